@@ -1,0 +1,82 @@
+// Package printable makes untrusted text safe to show on one line of a terminal
+// or a preamble.
+package printable
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// ValueLimit is the length, in characters, at which [Value] cuts.
+const ValueLimit = 300
+
+// Unsafe reports whether r can break a line, control a terminal, reorder the
+// text around it, or carry text that a model reads and a person cannot see.
+func Unsafe(r rune) bool {
+	return r < 0x20 || 0x7F <= r && r <= 0x9F ||
+		0x2028 <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069 ||
+		0xE0000 <= r && r <= 0xE007F
+}
+
+// Escape shows unsafe characters, and bytes that are not UTF-8, as backslash escapes.
+func Escape(text string) string {
+	if !strings.ContainsFunc(text, Unsafe) && utf8.ValidString(text) {
+		return text
+	}
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, text[0])
+		case !Unsafe(r):
+			out.WriteString(text[:size])
+		case r <= 0xFF:
+			fmt.Fprintf(&out, `\x%02x`, r)
+		case r <= 0xFFFF:
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			fmt.Fprintf(&out, `\U%08x`, r)
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+// Lines is [Escape] for a text of several lines: it keeps line feeds and tabs.
+func Lines(text string) string {
+	var out strings.Builder
+	for text = strings.ReplaceAll(text, "\r\n", "\n"); ; {
+		at := strings.IndexAny(text, "\n\t")
+		if at < 0 {
+			return out.String() + Escape(text)
+		}
+		out.WriteString(Escape(text[:at]))
+		out.WriteByte(text[at])
+		text = text[at+1:]
+	}
+}
+
+// Cut shortens text to limit characters and marks the cut. It escapes nothing.
+func Cut(text string, limit int) string {
+	count := 0
+	for at := range text {
+		if count == limit {
+			return text[:at] + "…"
+		}
+		count++
+	}
+	return text
+}
+
+// Value cuts text at [ValueLimit] and escapes it.
+func Value(text string) string { return Escape(Cut(text, ValueLimit)) }
+
+// Count returns "1 file" or "2 files" for a noun with a regular plural.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

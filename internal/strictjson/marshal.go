@@ -1,0 +1,81 @@
+package strictjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/assay/assay/internal/printable"
+)
+
+// A Layout says how [Marshal] spaces its output.
+type Layout string
+
+// The layouts.
+const (
+	Compact  Layout = ""
+	Indented Layout = "  "
+)
+
+// Marshal encodes one of our own types as the protocols print JSON: every
+// character literal that can be, and one final newline. It panics on a value
+// that has no JSON form, which is a bug in the caller.
+func Marshal(v any, layout Layout) []byte {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", string(layout))
+	if err := encoder.Encode(v); err != nil {
+		panic(fmt.Sprintf("strictjson: cannot encode %T: %v", v, err))
+	}
+	return unescapeSeparators(buffer.Bytes())
+}
+
+// unescapeSeparators undoes encoding/json's escaping of U+2028 and U+2029.
+func unescapeSeparators(text []byte) []byte {
+	if !bytes.Contains(text, []byte(`\u202`)) {
+		return text
+	}
+	out := text[:0]
+	for at := 0; at < len(text); {
+		r, size := rune(0), 1
+		if text[at] == '\\' {
+			r, size = readEscape(text[at:])
+		}
+		if r == '\u2028' || r == '\u2029' {
+			out = utf8.AppendRune(out, r)
+		} else {
+			out = append(out, text[at:at+size]...)
+		}
+		at += size
+	}
+	return out
+}
+
+// ForTerminal returns the same JSON value with every character escaped that
+// could control a terminal or reorder its text.
+func ForTerminal(text []byte) []byte {
+	var out []byte
+	copied := 0
+	for at := 0; at < len(text); {
+		if text[at] < 0x7F {
+			at++
+			continue
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		if printable.Unsafe(r) {
+			out = append(out, text[copied:at]...)
+			for _, unit := range utf16.AppendRune(nil, r) {
+				out = fmt.Appendf(out, `\u%04x`, unit)
+			}
+			copied = at + size
+		}
+		at += size
+	}
+	if out == nil {
+		return text
+	}
+	return append(out, text[copied:]...)
+}
