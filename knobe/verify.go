@@ -1,0 +1,168 @@
+// Package knobe verifies, reads and seals KNOBE files: Markdown that ends in a
+// Base64 record of its own terms, with a hash of that record and of the text.
+//
+// Start with [Verify], which gives a [File] for any input. Its [Verdict] is exactly
+// what KNOBE Protocol v1 prescribes.
+//
+// The seal has no key. Anyone can edit a file and seal it again, so a match shows
+// integrity, not truth or authorship. The frontmatter, and anything after the
+// block, is not sealed at all.
+//
+// The package does no I/O, and is safe for concurrent use.
+package knobe
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/nfc"
+	"github.com/assay/assay/internal/strictjson"
+)
+
+// MaxSize is the size limit in bytes.
+const MaxSize = 64 << 20
+
+const (
+	specVersion = "1.0"
+	// maxDepth counts the payload as 1. The protocol counts its members as 1, and allows 498.
+	maxDepth = 499
+)
+
+// A File is a KNOBE that has been checked, whatever the outcome.
+type File struct {
+	Verdict Verdict
+
+	data    []byte
+	layout  envelope.Layout
+	payload strictjson.Value // missing unless it can be hashed
+}
+
+// Verify checks a file. The result keeps data, which must not change.
+func Verify(data []byte) *File {
+	f := &File{data: data}
+	if failure := f.verify(); failure != nil {
+		f.Verdict = unreadable(*failure, f.layout.Blocks)
+	}
+	return f
+}
+
+// ReadFailure returns the verdict on a file that could not be read.
+func ReadFailure(err error) *File {
+	return &File{Verdict: unreadable(issue{"file_read_error", err.Error()}, 0)}
+}
+
+func (f *File) verify() *issue {
+	if len(f.data) > MaxSize {
+		return &issue{"file_read_error", fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
+	}
+	if at := strictjson.InvalidUTF8(f.data); at >= 0 {
+		return &issue{"file_not_utf8", fmt.Sprintf("the file is not UTF-8: line %d has the byte 0x%02X", envelope.Line(f.data, at), f.data[at])}
+	}
+	if f.layout = envelope.Scan(f.data); f.layout.Blocks == 0 {
+		return &issue{"no_payload_block", "the file has no seal: no line " + envelope.Begin + " is followed by a line " + envelope.End}
+	}
+	payload, failure := decodePayload(f.layout.Content.In(f.data))
+	if failure != nil {
+		if failure.code == "nesting_too_deep" {
+			f.layout.Blocks = 0 // as the reference reports it
+		}
+		return failure
+	}
+	stored := payload.Get("payload_hash")
+	computed, err := hashPayload(payload)
+	if err == nil && stored.Kind() >= strictjson.Array {
+		err = strictjson.Canonical{Normalize: nfc.Bytes}.Write(io.Discard, stored)
+	}
+	if err != nil {
+		return &issue{"nfc_key_collision", "two keys in the payload are the same in NFC: " + err.Error()}
+	}
+	f.payload = payload
+	if version := payload.Get("spec_version"); version.IsSet() && !version.Is(specVersion) {
+		return &issue{"unsupported_spec_version", "the sealed spec_version is " + quote(version, valueLimit) + `, and only "1.0" is supported`}
+	}
+
+	v := &f.Verdict
+	v.State, v.BodyVerified, v.Computed, v.Stored = Verified, BodyOmitted, Optional(computed), json.RawMessage(`""`)
+	if stored.Exists() {
+		v.Stored, _ = strictjson.Canonical{}.Append(nil, stored) // its faults were ruled out above
+	}
+	if sealed := payload.Get("body_hash"); !stored.Is(computed) {
+		v.State = Failed
+	} else if sealed.Exists() && f.layout.Blocks == 1 {
+		body, found := f.layout.Body(f.data)
+		if !found {
+			return &issue{"body_not_locatable", "the body cannot be found: the file needs two --- lines, the first on line 1, before its seal"}
+		}
+		if v.BodyVerified = BodyMatches; !sealed.Is(envelope.HashBody(body.In(f.data))) {
+			v.State, v.BodyVerified = VerifiedBodyModified, BodyModified
+		}
+	}
+	v.setBlocks(f.layout.Blocks)
+	v.setIssues(f.conformanceErrors(), f.conformanceWarnings())
+	return nil
+}
+
+func decodePayload(content []byte) (payload strictjson.Value, _ *issue) {
+	// The decoder skips line ends by itself.
+	for _, blank := range []string{" ", "\t"} {
+		if bytes.Contains(content, []byte(blank)) {
+			content = bytes.ReplaceAll(content, []byte(blank), nil)
+		}
+	}
+	text, err := base64.StdEncoding.AppendDecode(nil, content)
+	if err != nil {
+		return payload, &issue{"payload_undecodable", "the seal is not valid Base64: it was cut short, or other text got into it"}
+	}
+
+	doc := strictjson.Parse(text, strictjson.Limits{Depth: maxDepth, GiveUpDepth: 10_000, IntegerDigits: 4300})
+	fault := doc.Fault(strictjson.BadEncoding)
+	if fault == nil {
+		fault = doc.Fault(strictjson.BadSyntax, strictjson.LongInteger, strictjson.Duplicate, strictjson.NonFinite, strictjson.Overflow)
+	}
+	if root := doc.Root(); fault == nil && root.Exists() && root.Kind() != strictjson.Object {
+		return payload, &issue{"payload_not_object", "the payload is " + root.Kind().String() + ", not an object"}
+	}
+	if fault == nil {
+		fault = doc.Fault(strictjson.LoneSurrogate, strictjson.TooDeep)
+	}
+	if fault == nil {
+		return doc.Root(), nil
+	}
+	code := "payload_undecodable"
+	switch fault.Problem {
+	case strictjson.Duplicate:
+		code = "duplicate_key"
+	case strictjson.NonFinite, strictjson.Overflow:
+		code = "non_finite_number"
+	case strictjson.LoneSurrogate:
+		code = "lone_surrogate"
+	case strictjson.TooDeep:
+		code = "nesting_too_deep"
+	}
+	return payload, &issue{code, fmt.Sprintf("the payload is not acceptable JSON: %s, at its byte %d", fault.Detail, fault.Offset)}
+}
+
+func hashPayload(payload strictjson.Value) (string, error) {
+	hash := sha256.New()
+	err := strictjson.Canonical{Omit: "payload_hash", Normalize: nfc.Bytes}.Write(hash, payload)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// Bytes returns the whole file.
+func (f *File) Bytes() []byte { return f.data }
+
+// Field returns a top-level string of the payload, in NFC. It is only sealed if
+// [Verdict.PayloadMatches].
+func (f *File) Field(name string) (string, bool) {
+	value := f.payload.Get(name)
+	return normalText(value), value.Kind() == strictjson.String
+}
+
+// normalText is a string as the hash sees it: other spellings of it are not sealed.
+func normalText(value strictjson.Value) string { return string(nfc.Bytes(value.Bytes())) }
