@@ -30,15 +30,15 @@ func Confine(folders []string) (FS, error) {
 	for _, folder := range folders {
 		absolute, err := filepath.Abs(folder)
 		if err != nil {
-			return FS{}, describe(folder, err)
+			return FS{}, Describe(folder, err)
 		}
 		resolved, err := filepath.EvalSymlinks(absolute)
 		if err != nil {
-			return FS{}, describe(folder, err)
+			return FS{}, Describe(folder, err)
 		}
 		opened, err := os.OpenRoot(resolved)
 		if err != nil {
-			return FS{}, describe(folder, err)
+			return FS{}, Describe(folder, err)
 		}
 		files.roots = append(files.roots, root{opened, []string{absolute, resolved}})
 	}
@@ -100,7 +100,7 @@ func (f FS) locate(path string) (system, string, error) {
 	if allowed == nil {
 		allowed = []string{"there are none"}
 	}
-	return nil, "", describe(path, fmt.Errorf("%w (%s); start the server with --root to allow a folder",
+	return nil, "", Describe(path, fmt.Errorf("%w (%s); start the server with --root to allow a folder",
 		ErrOutside, strings.Join(allowed, ", ")))
 }
 
@@ -126,8 +126,8 @@ func (e *Error) Reason() string {
 	return e.Err.Error()
 }
 
-// describe replaces the system call's name and path with the path that the user gave.
-func describe(path string, err error) error {
+// Describe replaces the system call's name and path with the path that the user gave.
+func Describe(path string, err error) error {
 	if err == nil {
 		return nil
 	}

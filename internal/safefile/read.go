@@ -34,6 +34,11 @@ func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("is larger than the limit of %d bytes", e.Limit)
 }
 
+// SizeWithoutBOM is Size less any leading UTF-8 byte order mark.
+func (e *TooLargeError) SizeWithoutBOM() int64 {
+	return e.Size - int64(len(e.Head)-len(bytes.TrimPrefix(e.Head, []byte("\uFEFF"))))
+}
+
 // Stat describes path, following links.
 func (f FS) Stat(path string) (fs.FileInfo, error) {
 	sys, name, err := f.locate(path)
@@ -41,7 +46,7 @@ func (f FS) Stat(path string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	info, err := sys.Stat(name)
-	return info, describe(path, err)
+	return info, Describe(path, err)
 }
 
 // Open opens a regular file and returns its size. It never waits on a pipe or a device.
@@ -56,7 +61,7 @@ func (f FS) Open(path string) (*os.File, int64, error) {
 	}
 	if err != nil {
 		file.Close()
-		return nil, 0, describe(path, err)
+		return nil, 0, Describe(path, err)
 	}
 	return file, info.Size(), nil
 }
@@ -70,7 +75,7 @@ func (f FS) open(path string) (*os.File, error) {
 	if errors.Is(err, syscall.ENXIO) {
 		err = ErrSpecial
 	}
-	return file, describe(path, err)
+	return file, Describe(path, err)
 }
 
 func needRegular(info fs.FileInfo) error {
@@ -91,7 +96,7 @@ func (f FS) Read(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	data, err := ReadSized(file, size, limit)
-	return data, describe(path, err)
+	return data, Describe(path, err)
 }
 
 // Read is [FS.Read] on the whole file system.
@@ -141,5 +146,5 @@ func (f FS) ReadDir(path string) ([]fs.DirEntry, error) {
 	defer folder.Close()
 	entries, err := folder.ReadDir(-1)
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, describe(path, err)
+	return entries, Describe(path, err)
 }

@@ -32,7 +32,7 @@ func (f FS) Write(path string, data []byte, options WriteOptions) error {
 	if err != nil {
 		return err
 	}
-	return describe(path, write(sys, name, data, options))
+	return Describe(path, write(sys, name, data, options))
 }
 
 func write(sys system, name string, data []byte, options WriteOptions) (err error) {

@@ -26,11 +26,23 @@ func Marshal(v any, layout Layout) []byte {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", string(layout))
 	if err := encoder.Encode(v); err != nil {
 		panic(fmt.Sprintf("strictjson: cannot encode %T: %v", v, err))
 	}
-	return unescapeSeparators(buffer.Bytes())
+	return layout.Apply(unescapeSeparators(buffer.Bytes()))
+}
+
+// Apply lays out compact JSON. A text that is both long and deep stays compact,
+// since indenting it could multiply its size by hundreds.
+func (l Layout) Apply(compact []byte) []byte {
+	if l == Compact || len(compact) > 16<<10 && Parse(compact, Limits{GiveUpDepth: 16}).Fault(TooDeep) != nil {
+		return compact
+	}
+	var buffer bytes.Buffer
+	if err := json.Indent(&buffer, compact, "", string(l)); err != nil {
+		return compact
+	}
+	return buffer.Bytes()
 }
 
 // unescapeSeparators undoes encoding/json's escaping of U+2028 and U+2029.

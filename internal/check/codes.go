@@ -1,0 +1,73 @@
+package check
+
+import "slices"
+
+// A Severity says what a finding does to the gate: an error fails it, a warning
+// fails it under [Options.Strict], and a note never does.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// A Code is a kind of finding. docs/findings.md lists each with its fix.
+type Code struct {
+	Name     string
+	Severity Severity
+	Title    string
+	// LeavesUnchecked means that the finding is a failure to check, not a failed check.
+	LeavesUnchecked bool
+}
+
+// Codes lists every kind of finding.
+var Codes = make([]*Code, 0, 48)
+
+func define(name string, severity Severity, title string) *Code {
+	Codes = append(Codes, &Code{Name: name, Severity: severity, Title: title})
+	return Codes[len(Codes)-1]
+}
+
+func defineUnchecked(name, title string) *Code {
+	code := define(name, Error, title)
+	code.LeavesUnchecked = true
+	return code
+}
+
+// CodeNamed returns one of [Codes]. Any other name is a bug.
+func CodeNamed(name string) *Code {
+	return Codes[slices.IndexFunc(Codes, func(code *Code) bool { return code.Name == name })]
+}
+
+var (
+	unrecognizedFormat = defineUnchecked("unrecognized_format", "not a format that assay checks")
+	cannotRead         = defineUnchecked("cannot_read", "cannot be read")
+	nothingFound       = defineUnchecked("nothing_found", "holds nothing to check")
+	internalError      = defineUnchecked("internal_error", "assay failed on it")
+	limitExceeded      = define("limit_exceeded", Error, "over a limit")
+
+	unreadable                 = define("unreadable", Error, "no readable seal")
+	sealBroken                 = define("seal_broken", Error, "the sealed terms were changed")
+	bodyModified               = define("body_modified", Error, "the text was changed after sealing")
+	multipleBlocks             = define("multiple_blocks", Error, "several seals, so the text is unchecked")
+	nonconforming              = define("nonconforming", Error, "not a conforming KNOBE")
+	textAfterSeal              = define("text_after_seal", Error, "unsealed text follows the seal")
+	frontmatterContradictsSeal = define("frontmatter_contradicts_seal", Error, "the visible terms are not the sealed ones")
+	frontmatterMalformed       = define("frontmatter_malformed", Warning, "the frontmatter is malformed")
+	frontmatterDiffers         = define("frontmatter_differs", Note, "the frontmatter differs from the seal")
+	bodyNotSealed              = define("body_not_sealed", Warning, "the text is not sealed")
+	conformanceWarning         = define("conformance_warning", Warning, "conforms with warnings")
+
+	// These are the kinds of [nomue.Fault].
+	_ = define("syntax_error", Error, "not acceptable JSON")
+	_ = define("unsupported_bundle", Error, "made for a bundle that is not supported")
+	_ = define("schema_violation", Error, "breaks the Record schema")
+	_ = define("semantic_violation", Error, "its parts do not fit together")
+	_ = define("digest_mismatch", Error, "changed after its digest was made")
+	_ = define("inadmissible", Error, "the declared design is outside the profile")
+	_ = define("not_computable", Error, "the test cannot be computed")
+	_ = define("result_mismatch", Error, "the declared result is not what the data give")
+	_ = define("not_reportable", Error, "the protocol has no report for it")
+)

@@ -1,0 +1,90 @@
+package check
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/assay/assay/nomue"
+)
+
+// maxListedAlike is how many like faults are listed before they collapse into one.
+const maxListedAlike = 10
+
+// recordChecks describes nomue's five checks, in their order.
+var recordChecks = [5]struct{ name, passed, failed string }{
+	{"conformance", "the structure follows the Record schema", "the structure is not that of a Record"},
+	{"integrity", "the content matches its digest", "the content does not match its digest"},
+	{"admissibility", "the declared design is one that the profile covers", "the declared design is outside the profile"},
+	{"computability", "the Welch test can be computed", "the Welch test cannot be computed"},
+	{"recomputation", "the declared result is what the observations give", "the declared result is not what the observations give"},
+}
+
+func (f *File) record(_ []byte, result *nomue.Result, detail bool) {
+	if f.Protocol = result.Report; result.Refusal != nil {
+		f.Protocol = result.Refusal
+	}
+	f.examineRecord(result)
+	if detail && result.Record != nil {
+		f.Study = &Study{result.Record, recomputed(result)}
+	}
+}
+
+func recomputed(result *nomue.Result) *nomue.Recomputed {
+	return result.Report.Results[3].Evidence.Recomputed
+}
+
+func (f *File) examineRecord(result *nomue.Result) {
+	f.Headline = "intact; the result matches its data"
+	var outcomes []nomue.Check
+	if result.Report != nil {
+		outcomes = result.Report.Checks()
+	}
+	for i, check := range recordChecks {
+		switch {
+		case outcomes == nil:
+			f.check(check.name, NotChecked, "the Record was refused before any check")
+		case outcomes[i].Passed():
+			f.check(check.name, Passed, check.passed)
+		case outcomes[i].Outcome == "":
+			f.check(check.name, NotChecked, "an earlier check failed")
+		default:
+			f.check(check.name, Failed, check.failed)
+		}
+	}
+	f.leaveOut("truth", "whether a Record's data are real, its design is as declared, or its test suits the question")
+
+	for _, fault := range result.Faults {
+		collapses := fault.Alike > maxListedAlike
+		if collapses && fault.Nth > 1 {
+			continue
+		}
+		finding := f.find(CodeNamed(fault.Kind), fault.Line, fault.Message, fault.Fix)
+		if finding.Column = fault.Column; fault.Pointer != "" || fault.Line > 0 && fault.Kind != "syntax_error" {
+			finding.Pointer = &fault.Pointer
+		}
+		if collapses {
+			finding.standFor(fault.Alike)
+		}
+	}
+}
+
+// standFor makes a finding the first of count like faults.
+func (f *Finding) standFor(count int) {
+	f.Count = count
+	f.Message += fmt.Sprintf(" (and %d more like it)", count-1)
+}
+
+// Place says where a finding is, or is empty.
+func (f Finding) Place() string {
+	var parts []string
+	if f.Line > 0 {
+		parts = append(parts, "line "+strconv.Itoa(f.Line))
+	}
+	if f.Pointer != nil && *f.Pointer != "" {
+		parts = append(parts, *f.Pointer)
+	} else if f.Column > 0 {
+		parts = append(parts, "column "+strconv.Itoa(f.Column))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,189 @@
+package check
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"syscall"
+
+	"github.com/assay/assay/internal/batch"
+	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/nomue"
+)
+
+// Options say what to check and what to demand.
+type Options struct {
+	Files safefile.FS
+	Stdin io.Reader
+	// Strict makes warnings fail the gate.
+	Strict bool
+	// FileHashes fills in each file's SHA-256, which costs a pass over its bytes.
+	FileHashes bool
+	// Detail keeps what a full page about each file needs.
+	Detail bool
+}
+
+// accountsForEveryFile reports whether a file of no known format leaves a folder
+// unchecked: stripping and renaming a file must not get it past a policy.
+func (o *Options) accountsForEveryFile() bool { return o.Strict }
+
+// Run checks the items of a [batch.Walk] on all cores. It calls emit for each, in
+// order, with nil for one that has no report.
+func (o *Options) Run(ctx context.Context, items []batch.Item, emit func(*File)) (Summary, error) {
+	type outcome struct {
+		item batch.Item
+		file *File
+	}
+	var summary Summary
+	reported, skipped := 0, 0 // in the folder so far
+	err := batch.Each(ctx, items, func(item batch.Item) outcome { return outcome{item, o.item(ctx, item)} }, func(next outcome) {
+		file, kind := next.file, next.item.Kind
+		if kind == batch.EndOfFolder && reported == 0 {
+			file = newFile(next.item.Path, Unknown)
+			file.find(nothingFound, 0, "the folder holds no Record or KNOBE, and "+printable.Count(skipped, "other file"), "Check the path, and any --exclude.")
+			file.settle(o.Strict)
+		}
+		if file != nil {
+			summary.count(file.Gate)
+			reported++
+		} else if kind != batch.EndOfFolder {
+			summary.Skipped++
+			skipped++
+		}
+		if kind == batch.EndOfFolder || kind == batch.Named {
+			reported, skipped = 0, 0
+		}
+		emit(file)
+	})
+	return summary, err
+}
+
+// item returns nil for an item that is skipped.
+func (o *Options) item(ctx context.Context, item batch.Item) (file *File) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			file = newFile(item.Path, Unknown)
+			file.find(internalError, 0, fmt.Sprint("assay failed on this file: ", cause), "Report this to assay's maintainers, with the file.")
+			file.settle(o.Strict)
+		}
+	}()
+	if item.Kind == batch.Excluded || item.Kind == batch.EndOfFolder {
+		return nil
+	}
+	data, err := []byte(nil), item.Err
+	if item.Path == batch.Stdin && o.Stdin != nil {
+		data, err = safefile.ReadAll(o.Stdin, knobe.MaxSize)
+	} else if err == nil {
+		var release func()
+		data, release, err = batch.Read(ctx, o.Files, item.Path, knobe.MaxSize)
+		defer release()
+	}
+	mayBeSkipped := item.Kind == batch.Found && !o.accountsForEveryFile()
+
+	tooLarge, isTooLarge := errors.AsType[*safefile.TooLargeError](err)
+	if isTooLarge {
+		data = tooLarge.Head
+	} else if err != nil {
+		if mayBeSkipped && hasNoContent(err) && !LikelyReported(item.Path) {
+			return nil
+		}
+		return unread(item.Path, err).settle(o.Strict)
+	}
+	switch format := Detect(item.Path, data); {
+	case format == Unknown && (mayBeSkipped || item.Kind == batch.Found && isSignature(item.Path, data)):
+		return nil
+	case isTooLarge:
+		return oversized(item.Path, format, tooLarge).settle(o.Strict)
+	case format == Unknown && item.Kind == batch.Found:
+		file = unrecognized(item.Path, data)
+		file.Findings[0].Fix = "If it is meant to be here unchecked, name it with --exclude. It could be a file whose seal was stripped."
+		return file.settle(o.Strict)
+	default:
+		return o.content(ctx, item.Path, format, data)
+	}
+}
+
+// hasNoContent reports whether a read failed because there is no file there to hide anything in.
+func hasNoContent(err error) bool {
+	return errors.Is(err, safefile.ErrSpecial) || errors.Is(err, safefile.ErrFolder) ||
+		errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ELOOP)
+}
+
+func unread(path string, err error) *File {
+	reason, fix := err.Error(), "Check the path."
+	if cause, ok := errors.AsType[*safefile.Error](err); ok {
+		reason = cause.Reason()
+	}
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		fix = "Give this user the right to read it."
+	case errors.Is(err, safefile.ErrFolder):
+		reason, fix = "this is a link to a folder, which a walk does not follow", "Name it as a path of its own, or with --exclude."
+	}
+	file := newFile(path, Unknown)
+	file.find(cannotRead, 0, reason, fix)
+	return file
+}
+
+func oversized(path string, format Format, cause *safefile.TooLargeError) *File {
+	file := newFile(path, format)
+	switch format {
+	case Nomue:
+		result := nomue.TooLarge(cause.SizeWithoutBOM())
+		file.Protocol = result.Refusal
+		file.examineRecord(result)
+	case Knobe:
+		file.Protocol = knobe.ReadFailure(fmt.Errorf("the file %w", cause)).Verdict
+		file.find(limitExceeded, 0, "the file "+cause.Error(), "Split the text into several KNOBEs.")
+	default:
+		file.find(unrecognizedFormat, 0, "the file "+cause.Error()+", and does not start like a nomue Record or a KNOBE", "Check the path, or name it with --exclude.")
+	}
+	return file
+}
+
+// Bytes checks content that is already in memory. The name only helps to tell its format.
+func (o *Options) Bytes(ctx context.Context, name string, data []byte) *File {
+	return o.content(ctx, name, Detect(name, data), data)
+}
+
+func (o *Options) content(_ context.Context, path string, format Format, data []byte) *File {
+	file := newFile(path, format)
+	switch format {
+	case Nomue:
+		file.record(data, nomue.Verify(data), o.Detail)
+	case Knobe:
+		file.knobe(knobe.Verify(data))
+	default:
+		file = unrecognized(path, data)
+	}
+	if format != Unknown {
+		file.leaveOut("signer", "who made a file: anyone can edit one and seal it again")
+	}
+	if o.FileHashes {
+		sum := sha256.Sum256(data)
+		file.SHA256 = hex.EncodeToString(sum[:])
+	}
+	return file.settle(o.Strict)
+}
+
+// ExplainRecord returns the findings that go with a Record's protocol result.
+func ExplainRecord(data []byte, result *nomue.Result) []Finding {
+	file := newFile("", Nomue)
+	file.record(data, result, false)
+	return file.settle(false).Findings
+}
+
+// ExplainKnobe returns the findings that go with a KNOBE's protocol verdict.
+func ExplainKnobe(verified *knobe.File) []Finding {
+	file := newFile("", Knobe)
+	if verified.Bytes() != nil {
+		file.knobe(verified)
+	}
+	return file.settle(false).Findings
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay/assay/internal/batch"
+	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/render"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	options := check.Options{Stdin: a.stdin}
+	var format string
+	var exclude []string
+	command := &cobra.Command{
+		Use:   "verify PATH...",
+		Short: "Check files and folders, and explain what is wrong",
+		Long: `Check nomue Records and KNOBE files, and explain what is wrong with each.
+
+A PATH is a file, a folder, or - for standard input. In a folder, files of other
+kinds are skipped and counted.
+
+Exits 0 if every file passes, 1 if one fails, and 2 if one could not be checked
+or there were none.`,
+		Example: "  assay verify examples\n  assay verify --strict --exclude '*.png' --format json .",
+		Args:    takes(1, -1, "a file, a folder, or - for standard input"),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if first := slices.Index(paths, batch.Stdin); first >= 0 && slices.Contains(paths[first+1:], batch.Stdin) {
+				return usageError(command, "standard input can be read only once")
+			}
+			if err := batch.CheckPatterns(exclude); err != nil {
+				return usageError(command, "--exclude: %v", err)
+			}
+			newWriter, known := reportFormats()[format]
+			if !known {
+				return usageError(command, "--format must be text or json, not %q", format)
+			}
+			options.FileHashes = format != "text"
+
+			items := batch.Walk(command.Context(), options.Files, paths, exclude)
+			progress := render.NewProgress(a.stderr, takesEscapes(os.Stderr), len(items))
+			a.stdout.Reset(progress.Around(os.Stdout))
+			writer := newWriter(a.stdout, items)
+			summary, err := options.Run(command.Context(), items, func(file *check.File) {
+				if file != nil {
+					writer.File(file)
+				}
+				progress.Step(time.Now(), func() { _ = a.stdout.Flush() })
+			})
+			if err != nil {
+				return err
+			}
+			writer.End(summary)
+			a.exitCode = summary.ExitCode()
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&format, "format", "text", "`FORMAT` of the report: text or json")
+	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings, and leave no file in a folder unaccounted for")
+	flags.StringArrayVar(&exclude, "exclude", nil, "skip files and folders that match `GLOB` (repeatable)")
+	return command
+}
+
+func reportFormats() map[string]func(io.Writer, []batch.Item) render.Writer {
+	return map[string]func(io.Writer, []batch.Item) render.Writer{
+		"json": func(out io.Writer, _ []batch.Item) render.Writer { return render.JSON(out) },
+		"text": func(out io.Writer, items []batch.Item) render.Writer {
+			text := &render.Text{Out: out, Colour: takesColour(os.Stdout)}
+			for _, item := range items {
+				if item.Kind == batch.Named || item.Kind == batch.Found && check.LikelyReported(item.Path) {
+					text.Expect(item.Path)
+				}
+			}
+			return text
+		},
+	}
+}

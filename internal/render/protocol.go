@@ -1,0 +1,67 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/nomue"
+)
+
+// Explanation returns findings as the text that goes beside a protocol's own output.
+func Explanation(findings []check.Finding, colour bool) string {
+	if len(findings) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	out.WriteString("assay's findings, which are not part of the protocol's verdict:\n")
+	(&Text{Out: &out, Colour: colour}).Findings("  ", findings)
+	return out.String()
+}
+
+// RecordSummary writes the nomue protocol's summary for people.
+func RecordSummary(out io.Writer, result *nomue.Result) {
+	if refusal := result.Refusal; refusal != nil {
+		fmt.Fprintf(out, "refused (%s): %s\n", refusal.Kind, printable.Escape(refusal.Message))
+		return
+	}
+	for _, c := range result.Report.Checks() {
+		line := strings.TrimSpace(fmt.Sprintf("%s: %s %s", c.Name(), c.Execution, c.Outcome))
+		if len(c.ReasonCodes) > 0 {
+			line += " [" + strings.Join(c.ReasonCodes, ", ") + "]"
+		}
+		fmt.Fprintln(out, line)
+	}
+	b := result.Report.GuaranteeBoundary
+	fmt.Fprintf(out, "scientific_validity: %s\ndeclaration_truth: %s\ndistributional_model_validity: %s\ncausal_interpretation: %s\nstandardized_effect_size: %s\n",
+		b.ScientificValidity, b.DeclarationTruth, b.DistributionalModelValidity, b.CausalInterpretation, b.StandardizedEffectSize)
+}
+
+// KnobeReport writes the KNOBE protocol's plain report.
+func KnobeReport(out io.Writer, file *knobe.File) {
+	row := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(out, "%-18s %s\n", name+":", printable.Value(value))
+		}
+	}
+	for _, name := range []string{"title", "spec_version", "quarantine_status", "privacy_level"} {
+		value, _ := file.Field(name)
+		row(name, value)
+	}
+	v := file.Verdict
+	row("stored hash", strings.Trim(string(v.Stored), `"`))
+	row("computed hash", string(v.Computed))
+	row("state", string(v.State))
+	row("body verified", string(v.BodyVerified))
+	if v.MultipleBlocks {
+		row("blocks", fmt.Sprintf("%d, of which number %d was used", v.BlockCount, v.BlockUsed))
+	}
+	row("conformance", string(v.Conformance))
+	for _, issue := range v.Issues {
+		fmt.Fprintf(out, "  - %s\n", issue)
+	}
+	fmt.Fprintln(out, "\nA matching seal shows integrity, not truth or authorship: anyone can edit a file and seal it again.")
+}
