@@ -137,3 +137,16 @@ func Property(t *testing.T, property func(*rapid.T)) {
 	}
 	rapid.Check(t, property)
 }
+
+// Example returns one of the samples in examples/.
+func Example(t testing.TB, name string) []byte {
+	t.Helper()
+	return Read(t, Repo("examples", name))
+}
+
+// EachCorpus runs test on the package's own testdata, and again on the protocol's
+// whole corpus if that is present.
+func EachCorpus(t *testing.T, protocol string, test func(t *testing.T, folder string)) {
+	t.Run("testdata", func(t *testing.T) { test(t, "testdata") })
+	t.Run("corpus", func(t *testing.T) { test(t, Corpus(t, protocol)) })
+}

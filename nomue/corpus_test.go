@@ -1,0 +1,113 @@
+package nomue_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/assay/assay/internal/testkit"
+	"github.com/assay/assay/nomue"
+)
+
+type corpusCase struct {
+	ID, File string
+	ExitCode int `json:"exit_code"`
+	Artifact any
+}
+
+// differences compares artifacts under the protocol's tolerances. A member that want
+// lacks must be one that varies between runs and implementations.
+func differences(got, want any, path, quantity string) (found []string) {
+	switch want := want.(type) {
+	case map[string]any:
+		got, _ := got.(map[string]any)
+		for name, value := range want {
+			inner, named := want["quantity"].(string)
+			if !named {
+				inner = name
+			}
+			found = append(found, differences(got[name], value, path+"/"+name, inner)...)
+		}
+		for name := range got {
+			varies := slices.Contains([]string{"verifier", "generated_at", "message"}, name) || want["quantity"] == "confidence_interval_order"
+			if want[name] == nil && !varies {
+				found = append(found, path+"/"+name+" is extra")
+			}
+		}
+		return found
+	case []any:
+		if got, _ := got.([]any); got != nil && len(got) == len(want) {
+			for i := range want {
+				found = append(found, differences(got[i], want[i], fmt.Sprint(path, "/", i), quantity)...)
+			}
+			return found
+		}
+	case float64:
+		tolerance := 0.0 // all else is bit for bit
+		if slices.Contains([]string{"p_value", "critical_value", "lower", "upper", "ci_lower", "ci_upper"}, quantity) {
+			tolerance = 1e-10 * math.Abs(want)
+		}
+		if quantity != "p_value" && tolerance > 0 {
+			tolerance = max(tolerance, 1e-12)
+		}
+		if got, ok := got.(float64); ok && math.Abs(got-want) <= tolerance {
+			return nil
+		}
+	}
+	if reflect.DeepEqual(got, want) {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s is %v, want %v", path, got, want)}
+}
+
+func TestReferenceVerdicts(t *testing.T) {
+	testkit.EachCorpus(t, "nomue", func(t *testing.T, folder string) {
+		for _, c := range testkit.Rows[corpusCase](t, filepath.Join(folder, "expected.jsonl")) {
+			result := nomue.Verify(testkit.Read(t, folder, c.File))
+			if found := differences(testkit.JSON[any](t, result.Artifact()), c.Artifact, "", ""); found != nil || result.ExitCode() != c.ExitCode {
+				t.Errorf("%s: exit %d, want %d; %v", c.ID, result.ExitCode(), c.ExitCode, found)
+			}
+			if (len(result.Faults) == 0) != (c.ExitCode == 0) {
+				t.Errorf("%s: exit %d with the faults %v", c.ID, c.ExitCode, result.Faults)
+			}
+		}
+	})
+}
+
+func TestArtifactsFollowThePublishedSchemas(t *testing.T) {
+	paths, _ := filepath.Glob(testkit.Corpus(t, "nomue", "upstream", "schemas", "*", "*.json"))
+	compiler := jsonschema.NewCompiler()
+	for _, path := range paths {
+		schema := testkit.JSON[map[string]any](t, testkit.Read(t, path))
+		if err := compiler.AddResource(schema["$id"].(string), schema); err != nil {
+			t.Fatal(err)
+		}
+	}
+	validate := func(text []byte) error {
+		document := testkit.JSON[map[string]any](t, text)
+		return compiler.MustCompile(document["$schema"].(string)).Validate(document)
+	}
+
+	created, err := nomue.Create(study())
+	if err != nil {
+		t.Fatal(err)
+	}
+	documents := map[string][]byte{"a new Record": created, "too large": nomue.TooLarge(1 << 40).Artifact()}
+	for _, c := range testkit.Rows[corpusCase](t, testkit.Corpus(t, "nomue", "expected.jsonl")) {
+		documents[c.ID] = nomue.Verify(testkit.Read(t, testkit.Corpus(t, "nomue", c.File))).Artifact()
+	}
+	for name, document := range documents {
+		if err := validate(document); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		if validate(bytes.Replace(document, []byte("{"), []byte(`{"advice":1,`), 1)) == nil {
+			t.Errorf("%s: the schema accepted an extra member", name)
+		}
+	}
+}

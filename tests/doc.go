@@ -1,0 +1,2 @@
+// Package tests holds the tests that drive the built binary from outside.
+package tests
