@@ -46,6 +46,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 
 type writeError struct{ error }
 
+func (e *writeError) Unwrap() error { return e.error }
+
 // stdio is an [mcp.Transport] and its one [mcp.Connection].
 type stdio struct {
 	ctx      context.Context
