@@ -157,24 +157,29 @@ func oneOf(allowed ...string) *rule {
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 
-// idBytes is a table because ids are most of a large Record.
-var idBytes = sync.OnceValue(func() *[256]bool {
-	var allowed [256]bool
-	for i := range allowed {
-		c := byte(i)
-		allowed[i] = isLetter(c) || isDigit(c) || c == '.' || c == '_' || c == '-'
+// notInID is a table, without branches to mispredict, because ids are most of a large Record.
+var notInID = sync.OnceValue(func() *[256]byte {
+	var table [256]byte
+	for i := range table {
+		if c := byte(i); !isLetter(c) && !isDigit(c) && c != '.' && c != '_' && c != '-' {
+			table[i] = 1
+		}
 	}
-	return &allowed
+	return &table
 })
 
 func isID(id []byte) bool {
-	allowed := idBytes()
-	for _, c := range id {
-		if !allowed[c] {
-			return false
-		}
+	if len(id) == 0 || len(id) > maxIDLength || !isLetter(id[0]) && !isDigit(id[0]) {
+		return false
 	}
-	return len(id) >= 1 && len(id) <= maxIDLength && (isLetter(id[0]) || isDigit(id[0]))
+	table, bad := notInID(), byte(0)
+	for ; len(id) >= 4; id = id[4:] {
+		bad |= table[id[0]] | table[id[1]] | table[id[2]] | table[id[3]]
+	}
+	for _, c := range id {
+		bad |= table[c]
+	}
+	return bad == 0
 }
 
 func isURI(v strictjson.Value) bool {

@@ -1,7 +1,9 @@
 package nomue
 
 import (
+	"bytes"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/assay/assay/internal/printable"
@@ -51,17 +53,15 @@ func (v *run) semantics() (codes reasons) {
 
 	observations := v.observations()
 	count := observations.Len()
-	seenObservations, seenUnits := make(map[string]int, count), make(map[string]int, count)
+	seenObservations, seenUnits := newIDSet(count), newIDSet(count)
 	var sizes [2]int
-	for i, observation := range observations.Elements() {
-		needNew := func(seen map[string]int, name, code, fix string) {
+	for _, observation := range observations.Elements() {
+		needNew := func(seen *idSet, name, code, fix string) {
 			id := observation.Get(name)
-			if first, repeated := seen[string(id.Bytes())]; repeated {
+			if first, repeated := seen.add(id); repeated {
 				breach(code, id, func() (string, string) {
 					return fmt.Sprintf("the %s %s is already used by observations/%d", name, show(id), first), fix
 				})
-			} else {
-				seen[id.Text()] = i
 			}
 		}
 		needNew(seenObservations, "observation_id", "DUPLICATE-OBSERVATION-ID", "Give each observation its own id, or remove the copy.")
@@ -89,4 +89,31 @@ func (v *run) semantics() (codes reasons) {
 		}
 	}
 	return codes
+}
+
+// An idSet finds repeated ids without copying them, as a map of strings would.
+type idSet struct {
+	seed  maphash.Seed
+	ids   []strictjson.Value
+	slots []int32 // open addressing; each holds an index of ids, plus 1
+}
+
+func newIDSet(capacity int) *idSet {
+	return &idSet{maphash.MakeSeed(), make([]strictjson.Value, 0, capacity), make([]int32, 2*capacity)}
+}
+
+// add reports whether an equal id was added before, and how many came before that one.
+func (s *idSet) add(id strictjson.Value) (first int, repeated bool) {
+	text := id.Bytes()
+	s.ids = append(s.ids, id)
+	for at := maphash.Bytes(s.seed, text); ; at++ {
+		slot := &s.slots[at%uint64(len(s.slots))]
+		if *slot == 0 {
+			*slot = int32(len(s.ids))
+			return 0, false
+		}
+		if bytes.Equal(s.ids[*slot-1].Bytes(), text) {
+			return int(*slot - 1), true
+		}
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -39,8 +40,9 @@ type Config struct {
 // A Server is a set of tools, ready for a transport.
 type Server struct {
 	Config
-	sdk     *mcp.Server
-	ceiling time.Duration
+	sdk *mcp.Server
+	// bypasses holds a *bypass for the *mcp.RequestExtra of each call in flight over stdio.
+	bypasses sync.Map
 }
 
 type group struct {
@@ -80,7 +82,7 @@ func New(config Config) (*Server, error) {
 	}
 	// The SDK's defaults would promise logging and notices of change.
 	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}
-	s := &Server{Config: config, ceiling: callCeiling}
+	s := &Server{Config: config}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: version.Name, Version: version.Number()},
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: capabilities})
 	s.sdk.AddReceivingMiddleware(s.surviving)

@@ -31,7 +31,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	c := &stdio{
-		in: bufio.NewReaderSize(in, 64<<10), out: out, ctx: ctx, stop: stop,
+		server: s, in: bufio.NewReaderSize(in, 64<<10), out: out, ctx: ctx, stop: stop,
 		inFlight: semaphore.NewWeighted(maxInFlight), pending: map[jsonrpc.ID]*pendingCall{},
 	}
 	if _, err := s.sdk.Connect(ctx, c, nil); err != nil {
@@ -50,6 +50,7 @@ func (e *writeError) Unwrap() error { return e.error }
 
 // stdio is an [mcp.Transport] and its one [mcp.Connection].
 type stdio struct {
+	server   *Server
 	ctx      context.Context
 	stop     context.CancelCauseFunc
 	inFlight *semaphore.Weighted
@@ -69,6 +70,7 @@ type stdio struct {
 
 type pendingCall struct {
 	cancelled bool
+	bypass    *bypass
 	reply     *reply
 }
 
@@ -158,7 +160,8 @@ func (c *stdio) admitMessage(line []byte, message strictjson.Value, r *reply) {
 	if request == nil {
 		return
 	}
-	switch params := message.Get("params"); request.Method {
+	params := message.Get("params")
+	switch request.Method {
 	case "initialize":
 		c.takesBatches = params.Get("protocolVersion").Is(batchRevision)
 	case "notifications/cancelled":
@@ -167,7 +170,7 @@ func (c *stdio) admitMessage(line []byte, message strictjson.Value, r *reply) {
 		}
 	}
 	if request.IsCall() {
-		c.pending[request.ID] = &pendingCall{reply: r}
+		c.pending[request.ID] = &pendingCall{reply: r, bypass: c.server.startBypass(request, params)}
 		r.waiting++
 	}
 	c.queue = append(c.queue, request)
@@ -186,9 +189,15 @@ func (c *stdio) Write(_ context.Context, message jsonrpc.Message) error {
 	call := c.pending[response.ID]
 	delete(c.pending, response.ID)
 	c.mu.Unlock()
-	if call != nil && call.cancelled {
+	if call == nil {
+		return nil
+	}
+	if call.bypass != nil {
+		c.server.endBypass(call.bypass, response)
+	}
+	if call.cancelled {
 		c.settle(call.reply, nil) // the protocol forbids answering it
-	} else if call != nil {
+	} else {
 		c.settle(call.reply, encodeResponse(response))
 	}
 	return nil

@@ -38,25 +38,36 @@ func (s *Server) add(t tool) {
 			ReadOnlyHint: !t.writes, DestructiveHint: new(t.writes), IdempotentHint: !t.writes, OpenWorldHint: new(t.usesNetwork),
 		},
 	}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result, err := s.call(ctx, t, request.Params.Arguments)
-		if err == nil {
-			return result, nil
+		b := s.bypassOf(request)
+		if b != nil {
+			request.Params.Arguments = b.arguments
 		}
-		result = textResult(printable.Lines(printable.Cut(err.Error(), 4000)))
-		if result.IsError = true; t.errorCodeKey != "" {
-			code := "invalid_input"
-			if f, ok := errors.AsType[*failure](err); ok {
-				code = f.code
-			}
-			result.Meta = mcp.Meta{t.errorCodeKey: code}
+		result, err := s.call(ctx, t, request.Params.Arguments)
+		if err != nil {
+			result = t.errorResult(err)
+		}
+		if b != nil {
+			b.takeBulk(result)
 		}
 		return result, nil
 	})
 }
 
+func (t tool) errorResult(err error) *mcp.CallToolResult {
+	result := textResult(printable.Lines(printable.Cut(err.Error(), 4000)))
+	if result.IsError = true; t.errorCodeKey != "" {
+		code := "invalid_input"
+		if f, ok := errors.AsType[*failure](err); ok {
+			code = f.code
+		}
+		result.Meta = mcp.Meta{t.errorCodeKey: code}
+	}
+	return result
+}
+
 // call runs a tool apart from its caller, so that even one that hangs fails closed on time.
 func (s *Server) call(ctx context.Context, t tool, raw json.RawMessage) (*mcp.CallToolResult, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.ceiling)
+	ctx, cancel := context.WithTimeout(ctx, callCeiling)
 	defer cancel()
 	var result *mcp.CallToolResult
 	done := make(chan error, 1)
@@ -80,7 +91,7 @@ func (s *Server) call(ctx context.Context, t tool, raw json.RawMessage) (*mcp.Ca
 	case <-ctx.Done():
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return nil, &failure{"verifier_timeout", fmt.Sprintf("the call passed its limit of %.0f seconds, so there is no answer; ask about less at a time", s.ceiling.Seconds())}
+		return nil, &failure{"verifier_timeout", fmt.Sprintf("the call passed its limit of %.0f seconds, so there is no answer; ask about less at a time", callCeiling.Seconds())}
 	}
 	return nil, &failure{"cancelled", "the call was cancelled, so there is no answer"}
 }

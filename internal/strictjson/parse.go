@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"unicode/utf8"
+
+	simd "github.com/segmentio/asm/utf8"
 )
 
 // Parse reads src in one pass, without recursion.
@@ -30,16 +32,18 @@ func Parse(src []byte, limits Limits) *Document {
 
 // InvalidUTF8 returns the offset of the first byte that is not UTF-8, or -1.
 func InvalidUTF8(text []byte) int {
-	if utf8.Valid(text) {
+	// The standard library takes twice as long as SHA-256 over text that is not ASCII.
+	if simd.Valid(text) {
 		return -1
 	}
-	for at := 0; ; {
+	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRune(text[at:])
 		if r == utf8.RuneError && size == 1 {
 			return at
 		}
 		at += size
 	}
+	return -1
 }
 
 type parser struct {

@@ -139,6 +139,19 @@ func TestLongNumbersRoundCorrectly(t *testing.T) {
 	})
 }
 
+func TestInvalidUTF8FindsTheFirstBadByte(t *testing.T) {
+	for _, bad := range []string{"\x80", "\xC0\x80", "\xC3", "\xE0\x9F\xBF", "\xE3\x81", "\xED\xA0\x80", "\xF0\x8F\xBF\xBF", "\xF4\x90\x80\x80", "\xF0\x9F\x98", "\xFF"} {
+		for before := range 140 {
+			for _, after := range []string{"", "a", strings.Repeat("a", 70), strings.Repeat("日", 30)} {
+				start := strings.Repeat("a", before%70) + strings.Repeat("😀", before/70)
+				if got := InvalidUTF8([]byte(start + bad + after)); got != len(start) || InvalidUTF8([]byte(start+after)) != -1 {
+					t.Fatalf("%q after %d bytes: got %d", bad, len(start), got)
+				}
+			}
+		}
+	}
+}
+
 // FuzzParse holds the parser and the RFC 8785 writer to an independent implementation.
 func FuzzParse(f *testing.F) {
 	for text := range faultCases {

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -71,18 +70,17 @@ func skipPlain(src []byte, at int) int {
 	return at
 }
 
-const (
-	shortEscapes = `"\bfnrt/`
-	shortEscaped = "\"\\\b\f\n\r\t/"
-)
+// shortEscape gives the character that each two-character escape stands for.
+var shortEscape = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// escapeLetter is the reverse, less the slash, which no canonical form escapes.
+var escapeLetter = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 
 // readEscape decodes the escape that text starts with, joining a surrogate pair.
 // The size is 0 if it is malformed.
 func readEscape(text []byte) (r rune, size int) {
-	if len(text) > 1 && text[1] != 'u' {
-		if i := strings.IndexByte(shortEscapes, text[1]); i >= 0 {
-			return rune(shortEscaped[i]), 2
-		}
+	if len(text) > 1 && shortEscape[text[1]] != 0 {
+		return rune(shortEscape[text[1]]), 2
 	}
 	if r = readUnit(text); r < 0 {
 		return 0, 0
@@ -159,8 +157,8 @@ func AppendQuote(dst, text []byte) []byte {
 			continue
 		}
 		dst, copied = append(dst, text[copied:at]...), at+1
-		if i := strings.IndexByte(shortEscaped, c); i >= 0 {
-			dst = append(dst, '\\', shortEscapes[i])
+		if letter := escapeLetter[c]; letter != 0 {
+			dst = append(dst, '\\', letter)
 		} else {
 			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xF])
 		}

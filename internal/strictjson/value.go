@@ -116,9 +116,13 @@ func (v Value) IsInteger() bool { return v.Kind() == Number && !bytes.ContainsAn
 
 // Get returns an object's member.
 func (v Value) Get(name string) Value {
-	for key, value := range v.Members() {
-		if key.Is(name) {
-			return value
+	if object := v.node(); object.kind() == Object {
+		doc := v.doc
+		for i := v.index + 1; i < object.end(); i = doc.next(i + 1) {
+			key := doc.nodes[i]
+			if raw := doc.src[key.start+1 : key.end()-1]; key.escaped() && string(unescape(raw)) == name || !key.escaped() && string(raw) == name {
+				return Value{doc, i + 1}
+			}
 		}
 	}
 	return Value{}
