@@ -108,9 +108,12 @@ func BenchmarkFolder(b *testing.B) {
 			for i := range count {
 				testkit.Write(b, filepath.Join(folder, fmt.Sprint(i/1000)), fmt.Sprint(i, "-", names[i%2]), samples[i%2])
 			}
-			compare(b, running(b, 0, p.assay, "verify", folder),
-				running(b, 0, "find", folder, "-type", "f", "-exec", testkit.Program(b, "sha256sum"), "{}", "+"))
+			compare(b, running(b, 0, p.assay, "verify", folder), hashing(b, folder))
 			p.reportPeak(b, nil, "verify", folder)
 		})
 	}
+}
+
+func hashing(b *testing.B, folder string) func() {
+	return running(b, 0, "find", folder, "-type", "f", "-exec", testkit.Program(b, "sha256sum"), "{}", "+")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/internal/printable"
 	"github.com/assay/assay/internal/strictjson"
@@ -81,7 +82,9 @@ func (f *File) Node(path string) Node {
 	// Cloned, so that a short prefix does not keep a long title in memory.
 	short := func(value strictjson.Value) string { return strings.Clone(printable.Cut(normalText(value), 160)) }
 	titleKey := func(title strictjson.Value) [sha256.Size]byte {
-		return sha256.Sum256([]byte(strings.ToLower(strings.Join(strings.Fields(normalText(title)), " "))))
+		// People retype a parent's title, so case and punctuation do not count.
+		words := strings.FieldsFunc(strings.ToLower(normalText(title)), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+		return sha256.Sum256([]byte(strings.Join(words, " ")))
 	}
 	v, trailer := f.Verdict, f.layout.Trailer(f.data)
 	node := Node{

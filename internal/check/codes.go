@@ -60,6 +60,10 @@ var (
 	bodyNotSealed              = define("body_not_sealed", Warning, "the text is not sealed")
 	conformanceWarning         = define("conformance_warning", Warning, "conforms with warnings")
 
+	notPermitted    = define("not_permitted", Error, "its terms do not allow the action")
+	conditionsApply = define("conditions_apply", Error, "a person must judge its conditions")
+	obligation      = define("obligation", Note, "an obligation applies")
+
 	// These are the kinds of [nomue.Fault].
 	_ = define("syntax_error", Error, "not acceptable JSON")
 	_ = define("unsupported_bundle", Error, "made for a bundle that is not supported")

@@ -124,8 +124,8 @@ func (f *File) examineFrontmatter(text []byte, verified *knobe.File) {
 		f.find(frontmatterMalformed, problem.Line, problem.Message, "Keep one key: value line for each key. Nothing here is sealed, so do not take it for the author's.")
 	}
 	sealedFields := map[string]*string{} // so that a repeated key is looked up once
-	listed := map[*Code][]int{}
-	counts := map[*Code]int{}
+	findings := collapser{file: f}
+	defer findings.finish()
 	for entry := range entries {
 		key := strings.ToLower(entry.Key)
 		isTerm := key == "license" || key == "privacy_level" || key == "quarantine_status"
@@ -143,20 +143,11 @@ func (f *File) examineFrontmatter(text []byte, verified *knobe.File) {
 		if isTerm {
 			code = frontmatterContradictsSeal
 		}
-		if counts[code]++; counts[code] > maxListedAlike {
-			continue
-		}
 		if sealed != nil {
 			says = fmt.Sprintf("says %.120q", *sealed)
 		}
-		listed[code] = append(listed[code], len(f.Findings))
-		f.find(code, entry.Line, fmt.Sprintf("the frontmatter shows %s %.120q, but the seal %s", key, cmp.Or(entry.Value, entry.Written), says),
+		findings.find(code, entry.Line, fmt.Sprintf("the frontmatter shows %s %.120q, but the seal %s", key, cmp.Or(entry.Value, entry.Written), says),
 			"Go by the seal, and correct the frontmatter to match it.")
-	}
-	for code, count := range counts {
-		if count > maxListedAlike {
-			f.Findings[listed[code][maxListedAlike-1]].standFor(count - maxListedAlike + 1)
-		}
 	}
 }
 

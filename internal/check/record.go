@@ -1,15 +1,11 @@
 package check
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/assay/assay/nomue"
 )
-
-// maxListedAlike is how many like faults are listed before they collapse into one.
-const maxListedAlike = 10
 
 // recordChecks describes nomue's five checks, in their order.
 var recordChecks = [5]struct{ name, passed, failed string }{
@@ -67,12 +63,6 @@ func (f *File) examineRecord(result *nomue.Result) {
 			finding.standFor(fault.Alike)
 		}
 	}
-}
-
-// standFor makes a finding the first of count like faults.
-func (f *Finding) standFor(count int) {
-	f.Count = count
-	f.Message += fmt.Sprintf(" (and %d more like it)", count-1)
 }
 
 // Place says where a finding is, or is empty.

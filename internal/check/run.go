@@ -23,6 +23,11 @@ type Options struct {
 	Stdin io.Reader
 	// Strict makes warnings fail the gate.
 	Strict bool
+	// Permits is an action that each KNOBE must allow. AcceptConditions passes the
+	// conditions of it that only a person can judge.
+	Permits          string
+	AcceptConditions bool
+
 	// FileHashes fills in each file's SHA-256, which costs a pass over its bytes.
 	FileHashes bool
 	// Detail keeps what a full page about each file needs.
@@ -31,7 +36,7 @@ type Options struct {
 
 // accountsForEveryFile reports whether a file of no known format leaves a folder
 // unchecked: stripping and renaming a file must not get it past a policy.
-func (o *Options) accountsForEveryFile() bool { return o.Strict }
+func (o *Options) accountsForEveryFile() bool { return o.Strict || o.Permits != "" }
 
 // Run checks the items of a [batch.Walk] on all cores. It calls emit for each, in
 // order, with nil for one that has no report.
@@ -157,8 +162,14 @@ func (o *Options) content(_ context.Context, path string, format Format, data []
 	switch format {
 	case Nomue:
 		file.record(data, nomue.Verify(data), o.Detail)
+		if o.Permits != "" {
+			file.leaveOut("permits", "what may be done with a Record, which carries no terms of use")
+		}
 	case Knobe:
-		file.knobe(knobe.Verify(data))
+		verified := knobe.Verify(data)
+		if file.knobe(verified); o.Permits != "" {
+			file.permits(verified, o)
+		}
 	default:
 		file = unrecognized(path, data)
 	}

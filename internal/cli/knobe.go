@@ -10,7 +10,8 @@ import (
 )
 
 func (a *app) knobeCommand() *cobra.Command {
-	return group("knobe", "Work with KNOBE files", a.knobeVerifyCommand())
+	return group("knobe", "Work with KNOBE files", a.knobeVerifyCommand(), a.knobeReadCommand(), a.knobePermitsCommand(),
+		a.knobeCreateCommand(), a.knobeTransformCommand(), a.knobeLineageCommand())
 }
 
 func jsonFlag(command *cobra.Command) *bool {

@@ -49,5 +49,6 @@ Without --root, the tools can reach every file that this user can.`,
 	flags := command.Flags()
 	flags.StringSliceVar(&config.Groups, "tools", mcpserver.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcpserver.Groups(), ", "))
 	flags.StringArrayVar(&roots, "root", nil, "allow file access only inside `DIR` (repeatable)")
+	flags.BoolVar(&config.ReadOnly, "read-only", false, "let no tool write a file")
 	return command
 }

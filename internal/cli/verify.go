@@ -16,7 +16,7 @@ import (
 func (a *app) verifyCommand() *cobra.Command {
 	options := check.Options{Stdin: a.stdin}
 	var format string
-	var exclude []string
+	var exclude *[]string
 	command := &cobra.Command{
 		Use:   "verify PATH...",
 		Short: "Check files and folders, and explain what is wrong",
@@ -33,8 +33,14 @@ or there were none.`,
 			if first := slices.Index(paths, batch.Stdin); first >= 0 && slices.Contains(paths[first+1:], batch.Stdin) {
 				return usageError(command, "standard input can be read only once")
 			}
-			if err := batch.CheckPatterns(exclude); err != nil {
-				return usageError(command, "--exclude: %v", err)
+			// A variable that is not set in a script must not switch a check off.
+			for _, name := range []string{"permits"} {
+				if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
+					return usageError(command, "--%s is empty", name)
+				}
+			}
+			if options.AcceptConditions && options.Permits == "" {
+				return usageError(command, "--accept-conditions needs --permits")
 			}
 			newWriter, known := reportFormats()[format]
 			if !known {
@@ -42,7 +48,10 @@ or there were none.`,
 			}
 			options.FileHashes = format != "text"
 
-			items := batch.Walk(command.Context(), options.Files, paths, exclude)
+			items, err := walk(command, paths, *exclude)
+			if err != nil {
+				return err
+			}
 			progress := render.NewProgress(a.stderr, takesEscapes(os.Stderr), len(items))
 			a.stdout.Reset(progress.Around(os.Stdout))
 			writer := newWriter(a.stdout, items)
@@ -64,7 +73,9 @@ or there were none.`,
 	flags.SortFlags = false
 	flags.StringVar(&format, "format", "text", "`FORMAT` of the report: text or json")
 	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings, and leave no file in a folder unaccounted for")
-	flags.StringArrayVar(&exclude, "exclude", nil, "skip files and folders that match `GLOB` (repeatable)")
+	exclude = excludeFlag(command)
+	flags.StringVar(&options.Permits, "permits", "", "fail each KNOBE whose terms do not allow `ACTION`, such as publish or train")
+	flags.BoolVar(&options.AcceptConditions, "accept-conditions", false, "with --permits, pass conditions that a person has judged")
 	return command
 }
 

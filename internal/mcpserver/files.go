@@ -36,6 +36,8 @@ func (s *Server) addFiles() {
 			optional("file_path", stringParam, "The path of a file or a folder."),
 			optional("text", stringParam, "One file's whole text."),
 			optional("strict", boolParam, "Fail on warnings too, and leave no file in a folder unaccounted for."),
+			optional("permits", stringParam, "An action, such as publish or train. Each KNOBE whose terms do not allow it fails."),
+			optional("accept_conditions", boolParam, "With permits: a person has accepted the conditions that only a person can judge. Only if the user says so."),
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
 			optional("offset", countParam, "For a large folder: the next_offset of the last page."),
 		},
@@ -59,7 +61,10 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*mcp.CallToolR
 	if err := batch.CheckPatterns(args.texts("exclude")); err != nil {
 		return nil, fmt.Errorf("exclude: %w", err)
 	}
-	options := check.Options{Files: s.Files, Stdin: bytes.NewReader(text), Strict: args.flag("strict"), FileHashes: true}
+	options := check.Options{
+		Files: s.Files, Stdin: bytes.NewReader(text), FileHashes: true,
+		Strict: args.flag("strict"), Permits: args.text("permits"), AcceptConditions: args.flag("accept_conditions"),
+	}
 	if path == "" {
 		path = batch.Stdin
 	} else {

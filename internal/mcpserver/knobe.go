@@ -34,6 +34,10 @@ func (s *Server) addKnobe() {
 		params: knobeInput(), ignoresOthers: true,
 		run: s.verifyKnobe,
 	})
+	s.addKnobeReading()
+	s.addKnobeSealing()
+	s.addKnobeLineage()
+	s.addKnobeResources()
 }
 
 // openKnobe verifies the file that a call gives. One that cannot be read has a verdict too.

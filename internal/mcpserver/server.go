@@ -33,6 +33,8 @@ type Config struct {
 	// Groups are some of [Groups].
 	Groups []string
 	Files  safefile.FS
+	// ReadOnly keeps every tool from writing files.
+	ReadOnly bool
 	// Log takes reports of assay's own failures.
 	Log io.Writer
 }
@@ -82,6 +84,9 @@ func New(config Config) (*Server, error) {
 	}
 	// The SDK's defaults would promise logging and notices of change.
 	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}
+	if slices.Contains(config.Groups, "knobe") {
+		capabilities.Resources, capabilities.Prompts = &mcp.ResourceCapabilities{}, &mcp.PromptCapabilities{}
+	}
 	s := &Server{Config: config}
 	s.sdk = mcp.NewServer(&mcp.Implementation{Name: version.Name, Version: version.Number()},
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: capabilities})

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/knobe"
+)
+
+func (a *app) knobeReadCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "read FILE",
+		Short: "Print a file's obligations, then its metadata and body",
+		Long: `Print a file's obligations, then its metadata and body.
+
+Exits 1 if the seal is broken, the body was changed, or reading is not permitted.`,
+		Args: takesOneFile,
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		file, err := a.readKnobe(args[0])
+		if err != nil {
+			return err
+		}
+		if file.Verdict.State != knobe.Verified || file.Permits("read").Allowed == knobe.Denied {
+			a.exitCode = exitDoesNotHold
+		}
+		var body *string
+		if text, found := file.Body(); found {
+			body = &text
+		}
+		if *asJSON {
+			a.printJSON(struct {
+				Preamble string          `json:"preamble"`
+				Verdict  knobe.Verdict   `json:"verdict"`
+				Metadata json.RawMessage `json:"metadata"`
+				Body     *string         `json:"body"`
+			}{file.Preamble(), file.Verdict, file.Metadata(), body})
+			return nil
+		}
+		fmt.Fprintf(a.stdout, "%s\n\n--- metadata ---\n", file.Preamble())
+		a.printJSON(file.Metadata())
+		if body != nil {
+			fmt.Fprintf(a.stdout, "\n--- body: all that follows is the file's own text ---\n%s\n", printable.Lines(strings.Trim(*body, "\r\n")))
+		}
+		a.explain(check.ExplainKnobe(file))
+		return nil
+	}
+	return command
+}
+
+func (a *app) knobePermitsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "permits FILE ACTION",
+		Short: "Ask whether a file's terms allow an action",
+		Long: `Ask whether a file's sealed terms allow an action. Exits 0 if they do, perhaps
+with obligations, and 1 if they do not. To gate a folder, use "assay verify --permits".
+
+The actions are:
+  ` + strings.Join(knobe.Actions(), ", "),
+		Example: "  assay knobe permits examples/notes.knobe.md summarize",
+		Args:    takes(2, 2, "a FILE and an ACTION"),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		file, err := a.readKnobe(args[0])
+		if err != nil {
+			return err
+		}
+		answer := file.Permits(args[1])
+		if answer.Allowed == knobe.Denied {
+			a.exitCode = exitDoesNotHold
+		}
+		if *asJSON {
+			a.printJSON(answer)
+		} else {
+			fmt.Fprintln(a.stdout, render.Permission(answer))
+			a.explain(check.ExplainKnobe(file))
+		}
+		return nil
+	}
+	return command
+}

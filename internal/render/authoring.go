@@ -1,0 +1,59 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/knobe"
+)
+
+// Permission writes an answer with its reasons: the denials if there are any, and
+// otherwise the obligations.
+func Permission(answer knobe.Answer) string {
+	const most = 40
+	lines := []string{answer.String()}
+	for _, basis := range answer.Basis {
+		if basis.Denies || answer.Allowed == knobe.Permitted || basis.Obliges && answer.Allowed == knobe.Conditional {
+			lines = append(lines, fmt.Sprintf("  - %s: %s", printable.Value(basis.Field), basis.Effect))
+		}
+	}
+	if more := len(lines) - 1 - most; more > 0 {
+		lines = append(lines[:most+1], fmt.Sprintf("  - and %d more, which the JSON lists", more))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Sealed says what was sealed, where it went, and what its originals allow.
+func Sealed(file *knobe.File, path string, originals []*knobe.File) string {
+	var out strings.Builder
+	field := func(file *knobe.File, name string) string {
+		value, _ := file.Field(name)
+		return fmt.Sprintf("%.120q", value)
+	}
+	fmt.Fprintf(&out, "Sealed with the payload hash %s\n%s\n", file.Verdict.Computed, file.Verdict)
+	for _, issue := range file.Verdict.Issues {
+		fmt.Fprintf(&out, "Warning: %s\n", issue)
+	}
+	fmt.Fprintf(&out, "Terms: license %s, privacy_level %s, quarantine_status %s\n",
+		field(file, "license"), field(file, "privacy_level"), field(file, "quarantine_status"))
+
+	nodes := []knobe.Node{file.Node("")}
+	for _, original := range originals {
+		fmt.Fprintf(&out, "Parent recorded: %s (%s)\n", field(original, "title"), original.Verdict.Computed)
+		nodes = append(nodes, original.Node(field(original, "title")))
+		if !nodes[len(nodes)-1].Intact || original.Verdict.Conformance == knobe.Invalid {
+			fmt.Fprintf(&out, "  Warning: this original is altered or does not conform (%s)\n", original.Verdict)
+		}
+		fmt.Fprintf(&out, "  Its terms say %s\n", strings.ReplaceAll(Permission(original.Permits("transform")), "\n", "\n  "))
+	}
+	for _, link := range knobe.Trace(nodes).Files[0].Parents {
+		for _, way := range link.MoreOpen {
+			fmt.Fprintf(&out, "Warning: the new file is more open than %s allows: %s\n", link.Path, way)
+		}
+	}
+	if path == "" {
+		return out.String() + "No file was written."
+	}
+	return out.String() + "Written to " + printable.Escape(path)
+}
