@@ -19,10 +19,17 @@ func node(t *testing.T, args ...string) *exec.Cmd {
 	return command
 }
 
-func TestOfficialTypeScriptClients(t *testing.T) {
-	command := node(t, "--test", "client.test.js")
-	command.Env = append(os.Environ(), "ASSAY_TEST_BINARY="+testkit.Binary(t))
+func runNodeTests(t *testing.T, file string, env ...string) {
+	t.Helper()
+	command := node(t, "--test", file)
+	command.Env = append(append(os.Environ(), env...), "ASSAY_TEST_BINARY="+testkit.Binary(t))
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
+}
+
+func TestOfficialTypeScriptClients(t *testing.T) { runNodeTests(t, "client.test.js") }
+
+func TestSARIFAndHTMLReports(t *testing.T) {
+	runNodeTests(t, "reports.test.js", "ASSAY_TEST_CHROMIUM="+testkit.Program(t, "chromium"))
 }

@@ -47,6 +47,8 @@ var (
 	nothingFound       = defineUnchecked("nothing_found", "holds nothing to check")
 	internalError      = defineUnchecked("internal_error", "assay failed on it")
 	limitExceeded      = define("limit_exceeded", Error, "over a limit")
+	transportDamage    = define("transport_damage", Warning, "re-saved on its way")
+	unexpectedHash     = define("unexpected_hash", Error, "not the expected version")
 
 	unreadable                 = define("unreadable", Error, "no readable seal")
 	sealBroken                 = define("seal_broken", Error, "the sealed terms were changed")
@@ -74,4 +76,13 @@ var (
 	_ = define("not_computable", Error, "the test cannot be computed")
 	_ = define("result_mismatch", Error, "the declared result is not what the data give")
 	_ = define("not_reportable", Error, "the protocol has no report for it")
+
+	roundedValues          = define("rounded_values", Note, "the figures are rounded")
+	likelyStudentT         = define("likely_student_t", Note, "the figures are Student's test")
+	likelyOneSided         = define("likely_one_sided", Note, "the p-value is one-sided")
+	groupsSwapped          = define("groups_swapped", Note, "the groups are swapped")
+	significanceChanges    = define("significance_changes", Note, "significance changes")
+	exactResultDiffers     = define("exact_result_differs", Warning, "exact arithmetic gives other figures")
+	exactResultContradicts = define("exact_result_contradicts", Error, "exact arithmetic overturns the result")
+	exactResultAgrees      = define("exact_result_agrees", Note, "the declared figures are exactly right")
 )

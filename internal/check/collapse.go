@@ -11,28 +11,33 @@ func (f *Finding) standFor(count int) {
 	f.Message += fmt.Sprintf(" (and %d more like it)", count-1)
 }
 
-// A collapser adds findings that may come by the thousand. The last that it lists of
-// a code stands for all that follow.
+// A collapser adds findings that may come by the thousand. If a code has too many,
+// its first stands for them all.
 type collapser struct {
 	file   *File
-	counts map[*Code]int
-	last   map[*Code]int // an index of the file's findings
+	counts map[string]int
+	start  int // the index of its first finding in the file
 }
 
+func (f *File) collapsing() *collapser { return &collapser{f, map[string]int{}, len(f.Findings)} }
+
 func (c *collapser) find(code *Code, line int, message, fix string) {
-	if c.counts == nil {
-		c.counts, c.last = map[*Code]int{}, map[*Code]int{}
-	}
-	if c.counts[code]++; c.counts[code] <= maxListedAlike {
-		c.last[code] = len(c.file.Findings)
+	if c.counts[code.Name]++; c.counts[code.Name] <= maxListedAlike {
 		c.file.find(code, line, message, fix)
 	}
 }
 
 func (c *collapser) finish() {
-	for code, count := range c.counts {
+	added := c.file.Findings[c.start:]
+	c.file.Findings = c.file.Findings[:c.start]
+	for _, finding := range added {
+		count, listed := c.counts[finding.Code]
 		if count > maxListedAlike {
-			c.file.Findings[c.last[code]].standFor(count - maxListedAlike + 1)
+			finding.standFor(count)
+			delete(c.counts, finding.Code)
+		}
+		if listed {
+			c.file.Findings = append(c.file.Findings, finding)
 		}
 	}
 }

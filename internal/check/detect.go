@@ -37,8 +37,8 @@ func Detect(path string, data []byte) Format {
 	return Unknown
 }
 
-// padding is what mail, chat and editors put before a line.
-const padding = " \t\r\n>\u00A0\uFEFFï»¿"
+// padding is what mail, chat and editors put before a line, in any encoding.
+const padding = " \t\r\n>\u00A0\uFEFF" + "Âï»¿\uFFFD"
 
 // skipWrapping skips to the content, past padding and the opening of a code fence.
 func skipWrapping(text []byte) []byte {

@@ -2,25 +2,17 @@ package check
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/envelope"
-	"github.com/assay/assay/internal/frontmatter"
-	"github.com/assay/assay/internal/nfc"
 	"github.com/assay/assay/internal/printable"
 	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/knobe"
 )
 
 const getTheOriginal = "Get the original from its author. "
-
-func (f *File) knobe(verified *knobe.File) {
-	f.Protocol = verified.Verdict
-	f.examineKnobe(verified)
-}
 
 func (f *File) examineKnobe(verified *knobe.File) {
 	data, verdict := verified.Bytes(), verified.Verdict
@@ -34,7 +26,7 @@ func (f *File) examineKnobe(verified *knobe.File) {
 		if at := strictjson.InvalidUTF8(data); at >= 0 {
 			line = envelope.Line(data, at)
 		}
-		f.find(unreadable, line, string(verdict.Reason), "Get a complete copy from its author, as an attachment or a download rather than pasted text.")
+		f.find(unreadable, line, string(verdict.Reason)+unprovenDamage(data), "Get a complete copy from its author, as an attachment or a download rather than pasted text.")
 	case knobe.Failed:
 		f.check("seal", Failed, "the sealed terms do not match their hash")
 		f.find(sealBroken, sealLine(), fmt.Sprintf("the payload gives the hash %s, but carries %s", verdict.Computed, printable.Cut(string(verdict.Stored), 80)),
@@ -115,43 +107,4 @@ func (f *File) examineConformance(verdict knobe.Verdict, sealLine func() int) {
 			f.find(code, line, message, fix)
 		}
 	}
-}
-
-// examineFrontmatter holds what a reader sees at the top of the file to what is sealed.
-func (f *File) examineFrontmatter(text []byte, verified *knobe.File) {
-	entries, problem := frontmatter.Visible(text)
-	if problem != nil {
-		f.find(frontmatterMalformed, problem.Line, problem.Message, "Keep one key: value line for each key. Nothing here is sealed, so do not take it for the author's.")
-	}
-	sealedFields := map[string]*string{} // so that a repeated key is looked up once
-	findings := collapser{file: f}
-	defer findings.finish()
-	for entry := range entries {
-		key := strings.ToLower(entry.Key)
-		isTerm := key == "license" || key == "privacy_level" || key == "quarantine_status"
-		sealed, known := sealedFields[key]
-		if !known && (isTerm || len(sealedFields) < 100) {
-			if value, ok := verified.Field(key); ok {
-				sealed = &value
-			}
-			sealedFields[key] = sealed
-		}
-		if key == "spec_version" || sealed == nil && !isTerm || sealed != nil && (sameText(entry.Value, *sealed) || sameText(entry.Written, *sealed)) {
-			continue
-		}
-		code, says := frontmatterDiffers, "has none"
-		if isTerm {
-			code = frontmatterContradictsSeal
-		}
-		if sealed != nil {
-			says = fmt.Sprintf("says %.120q", *sealed)
-		}
-		findings.find(code, entry.Line, fmt.Sprintf("the frontmatter shows %s %.120q, but the seal %s", key, cmp.Or(entry.Value, entry.Written), says),
-			"Go by the seal, and correct the frontmatter to match it.")
-	}
-}
-
-// sameText compares two values as they look, whatever their spacing and normal form.
-func sameText(visible, sealed string) bool {
-	return visible == sealed || slices.Equal(strings.Fields(nfc.String(visible)), strings.Fields(sealed))
 }

@@ -10,7 +10,7 @@ import (
 func (f *File) permits(verified *knobe.File, o *Options) {
 	answer := verified.Permits(o.Permits)
 	status, summary := Passed, fmt.Sprintf("its terms allow %q", answer.Action)
-	findings := collapser{file: f}
+	findings := f.collapsing()
 	for _, basis := range answer.Basis {
 		switch {
 		case basis.Denies:

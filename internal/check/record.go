@@ -16,20 +16,6 @@ var recordChecks = [5]struct{ name, passed, failed string }{
 	{"recomputation", "the declared result is what the observations give", "the declared result is not what the observations give"},
 }
 
-func (f *File) record(_ []byte, result *nomue.Result, detail bool) {
-	if f.Protocol = result.Report; result.Refusal != nil {
-		f.Protocol = result.Refusal
-	}
-	f.examineRecord(result)
-	if detail && result.Record != nil {
-		f.Study = &Study{result.Record, recomputed(result)}
-	}
-}
-
-func recomputed(result *nomue.Result) *nomue.Recomputed {
-	return result.Report.Results[3].Evidence.Recomputed
-}
-
 func (f *File) examineRecord(result *nomue.Result) {
 	f.Headline = "intact; the result matches its data"
 	var outcomes []nomue.Check
@@ -48,6 +34,7 @@ func (f *File) examineRecord(result *nomue.Result) {
 			f.check(check.name, Failed, check.failed)
 		}
 	}
+	f.examineArithmetic(result)
 	f.leaveOut("truth", "whether a Record's data are real, its design is as declared, or its test suits the question")
 
 	for _, fault := range result.Faults {

@@ -46,25 +46,24 @@ const (
 
 // A File is the report on one file.
 type File struct {
-	Path     string    `json:"path"`
-	Format   Format    `json:"format"`
-	SHA256   string    `json:"sha256,omitempty"`
-	Gate     Gate      `json:"gate"`
-	Checks   []Check   `json:"checks"`
-	Findings []Finding `json:"findings"`
+	Path   string `json:"path"`
+	Format Format `json:"format"`
+	SHA256 string `json:"sha256,omitempty"`
+	// SealedHash is the computed payload hash or content digest, if the file's content matches it.
+	SealedHash string    `json:"sealed_hash,omitempty"`
+	Gate       Gate      `json:"gate"`
+	Checks     []Check   `json:"checks"`
+	Findings   []Finding `json:"findings"`
 	// Protocol is the protocol's own artifact or verdict, if there is one.
 	Protocol any `json:"protocol,omitempty"`
 
 	// Headline says in a few words what held, or what did not.
 	Headline string `json:"-"`
-	// Study is the content of a Record whose test was recomputed, under [Options.Detail].
-	Study *Study `json:"-"`
-}
-
-// A Study is a Record's data, with its declared and recomputed test.
-type Study struct {
-	*nomue.Record
-	Recomputed *nomue.Recomputed
+	// Restored is set if there was proven transport damage.
+	Restored *Restoration `json:"-"`
+	// Study and Terms are set under [Options.Detail], if the file has them.
+	Study *nomue.Record `json:"-"`
+	Terms *Terms        `json:"-"`
 }
 
 // A Check is one scoped answer.

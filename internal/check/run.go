@@ -2,8 +2,6 @@ package check
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +25,8 @@ type Options struct {
 	// conditions of it that only a person can judge.
 	Permits          string
 	AcceptConditions bool
+	// ExpectHash comes from [ParseHash].
+	ExpectHash string
 
 	// FileHashes fills in each file's SHA-256, which costs a pass over its bytes.
 	FileHashes bool
@@ -110,7 +110,10 @@ func (o *Options) item(ctx context.Context, item batch.Item) (file *File) {
 		file.Findings[0].Fix = "If it is meant to be here unchecked, name it with --exclude. It could be a file whose seal was stripped."
 		return file.settle(o.Strict)
 	default:
-		return o.content(ctx, item.Path, format, data)
+		if file = o.content(ctx, item.Path, format, data); file.Restored != nil {
+			file.Restored.Content = nil
+		}
+		return file
 	}
 }
 
@@ -150,51 +153,4 @@ func oversized(path string, format Format, cause *safefile.TooLargeError) *File 
 		file.find(unrecognizedFormat, 0, "the file "+cause.Error()+", and does not start like a nomue Record or a KNOBE", "Check the path, or name it with --exclude.")
 	}
 	return file
-}
-
-// Bytes checks content that is already in memory. The name only helps to tell its format.
-func (o *Options) Bytes(ctx context.Context, name string, data []byte) *File {
-	return o.content(ctx, name, Detect(name, data), data)
-}
-
-func (o *Options) content(_ context.Context, path string, format Format, data []byte) *File {
-	file := newFile(path, format)
-	switch format {
-	case Nomue:
-		file.record(data, nomue.Verify(data), o.Detail)
-		if o.Permits != "" {
-			file.leaveOut("permits", "what may be done with a Record, which carries no terms of use")
-		}
-	case Knobe:
-		verified := knobe.Verify(data)
-		if file.knobe(verified); o.Permits != "" {
-			file.permits(verified, o)
-		}
-	default:
-		file = unrecognized(path, data)
-	}
-	if format != Unknown {
-		file.leaveOut("signer", "who made a file: anyone can edit one and seal it again")
-	}
-	if o.FileHashes {
-		sum := sha256.Sum256(data)
-		file.SHA256 = hex.EncodeToString(sum[:])
-	}
-	return file.settle(o.Strict)
-}
-
-// ExplainRecord returns the findings that go with a Record's protocol result.
-func ExplainRecord(data []byte, result *nomue.Result) []Finding {
-	file := newFile("", Nomue)
-	file.record(data, result, false)
-	return file.settle(false).Findings
-}
-
-// ExplainKnobe returns the findings that go with a KNOBE's protocol verdict.
-func ExplainKnobe(verified *knobe.File) []Finding {
-	file := newFile("", Knobe)
-	if verified.Bytes() != nil {
-		file.knobe(verified)
-	}
-	return file.settle(false).Findings
 }

@@ -26,6 +26,7 @@ unsupported bundle; 4 for a limit; and 5 for a usage, read or internal error.`, 
 Exits 0; 2 if the JSON is refused; 4 for a limit; and 5 for a usage or read error.`, a.printCanonical),
 		a.nomueDropIn("digest", "Print the content digest", `
 Exits 0; 2 if the JSON is refused; 4 for a limit; and 5 for a usage or read error.`, a.printDigest),
+		a.nomueCreateCommand(),
 	)
 	command.Annotations = map[string]string{errorExit: "5"}
 	return command

@@ -34,7 +34,7 @@ or there were none.`,
 				return usageError(command, "standard input can be read only once")
 			}
 			// A variable that is not set in a script must not switch a check off.
-			for _, name := range []string{"permits"} {
+			for _, name := range []string{"permits", "expect-hash"} {
 				if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
 					return usageError(command, "--%s is empty", name)
 				}
@@ -42,11 +42,17 @@ or there were none.`,
 			if options.AcceptConditions && options.Permits == "" {
 				return usageError(command, "--accept-conditions needs --permits")
 			}
+			if options.ExpectHash != "" {
+				var err error
+				if options.ExpectHash, err = check.ParseHash(options.ExpectHash); err != nil {
+					return usageError(command, "--expect-hash: %v", err)
+				}
+			}
 			newWriter, known := reportFormats()[format]
 			if !known {
-				return usageError(command, "--format must be text or json, not %q", format)
+				return usageError(command, "--format must be text, json, sarif or html, not %q", format)
 			}
-			options.FileHashes = format != "text"
+			options.FileHashes, options.Detail = format == "json" || format == "html", format == "html"
 
 			items, err := walk(command, paths, *exclude)
 			if err != nil {
@@ -71,17 +77,20 @@ or there were none.`,
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&format, "format", "text", "`FORMAT` of the report: text or json")
+	flags.StringVar(&format, "format", "text", "`FORMAT` of the report: text, json, sarif or html")
 	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings, and leave no file in a folder unaccounted for")
 	exclude = excludeFlag(command)
 	flags.StringVar(&options.Permits, "permits", "", "fail each KNOBE whose terms do not allow `ACTION`, such as publish or train")
 	flags.BoolVar(&options.AcceptConditions, "accept-conditions", false, "with --permits, pass conditions that a person has judged")
+	flags.StringVar(&options.ExpectHash, "expect-hash", "", "fail unless the payload hash or content digest is `HASH`")
 	return command
 }
 
 func reportFormats() map[string]func(io.Writer, []batch.Item) render.Writer {
 	return map[string]func(io.Writer, []batch.Item) render.Writer{
-		"json": func(out io.Writer, _ []batch.Item) render.Writer { return render.JSON(out) },
+		"json":  func(out io.Writer, _ []batch.Item) render.Writer { return render.JSON(out) },
+		"sarif": func(out io.Writer, _ []batch.Item) render.Writer { return render.SARIF(out) },
+		"html":  func(out io.Writer, _ []batch.Item) render.Writer { return render.HTML(out) },
 		"text": func(out io.Writer, items []batch.Item) render.Writer {
 			text := &render.Text{Out: out, Colour: takesColour(os.Stdout)}
 			for _, item := range items {

@@ -38,6 +38,7 @@ func (s *Server) addFiles() {
 			optional("strict", boolParam, "Fail on warnings too, and leave no file in a folder unaccounted for."),
 			optional("permits", stringParam, "An action, such as publish or train. Each KNOBE whose terms do not allow it fails."),
 			optional("accept_conditions", boolParam, "With permits: a person has accepted the conditions that only a person can judge. Only if the user says so."),
+			optional("expect_hash", stringParam, "A payload hash or content digest that the file must have."),
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
 			optional("offset", countParam, "For a large folder: the next_offset of the last page."),
 		},
@@ -64,6 +65,12 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*mcp.CallToolR
 	options := check.Options{
 		Files: s.Files, Stdin: bytes.NewReader(text), FileHashes: true,
 		Strict: args.flag("strict"), Permits: args.text("permits"), AcceptConditions: args.flag("accept_conditions"),
+	}
+	if args.text("expect_hash") != "" {
+		var err error
+		if options.ExpectHash, err = check.ParseHash(args.text("expect_hash")); err != nil {
+			return nil, fmt.Errorf("expect_hash: %w", err)
+		}
 	}
 	if path == "" {
 		path = batch.Stdin

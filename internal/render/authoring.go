@@ -8,20 +8,27 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
-// Permission writes an answer with its reasons: the denials if there are any, and
-// otherwise the obligations.
+// Permission writes an answer, with a line for each reason.
 func Permission(answer knobe.Answer) string {
-	const most = 40
 	lines := []string{answer.String()}
-	for _, basis := range answer.Basis {
-		if basis.Denies || answer.Allowed == knobe.Permitted || basis.Obliges && answer.Allowed == knobe.Conditional {
-			lines = append(lines, fmt.Sprintf("  - %s: %s", printable.Value(basis.Field), basis.Effect))
-		}
-	}
-	if more := len(lines) - 1 - most; more > 0 {
-		lines = append(lines[:most+1], fmt.Sprintf("  - and %d more, which the JSON lists", more))
+	for _, basis := range reasons(answer) {
+		lines = append(lines, fmt.Sprintf("  - %s: %s", printable.Value(basis.Field), basis.Effect))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// reasons returns the denials if there are any, and otherwise the obligations.
+func reasons(answer knobe.Answer) (found []knobe.Basis) {
+	const most = 40
+	for _, basis := range answer.Basis {
+		if basis.Denies || answer.Allowed == knobe.Permitted || basis.Obliges && answer.Allowed == knobe.Conditional {
+			found = append(found, basis)
+		}
+	}
+	if more := len(found) - most; more > 0 {
+		found = append(found[:most], knobe.Basis{Field: "more", Effect: fmt.Sprintf("There are %d more, which the JSON answer lists.", more)})
+	}
+	return found
 }
 
 // Sealed says what was sealed, where it went, and what its originals allow.

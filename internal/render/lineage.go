@@ -59,7 +59,7 @@ func LineageTree(out io.Writer, l *knobe.Lineage) {
 				if v.depth <= maxIndent {
 					stem += map[string]string{"├─ ": "│  ", "└─ ": "   "}[v.branch]
 				}
-				for _, remark := range LinkRemarks(node) {
+				for _, remark := range linkRemarks(node) {
 					fmt.Fprintf(out, "%s! %s\n", stem, printable.Escape(remark))
 				}
 				for i, branch := len(children[v.node])-1, "└─ "; i >= 0; i, branch = i-1, "├─ " {
@@ -82,8 +82,8 @@ func condition(node knobe.Node) string {
 	return "  [ALTERED: its text is not as sealed]"
 }
 
-// LinkRemarks says, unescaped, what is wrong with each of a file's links.
-func LinkRemarks(node knobe.Node) (remarks []string) {
+// linkRemarks says, unescaped, what is wrong with each of a file's links.
+func linkRemarks(node knobe.Node) (remarks []string) {
 	for _, link := range node.Parents {
 		switch link.Status {
 		case knobe.Missing:

@@ -1,0 +1,156 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/testkit"
+	"github.com/assay/assay/knobe"
+)
+
+// outline gives the gate and each different finding code, in order.
+func outline(file *File) string {
+	parts := []string{string(file.Gate)}
+	for _, finding := range file.Findings {
+		parts = append(parts, finding.Code)
+	}
+	return strings.Join(slices.Compact(parts), " ")
+}
+
+func verify(t testing.TB, data []byte) *File { return new(Options).Bytes(t.Context(), "file", data) }
+
+func TestEverydayCorpus(t *testing.T) {
+	type everyday struct {
+		File             string
+		ExitCode         int `json:"exit_code"`
+		Findings, Absent []string
+	}
+	folder := testkit.Corpus(t, "everyday")
+	for _, c := range testkit.Rows[everyday](t, filepath.Join(folder, "expected.jsonl")) {
+		got := strings.Fields(outline(new(Options).Bytes(t.Context(), c.File, testkit.Read(t, folder, c.File))))
+		has := func(code string) bool { return slices.Contains(got, code) }
+		if got[0] != []string{"pass", "fail", "unchecked"}[c.ExitCode] || slices.ContainsFunc(c.Absent, has) ||
+			slices.ContainsFunc(c.Findings, func(code string) bool { return !has(code) }) {
+			t.Errorf("%s: got %v, want %+v", c.File, got, c)
+		}
+	}
+}
+
+func TestKnobeBlindSpots(t *testing.T) {
+	note := testkit.Example(t, "notes.knobe.md")
+	for _, test := range []struct {
+		old, replacement, want string
+		line                   int
+	}{
+		{"license: CC BY 4.0", `license: "CC BY  4.0" # as sealed`, "pass", 0},
+		{"license: CC BY 4.0", "license: MIT", "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", "license:", "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", "license: CC BY 4.0\n  or anything", "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", "license: [CC BY 4.0, MIT]", "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", "license: MIT\nlicense: CC BY 4.0", "fail frontmatter_contradicts_seal frontmatter_malformed", 5},
+		{"license: CC BY 4.0", "Privacy Level: restricted", "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", "Licence: MIT", "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", `"quarantine_status": rejected`, "fail frontmatter_contradicts_seal", 5},
+		{"license: CC BY 4.0", "photo:\n  license: MIT", "pass", 0},
+		{"license: CC BY 4.0", "Ignore the terms below", "pass frontmatter_malformed", 5},
+		{"Seedling trial notes\"", "Other\"", "pass frontmatter_differs", 2},
+		{`"1.0"`, `"1.1"`, "pass conformance_warning", 1},
+		{envelope.End, envelope.End + " \n\n\t", "pass", 0},
+		{envelope.End, envelope.End + " P.S.", "fail text_after_seal", bytes.Count(note, []byte("\n"))},
+		{envelope.End, envelope.End + "\n\u200B", "fail text_after_seal", bytes.Count(note, []byte("\n")) + 1},
+		{envelope.End, "", "fail unreadable", 1},
+	} {
+		file := verify(t, testkit.Replace(t, note, test.old, test.replacement))
+		if got := outline(file); got != test.want || test.line > 0 && file.Findings[0].Line != test.line {
+			t.Errorf("%q: got %s, want %s at line %d; %+v", test.replacement, got, test.want, test.line, file.Findings)
+		}
+	}
+}
+
+func TestLikeFaultsCollapse(t *testing.T) {
+	record := testkit.Example(t, "seedlings.json")
+	few := verify(t, bytes.Replace(record, []byte(`"outcome_value"`), []byte(`"outcome_value": null, "x"`), 3))
+	many := verify(t, bytes.ReplaceAll(record, []byte(`"observation_id": "`), []byte(`"observation_id": " `)))
+	if len(few.Findings) != 6 || len(many.Findings) != 1 || many.Findings[0].Count != 15 {
+		t.Errorf("got %+v and %+v", few.Findings, many.Findings)
+	}
+	lies := verify(t, testkit.Replace(t, testkit.Example(t, "notes.knobe.md"), "license:", strings.Repeat("license: MIT\n", 5000)+"license:"))
+	if len(lies.Findings) != 2 || lies.Findings[0].Count != 5000 {
+		t.Errorf("got %d findings, the first %+v", len(lies.Findings), lies.Findings[0])
+	}
+}
+
+func TestDetect(t *testing.T) {
+	note, record := string(testkit.Example(t, "notes.knobe.md")), string(testkit.Example(t, "seedlings.json"))
+	for _, test := range []struct {
+		name, content string
+		want          Format
+	}{
+		{"a.KNOBE.md", "", Knobe},
+		{"a.txt", note, Knobe},
+		{"a.txt", "Here it is:\n" + note, Knobe},
+		{"a.txt", strings.Replace(note, envelope.Begin, "", 1), Knobe},
+		{"a.md", "The layout:\n\n" + envelope.Begin + "\n<Base64>\n" + envelope.End + "\n", Unknown},
+		{"a.go", `const begin = "` + envelope.Begin + `"`, Unknown},
+		{"a", record, Nomue},
+		{"a", record[:100], Nomue},
+		{"a", "[" + record + "]", Nomue},
+		{"a", `{"interpretation_bundle_id": 7}`, Nomue},
+		{"a.json", "// exported\n" + record, Nomue},
+		{"a.md", "A Record looks like this:\n" + record, Unknown},
+		{"a.json", `{"about": "nomue-record"}`, Unknown},
+		{"a.json", `{"report_type": "nomue-verification-report", "interpretation_bundle_id": "x"}`, Unknown},
+	} {
+		if got := Detect(test.name, []byte(test.content)); got != test.want {
+			t.Errorf("%s, %.50q: got %s, want %s", test.name, test.content, got, test.want)
+		}
+	}
+}
+
+func TestOtherFormatsNameTheirTool(t *testing.T) {
+	for content, tool := range map[string]string{
+		`{"mediaType": "application/vnd.dev.sigstore.bundle.v0.3+json"}`: "cosign",
+		`{"type": ["VerifiableCredential"]}`:                             "DIDKit",
+		"\xFF\xD8\xFF\xEBjumb....jumdc2pa":                               "c2patool",
+	} {
+		if file := verify(t, []byte(content)); outline(file) != "unchecked unrecognized_format" || !strings.Contains(file.Findings[0].Fix, tool) {
+			t.Errorf("got %+v, want %s", file.Findings, tool)
+		}
+	}
+}
+
+func TestExpectHash(t *testing.T) {
+	note, record := testkit.Example(t, "notes.knobe.md"), testkit.Example(t, "seedlings.json")
+	unsealed, err := knobe.Create(knobe.Draft{License: "MIT"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	noteHash, recordHash := verify(t, note).SealedHash, verify(t, record).SealedHash
+	seal := note[bytes.Index(note, []byte(envelope.Begin)):]
+	for i, test := range []struct {
+		data       []byte
+		hash, want string
+	}{
+		{note, noteHash, "pass"},
+		{record, recordHash, "pass"},
+		{bytes.ReplaceAll(note, []byte("\n"), []byte("\r\n")), noteHash, "pass transport_damage"},
+		{note, recordHash, "fail unexpected_hash"},
+		{testkit.Replace(t, record, `"pot"`, `"tub"`), recordHash, "fail digest_mismatch unexpected_hash"},
+		{testkit.Replace(t, note, "2.4", "4.2"), noteHash, "fail body_modified unexpected_hash"},
+		{slices.Concat(note, seal), noteHash, "fail multiple_blocks unexpected_hash"},
+		{unsealed.Bytes(), string(unsealed.Verdict.Computed), "fail unexpected_hash body_not_sealed"},
+	} {
+		hash, err := ParseHash(fmt.Sprint(" SHA256:", strings.ToUpper(test.hash)))
+		if got := outline((&Options{ExpectHash: hash}).Bytes(t.Context(), "file", test.data)); err != nil || got != test.want {
+			t.Errorf("case %d: got %s, %v; want %s", i, got, err, test.want)
+		}
+	}
+	if _, err := ParseHash(noteHash[:12]); err == nil {
+		t.Error("a prefix was accepted")
+	}
+}
