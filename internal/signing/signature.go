@@ -1,0 +1,93 @@
+package signing
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hiddeco/sshsig"
+	"golang.org/x/crypto/ssh"
+
+	"github.com/assay/assay/internal/restore"
+)
+
+// Suffix is added to a file's name to give its signature's.
+const Suffix = ".sig"
+
+// MaxSignatureSize is the limit on a signature file.
+const MaxSignatureSize = 64 << 10
+
+// The reasons why a signature does not count. Each error of [Signers.Verify] wraps one.
+var (
+	ErrMismatch   = errors.New("the signature does not match")
+	ErrUnknownKey = errors.New("the signing key is not an allowed signer")
+	ErrLapsed     = errors.New("the signing key is outside its dates")
+	ErrRevoked    = errors.New("the signing key is revoked")
+)
+
+// Sign returns the armored signature of data.
+func Sign(data []byte, key ssh.Signer) ([]byte, error) {
+	signature, err := sshsig.Sign(bytes.NewReader(data), key, sshsig.HashSHA512, Namespace)
+	if err != nil {
+		return nil, fmt.Errorf("the key did not sign: %w", err)
+	}
+	return sshsig.Armor(signature), nil
+}
+
+func parseSignature(armored []byte) (*sshsig.Signature, error) {
+	text := bytes.TrimSpace(bytes.TrimPrefix(restore.FromUTF16(armored), []byte("\uFEFF")))
+	signature, err := sshsig.Unarmor(text)
+	if err != nil || bytes.Count(text, []byte("-----BEGIN")) != 1 {
+		return nil, fmt.Errorf("%w: its file is not one whole OpenSSH signature", ErrMismatch)
+	}
+	return signature, nil
+}
+
+// IsBy reports whether a signature claims to be by the key, for this namespace. It verifies nothing.
+func IsBy(armored []byte, key ssh.PublicKey) bool {
+	signature, err := parseSignature(armored)
+	return err == nil && signature.Namespace == Namespace && bytes.Equal(signature.PublicKey.Marshal(), key.Marshal())
+}
+
+// Verify returns who signed data, with the key's fingerprint. A signature has no
+// date of its own, so the key must be valid now.
+func (s *Signers) Verify(data, armored []byte, now time.Time) (string, error) {
+	signature, err := parseSignature(armored)
+	if err != nil {
+		return "", err
+	}
+	if signature.Namespace != Namespace {
+		return "", fmt.Errorf("%w: it was made for the namespace %.40q, not %q", ErrMismatch, signature.Namespace, Namespace)
+	}
+	id, fingerprint := string(signature.PublicKey.Marshal()), ssh.FingerprintSHA256(signature.PublicKey)
+	if s.revoked[id] {
+		return "", fmt.Errorf("%w (%s)", ErrRevoked, fingerprint)
+	}
+	entries := s.allowed[id]
+	if entries == nil {
+		return "", fmt.Errorf("%w (%s)", ErrUnknownKey, fingerprint)
+	}
+	if sshsig.Verify(bytes.NewReader(data), signature, entries[0].key, signature.HashAlgorithm, Namespace) != nil {
+		return "", fmt.Errorf("%w these bytes: the file was changed after signing, or the signature is another file's", ErrMismatch)
+	}
+
+	var principals []string
+	err = fmt.Errorf("%w for the namespace %q (%s)", ErrUnknownKey, Namespace, fingerprint)
+	for _, entry := range entries {
+		switch who := strings.Join(entry.principals, ", "); {
+		case !entry.inNamespace:
+		case now.Before(entry.validAfter):
+			err = fmt.Errorf("%w: that of %s is valid only from %s", ErrLapsed, who, entry.validAfter.Format(time.RFC3339))
+		case !entry.validBefore.IsZero() && now.After(entry.validBefore):
+			err = fmt.Errorf("%w: that of %s lapsed at %s", ErrLapsed, who, entry.validBefore.Format(time.RFC3339))
+		default:
+			principals = append(principals, who)
+		}
+	}
+	if principals == nil {
+		return "", err
+	}
+	return strings.Join(principals, ", ") + " (" + fingerprint + ")", nil
+}
