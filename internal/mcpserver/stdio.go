@@ -26,6 +26,9 @@ const (
 	batchRevision = "2025-03-26"
 )
 
+// weightOf estimates the memory that handling some messages takes, which is several times their size.
+func weightOf(size int64, messages int) int64 { return min(4*size+int64(messages)*16<<10, maxInFlight) }
+
 // ServeStdio serves one client until its input ends, its output fails or ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancelCause(ctx)
@@ -134,9 +137,9 @@ func (c *stdio) admit(line []byte) *rejection {
 			messages = append(messages, message)
 		}
 	}
-	// Handling a message takes several times its size. A subscription lasts, so it must not hold up the end.
+	// A subscription lasts, so it must not hold up the end.
 	if !root.Get("method").Is("subscriptions/listen") {
-		r.weight = min(int64(4*len(line)+len(messages)*16<<10), maxInFlight)
+		r.weight = weightOf(int64(len(line)), len(messages))
 	}
 	if c.inFlight.Acquire(c.ctx, r.weight) == nil {
 		for _, message := range messages {
