@@ -1,0 +1,106 @@
+package npc
+
+import (
+	"crypto/ed25519"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/strictjson"
+)
+
+// A keyList is a registry's published keys. It is signed by its own current key,
+// which shows that it is whole but not whose it is.
+type keyList struct {
+	signed  Signed
+	current responseKey
+	history []responseKey
+	byID    map[string]responseKey
+	issuers []npcapi.Key
+	binds   bool
+}
+
+type responseKey struct {
+	npcapi.Key
+	public    ed25519.PublicKey
+	retiredAt time.Time // zero if the list gives no readable time
+}
+
+func parseKeyList(signed Signed) (*keyList, error) {
+	if _, err := parseCanonical(signed.Body); err != nil {
+		return nil, withheld("the registry's key list is not canonical JSON; check that the URL is a registry's")
+	}
+	var wire npcapi.KeyList
+	if err := json.Unmarshal(signed.Body, &wire); err != nil || wire.Responses.Current == nil {
+		return nil, withheld("the registry's key list is malformed, or names no current key")
+	}
+	list := &keyList{
+		signed:  signed,
+		byID:    map[string]responseKey{},
+		issuers: wire.Issuers,
+		binds:   slices.Contains(wire.Extensions, npcapi.BindingExtension),
+	}
+	for i, entry := range append([]npcapi.Key{*wire.Responses.Current}, wire.Responses.History...) {
+		public, err := npcapi.ParsePublicKey(entry.PublicKey)
+		if _, repeated := list.byID[entry.ID]; err != nil || repeated || npcapi.CheckID(entry.ID) != nil {
+			return nil, withheld("the registry's key list has a malformed or repeated key")
+		}
+		key := responseKey{Key: entry, public: public}
+		if entry.RetiredAt != nil {
+			key.retiredAt, _ = npcapi.ParseTime(*entry.RetiredAt)
+		}
+		list.byID[key.ID] = key
+		if i == 0 {
+			list.current = key
+		} else {
+			list.history = append(list.history, key)
+		}
+	}
+	if list.current.Status == npcapi.KeyRetired || list.current.RetiredAt != nil {
+		return nil, withheld("the registry's key list gives a retired key as the current one")
+	}
+	if signed.KeyID != list.current.ID || !list.current.Signed(signed.Body, signed.Signature) {
+		return nil, withheld("the registry's key list lacks a valid signature by its own current key")
+	}
+	return list, nil
+}
+
+// verify checks a v1 signature, and only then parses the body.
+func (l *keyList) verify(signed Signed) (responseKey, strictjson.Value, error) {
+	key, published := l.byID[signed.KeyID]
+	var err error
+	switch {
+	case signed.Signature == "" || signed.KeyID == "":
+		err = withheld("a signature header is missing (%s, %s)", npcapi.SignatureHeader, npcapi.KeyIDHeader)
+	case !published:
+		err = withheld("the key id of its signature is not one that the registry publishes for responses")
+	case !key.Signed(signed.Body, signed.Signature):
+		err = withheld("its signature does not match, so it was changed or forged")
+	}
+	if err != nil {
+		return key, strictjson.Value{}, err
+	}
+	body, err := parseCanonical(signed.Body)
+	return key, body, err
+}
+
+// descendsFrom reports whether the current key is one of roots, or is reached from
+// one by an unbroken line of endorsements.
+func (l *keyList) descendsFrom(roots []ed25519.PublicKey) bool {
+	key := l.current
+	for range len(l.byID) {
+		if slices.ContainsFunc(roots, func(root ed25519.PublicKey) bool { return root.Equal(key.public) }) {
+			return true
+		}
+		if key.Endorsement == nil {
+			return false
+		}
+		previous, listed := l.byID[key.Endorsement.KeyID]
+		if !listed || !previous.Signed(key.EndorsedBytes(npcapi.Responses), key.Endorsement.Value) {
+			return false
+		}
+		key = previous
+	}
+	return false
+}
