@@ -1,0 +1,94 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/strictjson"
+)
+
+// An AuditResult counts what an audit checked and found.
+type AuditResult struct{ Keys, Entries, Problems int }
+
+// Audit checks every stored signature, the columns by which records are found, and
+// that the history has no gap. report hears of each problem, in text that is safe to print.
+func (r *Registry) Audit(ctx context.Context, report func(problem string)) (result AuditResult, err error) {
+	problem := func(format string, args ...any) {
+		result.Problems++
+		report(printable.Escape(fmt.Sprintf(format, args...)))
+	}
+	keys, err := r.store.SigningKeys(ctx)
+	if err != nil {
+		return result, err
+	}
+	result.Keys = len(keys)
+	previous := map[npcapi.Purpose]store.SigningKey{}
+	for _, key := range keys {
+		if fault := r.auditKey(key, previous[key.Purpose]); fault != "" {
+			problem("key %s: %s", key.ID, fault)
+		}
+		previous[key.Purpose] = key
+	}
+
+	issuers, last := publish(keys).Issuers, int64(0)
+	err = r.store.History(ctx, func(entry store.Entry) error {
+		if entry.Seq != last+1 {
+			problem("entries %d to %d are missing from the history", last+1, entry.Seq-1)
+		}
+		if fault := auditEntry(entry, issuers); fault != "" {
+			problem("entry %d (%s %s): %s", entry.Seq, entry.Kind, entry.ID, fault)
+		}
+		last = entry.Seq
+		result.Entries++
+		return nil
+	})
+	return result, err
+}
+
+func (r *Registry) auditKey(key, previous store.SigningKey) string {
+	if public, err := npcapi.ParsePublicKey(key.PublicKey); err != nil || npcapi.KeyID(key.Purpose, public) != key.ID {
+		return "its public key does not match its id"
+	}
+	switch e := key.Endorsement; {
+	case e == nil && previous.ID != "" && !previous.Disowned:
+		return "the key before it did not endorse it"
+	case e != nil && (e.KeyID != previous.ID || !previous.Signed(key.EndorsedBytes(key.Purpose), e.Value)):
+		return "its endorsement is not a signature by the key before it"
+	}
+	if key.RetiredAt == nil {
+		if _, err := r.keys.signer(key.Purpose, key.ID); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+func auditEntry(entry store.Entry, issuers []npcapi.Key) string {
+	answer, err := strictjson.Decode(entry.Answer, npcapi.MaxDepth)
+	if err != nil {
+		return "it is not JSON: " + err.Error()
+	}
+	if canonical, err := (strictjson.Canonical{}).Append(nil, answer); err != nil || !slices.Equal(canonical, entry.Answer) {
+		return "it is not in canonical form"
+	}
+	whole := answer.Get(npcapi.WholeSignatureMember)
+	switch {
+	case !slices.ContainsFunc(issuers, func(key npcapi.Key) bool { return whole.Get("key_id").Is(key.ID) }):
+		return "it is not signed by a published issuer key; the key is disowned, or was never this registry's"
+	case whole.Get("signature").Text() == "" || npcapi.CheckRecord(answer, issuers) != npcapi.SignatureValid:
+		return "its signature does not match its content"
+	}
+	decoded, err := record.Decode(entry.Kind, entry.Answer, nil)
+	if err != nil {
+		return err.Error()
+	}
+	if decoded.Index() != entry.Index {
+		return "its id, claim hash, link or dates in the database differ from the signed ones"
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+package registry
+
+import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/safefile"
+)
+
+// A keyFolder holds private keys, one PKCS #8 file each, named by key id. The
+// database says which are in service.
+type keyFolder struct {
+	path string
+
+	mu sync.Mutex
+	// loaded has one key for each purpose, so a retired key leaves memory too.
+	loaded map[npcapi.Purpose]npcapi.Signer
+}
+
+func newKeyFolder(path string) *keyFolder {
+	return &keyFolder{path: path, loaded: map[npcapi.Purpose]npcapi.Signer{}}
+}
+
+func (f *keyFolder) file(id string) string { return filepath.Join(f.path, filepath.Base(id)+".pem") }
+
+// generate makes a key, and has it on disk before the database can name it.
+func (f *keyFolder) generate(purpose npcapi.Purpose, createdAt string) (npcapi.Key, error) {
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return npcapi.Key{}, err
+	}
+	der, err := x509.MarshalPKCS8PrivateKey(private)
+	if err != nil {
+		return npcapi.Key{}, err
+	}
+	key := npcapi.Key{
+		ID: npcapi.KeyID(purpose, public), PublicKey: npcapi.FormatPublicKey(public),
+		Algorithm: npcapi.Algorithm, Status: npcapi.KeyActive, CreatedAt: createdAt,
+	}
+	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
+	return key, safefile.Write(f.file(key.ID), text, safefile.WriteOptions{Private: true})
+}
+
+func (f *keyFolder) signer(purpose npcapi.Purpose, id string) (npcapi.Signer, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if signer := f.loaded[purpose]; signer.ID == id {
+		return signer, nil
+	}
+	private, err := readPrivateKey(f.file(id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return npcapi.Signer{}, fmt.Errorf("the current key is not in the key folder (%w); give the --data folder that the registry was made with", err)
+	} else if err != nil {
+		return npcapi.Signer{}, err
+	}
+	if npcapi.KeyID(purpose, private.Public().(ed25519.PublicKey)) != id {
+		return npcapi.Signer{}, fmt.Errorf("%s holds another key than its name says; restore it from a backup", f.file(id))
+	}
+	f.loaded[purpose] = npcapi.Signer{ID: id, Key: private}
+	return f.loaded[purpose], nil
+}
+
+func readPrivateKey(path string) (ed25519.PrivateKey, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		return nil, fmt.Errorf("other users can reach the private key %s; run chmod 600 on it", path)
+	}
+	text, err := safefile.Read(path, 4<<10)
+	if err != nil {
+		return nil, err
+	}
+	if block, _ := pem.Decode(text); block != nil {
+		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes)
+		if private, ok := parsed.(ed25519.PrivateKey); ok {
+			return private, nil
+		}
+	}
+	return nil, fmt.Errorf("%s is not an Ed25519 private key; restore it from a backup", path)
+}
+
+func (f *keyFolder) destroy(id string) error {
+	if err := os.Remove(f.file(id)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package record
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"time"
+
+	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/strictjson"
+)
+
+const maxSubjectID = 256
+
+// A Match is an attestation as a claim look-up answers with it. One without a claim
+// hash is never served, but a product or an agent can rest on it.
+type Match struct {
+	Matched     bool        `json:"matched"`
+	ClaimHash   *string     `json:"claim_hash"`
+	Attestation Attestation `json:"attestation"`
+	signedWhole
+}
+
+// An Attestation is the outcome of one test of one subject.
+type Attestation struct {
+	npcapi.SignedAttestation
+	ExpiresAt *string `json:"expires_at"`
+	CreatedAt string  `json:"created_at"`
+	RevokedAt string  `json:"revoked_at,omitempty"`
+	Anchor    *Anchor `json:"onchain_anchor"`
+	npcapi.Signature
+}
+
+// A Receipt is the answer to an issuance.
+type Receipt struct {
+	ID        string  `json:"id"`
+	CreatedAt string  `json:"created_at"`
+	Anchor    *Anchor `json:"onchain_anchor"`
+	npcapi.Signature
+}
+
+// ParseRequest reads the body of POST /v1/attestations, and gives it a new id. As
+// in v1, unknown members are ignored. The error is [Problems].
+func ParseRequest(body strictjson.Value) (*Match, error) {
+	f := &fields{object: body}
+	hash := f.claimHash()
+	match := readFindings(f, hash, f.subjectType(), f.text("subject_id", maxSubjectID))
+	if f.get("scope").Kind() == strictjson.Null {
+		f.problem("scope", "must be an object, or left out")
+	}
+	random := make([]byte, 12)
+	_, _ = rand.Read(random) // it never fails
+	match.Attestation.ID = "att_" + hex.EncodeToString(random)
+	return match, f.err()
+}
+
+// readAttestation reads an imported attestation, whose subject may follow from its claim.
+func readAttestation(f *fields, now time.Time) *Match {
+	hash := f.claimHash()
+	if f.get("claim_text").IsSet() {
+		text := f.text("claim_text", npcapi.MaxRequest)
+		if hash != "" && hash != npcapi.ClaimHash(text) {
+			f.problem("claim_hash", "is not the hash of claim_text; give only one of them")
+		}
+		hash = npcapi.ClaimHash(text)
+	}
+	subjectType, subjectID := "claim", ""
+	if hash == "" || f.get("subject_type").IsSet() {
+		subjectType = f.subjectType()
+	}
+	switch {
+	case subjectType != "claim" || f.get("subject_id").IsSet():
+		subjectID = f.text("subject_id", maxSubjectID)
+	case hash != "":
+		subjectID = npcapi.ClaimSubject(hash)
+	default:
+		f.problem("claim_text", "is missing; give it, or claim_hash")
+	}
+
+	match := readFindings(f, hash, subjectType, subjectID)
+	a := &match.Attestation
+	if created, ok := npcapi.ParseTime(f.optionalTime("created_at")); ok {
+		if a.CreatedAt = npcapi.FormatTime(created); created.After(now) {
+			f.problem("created_at", "is in the future, so no later attestation could replace this one; leave it out")
+		}
+	}
+	// With an id made from the content, importing a file twice cannot revive a revoked claim.
+	if a.ID = f.optionalID("id"); a.ID == "" && f.err() == nil {
+		a.ID = "att_" + npcapi.Digest(npcapi.Canonical(match))[:24]
+	}
+	return match
+}
+
+func readFindings(f *fields, hash, subjectType, subjectID string) *Match {
+	return &Match{Matched: true, ClaimHash: orNull(hash), Attestation: Attestation{
+		SignedAttestation: npcapi.SignedAttestation{
+			SubjectType: subjectType,
+			SubjectID:   subjectID,
+			Verdict:     f.verdict(),
+			Scope:       f.nested("scope", strictjson.Object),
+			TestedAt:    f.time("tested_at"),
+			Findings:    f.text("findings_summary", maxProse),
+		},
+		ExpiresAt: orNull(f.optionalTime("expires_at")),
+	}}
+}
+
+func (f *fields) subjectType() string {
+	return f.oneOf("subject_type", "claim", "credential", "product", "agent")
+}
+
+func (f *fields) claimHash() string {
+	value := f.get("claim_hash")
+	hash, err := npcapi.ParseClaimHash(value.Text())
+	if value.IsSet() && err != nil {
+		f.problem("claim_hash", "must be 64 hexadecimal digits")
+	}
+	return hash
+}
+
+// Receipt returns the receipt of a sealed attestation.
+func (m *Match) Receipt() Receipt {
+	a := m.Attestation
+	return Receipt{a.ID, a.CreatedAt, a.Anchor, a.Signature}
+}
+
+// Index implements [Record].
+func (m *Match) Index() Index {
+	index := newIndex(KindAttestation, m.Attestation.ID, m.Attestation.ExpiresAt)
+	index.ClaimHash, index.Rank = orEmpty(m.ClaimHash), unixOr(m.Attestation.CreatedAt, 0)
+	return index
+}
+
+// Brief implements [Record].
+func (m *Match) Brief() (state, title string) {
+	return m.Attestation.Verdict, m.Attestation.SubjectID + ": " + m.Attestation.Findings
+}
+
+func (m *Match) signPart(issuer npcapi.Signer) {
+	message := npcapi.Canonical(m.Attestation.SignedAttestation)
+	m.Attestation.Signature = issuer.Sign(message)
+	m.Attestation.Anchor = &Anchor{Chain: "none", Hash: npcapi.Digest(message), Status: "not_anchored"}
+}
+
+func (m *Match) amend(now Circumstances) {
+	m.Attestation.Verdict, m.Attestation.RevokedAt = now.verdict(m.Attestation.Verdict), now.RevokedAt
+}
+
+func (m *Match) given() any {
+	return struct {
+		Attestation
+		ClaimHash *string `json:"claim_hash"`
+	}{m.Attestation, m.ClaimHash}
+}

@@ -1,0 +1,78 @@
+package record
+
+import (
+	"encoding/json"
+
+	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/strictjson"
+)
+
+// A Product says whether the item that carries a tag is genuine.
+type Product struct {
+	TagID         string          `json:"tag_id"`
+	Status        string          `json:"status"`
+	Verdict       string          `json:"verdict"`
+	Name          string          `json:"name"`
+	Creator       string          `json:"creator"`
+	Description   string          `json:"description"`
+	Provenance    json.RawMessage `json:"provenance"`
+	AttestationID *string         `json:"attestation_id"`
+	RevokedAt     string          `json:"revoked_at,omitempty"`
+	signedWhole
+}
+
+func readProduct(f *fields) *Product {
+	p := &Product{
+		TagID:         f.id("tag_id"),
+		Status:        f.oneOf("status", npcapi.Authentic, npcapi.Counterfeit, npcapi.Unknown),
+		Name:          f.text("name", maxName),
+		Creator:       f.text("creator", maxName),
+		Description:   f.optionalText("description", maxProse),
+		Provenance:    f.nested("provenance", strictjson.Array),
+		AttestationID: orNull(f.optionalID("attestation_id")),
+	}
+	for _, event := range f.get("provenance").Elements() {
+		if event.Kind() != strictjson.Object {
+			f.problem("provenance", "must hold only objects, each with event, at and detail")
+			break
+		}
+	}
+	switch p.Status {
+	case npcapi.Authentic:
+		p.Verdict = npcapi.Verified
+	case npcapi.Counterfeit:
+		p.Verdict = npcapi.NotVerified
+	default:
+		p.Verdict = npcapi.Unknown
+	}
+	if verdict := f.get("verdict"); verdict.IsSet() && !verdict.Is(p.Verdict) {
+		f.problem("verdict", "contradicts status; leave it out, since it follows from status")
+	}
+	return p
+}
+
+// Index implements [Record].
+func (p *Product) Index() Index {
+	index := newIndex(KindProduct, p.TagID, nil)
+	index.Link = orEmpty(p.AttestationID)
+	return index
+}
+
+// Brief implements [Record].
+func (p *Product) Brief() (state, title string) { return p.Status, p.Name }
+
+func (p *Product) signPart(npcapi.Signer) {}
+
+// amend does not call a withdrawn product counterfeit: the registry merely no longer vouches for it.
+func (p *Product) amend(now Circumstances) {
+	if p.RevokedAt = now.RevokedAt; p.RevokedAt != "" && p.Status == npcapi.Authentic {
+		p.Status, p.Verdict = npcapi.Unknown, npcapi.Unknown
+	}
+}
+
+func (p *Product) given() any {
+	return struct {
+		*Product
+		Verdict string `json:"verdict,omitempty"`
+	}{Product: p}
+}

@@ -1,0 +1,125 @@
+package server
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/strictjson"
+)
+
+const (
+	maxIdempotencyKey = 255
+	// issueTimeout bounds the wait for another writer, such as an import.
+	issueTimeout = 8 * time.Second
+)
+
+func found(answer []byte, err error, unknown string) response {
+	switch {
+	case errors.Is(err, registry.ErrUnknown):
+		return response{status: http.StatusNotFound, body: []byte(unknown)}
+	case err != nil:
+		return unavailable(err)
+	}
+	return response{status: http.StatusOK, body: answer}
+}
+
+func (s *Server) lookup(kind record.Kind) func(*call) response {
+	return func(c *call) response {
+		answer, err := s.registry.Lookup(c.Context(), kind, c.id)
+		return found(answer, err, `{"verdict":"unknown"}`)
+	}
+}
+
+func (s *Server) claim(c *call) response {
+	for _, name := range []string{"claim_text", "claim_hash"} {
+		if value := c.body.Get(name); value.IsSet() && value.Kind() != strictjson.String {
+			return badRequest(name + " must be a string")
+		}
+	}
+	hash, err := npcapi.ParseClaimHash(c.body.Get("claim_hash").Text())
+	if text := c.body.Get("claim_text").Text(); text != "" {
+		hash = npcapi.ClaimHash(text)
+	} else if err != nil {
+		return badRequest("send an object with claim_text, or with a claim_hash of 64 hexadecimal digits")
+	}
+	answer, err := s.registry.LookupClaim(c.Context(), hash)
+	return found(answer, err, `{"matched":false,"verdict":"unknown"}`)
+}
+
+func (s *Server) attest(c *call) response {
+	once := registry.Idempotency{APIKeyID: c.caller.ID, Key: c.Header.Get("Idempotency-Key")}
+	switch {
+	case c.body.Kind() != strictjson.Object:
+		return badRequest("the body must be a JSON object")
+	case c.body.Get("subject_id").Kind() == strictjson.Number:
+		return badRequest("subject_id must be a string")
+	case len(once.Key) > maxIdempotencyKey:
+		return badRequest(fmt.Sprintf("Idempotency-Key is over the limit of %d characters", maxIdempotencyKey))
+	}
+	match, err := record.ParseRequest(c.body)
+	if err != nil {
+		return failure(http.StatusUnprocessableEntity, "unprocessable", err.Error())
+	}
+	once.Request = npcapi.Canonical(json.RawMessage(c.raw))
+
+	ctx, cancel := context.WithTimeout(c.Context(), issueTimeout)
+	defer cancel()
+	switch receipt, err := s.registry.Attest(ctx, match, once); {
+	case errors.Is(err, registry.ErrKeyReused):
+		return failure(http.StatusConflict, "conflict", err.Error())
+	case errors.Is(err, registry.ErrDemo):
+		return failure(http.StatusForbidden, "forbidden", "a demonstration registry takes no new records")
+	case err != nil:
+		return unavailable(err)
+	default:
+		return response{status: http.StatusCreated, body: receipt}
+	}
+}
+
+type healthBody struct {
+	Status  string    `json:"status"`
+	Version string    `json:"version"`
+	KeyID   string    `json:"key_id"`
+	Time    string    `json:"time"`
+	Chain   chainInfo `json:"chain"`
+}
+
+type chainInfo struct {
+	Network   string `json:"network"`
+	Anchoring string `json:"anchoring"`
+	Mode      string `json:"mode"`
+	Note      string `json:"note"`
+}
+
+// health has nothing left to check: admitting the request needed the database and the key.
+func (s *Server) health(c *call) response {
+	return response{status: http.StatusOK, body: npcapi.Canonical(healthBody{
+		Status: "ok", Version: "1.0.0", KeyID: c.signer.ID, Time: npcapi.FormatTime(s.registry.Now()),
+		Chain: chainInfo{"none", "disabled", "local-first", "Records are signed, not anchored to any chain."},
+	})}
+}
+
+func (s *Server) keys(c *call) response {
+	list, signer, err := s.registry.KeyList(c.Context())
+	if err != nil {
+		return unavailable(err)
+	}
+	c.signer = signer
+	return response{status: http.StatusOK, body: npcapi.Canonical(list)}
+}
+
+//go:embed openapi.json
+var openAPIText string
+
+var openAPIBody = sync.OnceValue(func() []byte { return npcapi.Canonical(json.RawMessage(openAPIText)) })
+
+func openAPI(*call) response { return response{status: http.StatusOK, body: openAPIBody()} }

@@ -1,0 +1,60 @@
+// Package source streams the records of an import as JSON objects, whether the file
+// is JSON Lines, a JSON array or a table.
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/assay/assay/internal/strictjson"
+)
+
+// maxRecord is the size of the largest record, in bytes.
+const maxRecord = 1 << 20
+
+// A Row is one record and the line on which it starts, or else a problem. The
+// problem names its own line, and is safe to print.
+type Row struct {
+	Line   int
+	Object strictjson.Value
+	Err    error
+}
+
+// Options settle what a file leaves open.
+type Options struct {
+	// DateOrder reads a table's dates such as 01/02/2026.
+	DateOrder DateOrder
+	// Ignore names members or columns to leave out.
+	Ignore []string
+}
+
+// Rows yields each record of src. It goes on after a bad one wherever it can find the next.
+func Rows(src io.Reader, options Options) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		const sniffSize = 64 << 10
+		text := bufio.NewReaderSize(transform.NewReader(src, unicode.BOMOverride(transform.Nop)), sniffSize)
+		head, err := text.Peek(sniffSize)
+		if err != nil && !errors.Is(err, io.EOF) {
+			yield(Row{Err: err})
+			return
+		}
+		head = bytes.TrimSpace(head)
+		inArray, isArray := bytes.CutPrefix(head, []byte("["))
+		inArray = bytes.TrimSpace(inArray)
+		switch {
+		case len(head) == 0 && err != nil:
+		case isArray && (len(inArray) == 0 || inArray[0] == '{' || inArray[0] == ']'): // not a title such as [Draft]
+			readJSON(text, true, options, yield)
+		case bytes.HasPrefix(head, []byte("{")) || bytes.Contains(head, []byte("\n{\"")):
+			readJSON(text, false, options, yield)
+		default:
+			readTable(text, options, yield)
+		}
+	}
+}
