@@ -95,6 +95,9 @@ something could not be checked.`
 		build func() *cobra.Command
 	}{
 		{"verify", a.verifyCommand},
+		{"ask", a.askCommand},
+		{"pins", a.pinsCommand},
+		{"registry", a.registryCommand},
 		{"nomue", a.nomueCommand},
 		{"knobe", a.knobeCommand},
 		{"mcp", a.mcpCommand},

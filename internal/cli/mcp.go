@@ -11,11 +11,12 @@ import (
 
 	"github.com/assay/assay/internal/mcpserver"
 	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/trust"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
 	config := mcpserver.Config{Log: a.stderr}
-	var roots []string
+	var roots, trustKeys []string
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve assay's tools to an AI assistant",
@@ -29,6 +30,9 @@ Without --root, the tools can reach every file that this user can.`,
 				if config.Files, err = safefile.Confine(roots); err != nil {
 					return fmt.Errorf("--root: %w", err)
 				}
+			}
+			if config.TrustKeys, err = trust.ConfiguredKeys(trustKeys); err != nil {
+				return err
 			}
 			server, err := mcpserver.New(config)
 			if err != nil {
@@ -50,5 +54,6 @@ Without --root, the tools can reach every file that this user can.`,
 	flags.StringSliceVar(&config.Groups, "tools", mcpserver.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcpserver.Groups(), ", "))
 	flags.StringArrayVar(&roots, "root", nil, "allow file access only inside `DIR` (repeatable)")
 	flags.BoolVar(&config.ReadOnly, "read-only", false, "let no tool write a file")
+	addTrustKeyFlag(command, &trustKeys)
 	return command
 }

@@ -6,6 +6,7 @@ package mcpserver
 
 import (
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,8 @@ type Config struct {
 	Files  safefile.FS
 	// ReadOnly keeps every tool from writing files.
 	ReadOnly bool
+	// TrustKeys are the registry's keys. Without any, pins apply.
+	TrustKeys []ed25519.PublicKey
 	// Log takes reports of assay's own failures.
 	Log io.Writer
 }
@@ -56,6 +59,7 @@ func groups() []group {
 	return []group{
 		{"nomue", (*Server).addNomue},
 		{"knobe", (*Server).addKnobe},
+		{"npc", (*Server).addNPC},
 		{"files", (*Server).addFiles},
 	}
 }
