@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -64,6 +65,9 @@ func (o *operator) serveCommand() *cobra.Command {
 func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags) error {
 	if r.IsDemo() && !o.place.Demo {
 		return fmt.Errorf("%w, or add --demo", registry.ErrDemo)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // the live heap is so small that the default collects many times a second
 	}
 	level := slog.LevelInfo
 	if f.quiet {

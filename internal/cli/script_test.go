@@ -27,7 +27,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("ASSAY_HOME", filepath.Join(env.WorkDir, ".home"))
 			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS(testkit.Repo("examples")))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "edit": edit},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "edit": edit, "serve": serve, "capture": capture},
 	})
 }
 

@@ -57,7 +57,7 @@ func (s *Server) addNPC() {
 		name:  "explain_verification",
 		title: "Explain registry verification",
 		description: `Explain what a registry's answer to "is this real?", "is this authentic?" or "verify this" does and does not ` +
-			`prove. It needs no registry and no API key.`,
+			`prove. It needs no registry and no API key. Do not use it to check a subject: it looks nothing up.`,
 		ignoresOthers: true,
 		run:           func(context.Context, arguments) (*mcp.CallToolResult, error) { return textResult(explanation), nil },
 	})

@@ -58,22 +58,9 @@ func (r *Registry) RevokeAPIKey(ctx context.Context, id string) error {
 	if npcapi.CheckID(id) == nil {
 		err = r.store.Write(ctx, func(tx *store.Tx) error { return tx.RevokeAPIKey(ctx, id, r.timestamp()) })
 	}
+	awaitLeases()
 	if errors.Is(err, store.ErrNotFound) { // the argument is not quoted, in case it was the secret
 		return errors.New("no API key has that id; ids start with key_, and are shown by: assay registry api-key list")
 	}
 	return err
-}
-
-// Admit returns the caller who holds a secret, which is zero if nobody does, and
-// the key with which to sign the response.
-func (r *Registry) Admit(ctx context.Context, secret string) (store.APIKey, npcapi.Signer, error) {
-	caller, keyID, err := r.store.Admit(ctx, npcapi.Digest([]byte(secret)))
-	if err != nil {
-		return caller, npcapi.Signer{}, err
-	}
-	signer, err := r.keys.signer(npcapi.Responses, keyID)
-	if err != nil {
-		signer, err = r.Signer(ctx, npcapi.Responses)
-	}
-	return caller, signer, err
 }

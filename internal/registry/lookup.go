@@ -18,7 +18,7 @@ func (r *Registry) Lookup(ctx context.Context, kind record.Kind, id string) ([]b
 	if npcapi.CheckID(id) != nil {
 		return nil, ErrUnknown
 	}
-	entry, err := r.store.Latest(ctx, kind, id)
+	entry, err := r.store.Served(ctx, kind, id)
 	if err != nil {
 		return nil, unknownIfAbsent(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/assay/assay/internal/npcapi"
@@ -34,6 +35,8 @@ type Registry struct {
 	store *store.Store
 	keys  *keyFolder
 	demo  bool
+	// admissions holds an *admission for each API key that has been used, by its hash.
+	admissions sync.Map
 	// Now is the registry's clock.
 	Now func() time.Time
 }

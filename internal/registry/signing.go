@@ -101,6 +101,7 @@ func (r *Registry) Rotate(ctx context.Context, purpose npcapi.Purpose, compromis
 	if err != nil {
 		return npcapi.Key{}, err
 	}
+	awaitLeases()
 	if err := r.keys.destroy(old.ID); err != nil {
 		return key, fmt.Errorf("the key was rotated, but the old one is still on disk; delete it: %w", err)
 	}

@@ -24,7 +24,7 @@ type Match struct {
 type Attestation struct {
 	npcapi.SignedAttestation
 	ExpiresAt *string `json:"expires_at"`
-	CreatedAt string  `json:"created_at"`
+	CreatedAt string  `json:"created_at,omitempty"`
 	RevokedAt string  `json:"revoked_at,omitempty"`
 	Anchor    *Anchor `json:"onchain_anchor"`
 	npcapi.Signature

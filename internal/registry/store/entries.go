@@ -17,21 +17,27 @@ type Entry struct {
 	Revocation []byte
 }
 
-const selectEntries = `
-	SELECT e.seq, e.kind, e.id, COALESCE(e.claim_hash, ''), e.link, e.not_before, e.not_after, e.rank, e.stored_at, e.answer, e.private,
-		(SELECT r.answer FROM entries r WHERE r.kind = 'revocation' AND r.id = e.kind || '/' || e.id ORDER BY r.seq LIMIT 1)
-	FROM entries e `
+const (
+	// servedColumns are enough to answer with. The rest would slow every look-up.
+	servedColumns = `e.link, e.not_before, e.not_after, e.answer,
+		(SELECT r.answer FROM entries r WHERE r.kind = 'revocation' AND r.id = e.kind || '/' || e.id LIMIT 1)`
+	selectServed  = `SELECT ` + servedColumns + ` FROM entries e `
+	selectEntries = `SELECT ` + servedColumns + `,
+		e.seq, e.kind, e.id, COALESCE(e.claim_hash, ''), e.rank, e.stored_at, e.private FROM entries e `
+	newestVersion = `WHERE e.kind = $1 AND e.id = $2 ORDER BY e.seq DESC LIMIT 1`
+)
 
-func (e *Entry) columns() []any {
-	return []any{
-		&e.Seq, (*string)(&e.Kind), &e.ID, &e.ClaimHash, &e.Link, &e.NotBefore, &e.NotAfter, &e.Rank, &e.StoredAt,
-		&e.Answer, &e.Private, &e.Revocation,
-	}
+func (e *Entry) servedColumns() []any {
+	return []any{&e.Link, &e.NotBefore, &e.NotAfter, &e.Answer, &e.Revocation}
 }
 
-func (q Queries) entry(ctx context.Context, where string, args ...any) (Entry, error) {
+func (e *Entry) columns() []any {
+	return append(e.servedColumns(), &e.Seq, (*string)(&e.Kind), &e.ID, &e.ClaimHash, &e.Rank, &e.StoredAt, &e.Private)
+}
+
+func (q Queries) entry(ctx context.Context, text string, args ...any) (Entry, error) {
 	var e Entry
-	err := q.one(ctx, where, args, e.columns()...)
+	err := q.one(ctx, text, args, e.columns()...)
 	return e, err
 }
 
@@ -47,7 +53,14 @@ func (q Queries) entries(ctx context.Context, text string, args []any, visit fun
 
 // Latest returns the newest version of a record.
 func (q Queries) Latest(ctx context.Context, kind record.Kind, id string) (Entry, error) {
-	return q.entry(ctx, selectEntries+`WHERE e.kind = $1 AND e.id = $2 ORDER BY e.seq DESC LIMIT 1`, string(kind), id)
+	return q.entry(ctx, selectEntries+newestVersion, string(kind), id)
+}
+
+// Served is [Queries.Latest] with only the kind, link, dates, answer and revocation.
+func (q Queries) Served(ctx context.Context, kind record.Kind, id string) (e Entry, err error) {
+	e.Kind = kind
+	err = q.one(ctx, selectServed+newestVersion, []any{string(kind), id}, e.servedColumns()...)
+	return e, err
 }
 
 // LatestClaim returns the newest attestation of a claim, even if it is revoked.
