@@ -112,7 +112,7 @@ func (a *Answer) finding() string {
 	switch a.Standing {
 	case InForce:
 		within := ""
-		if a.Scope != nil {
+		if len(a.Scope) > len("{}") {
 			within = " within its stated scope"
 		}
 		return a.Verdict + within + dated(", until ", a.Until)

@@ -71,17 +71,13 @@ func EncodeAnswer(url string, answer *npc.Answer, claimText string) []byte {
 }
 
 // IsSavedAnswer reports whether data is a saved answer, or what is left of one. It
-// looks only for member names, and only in text that starts like a JSON object.
+// looks only at the start, for the schema or for two of the format's own members.
 func IsSavedAnswer(data []byte) bool {
-	const window = 1 << 10
-	head := asUTF8(data[:min(len(data), window)])
-	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
-		return false
-	}
-	if bytes.Contains(head, []byte(`"`+answerFormat+`/`)) {
-		return true
-	}
-	return bytes.Contains(data, []byte(`"signed_body"`)) && (bytes.Contains(data, []byte(`"key_list"`)) || bytes.Contains(data, []byte(`"registry"`)))
+	const window = 8 << 10
+	head := bytes.TrimSpace(asUTF8(data[:min(len(data), window)]))
+	has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
+	return bytes.HasPrefix(head, []byte("{")) &&
+		(has(`"`+answerFormat+`/`) || has(`"signed_body"`) && (has(`"key_list"`) || has(`"registry"`)))
 }
 
 // A SavedAnswer is a saved answer that passed its checks. Only the standing
