@@ -90,7 +90,7 @@ func TestAnswersThatDoNotFitAreWithheld(t *testing.T) {
 	} {
 		f := newFake(t)
 		f.status, f.body = c.status, c.body
-		if err := refuses(t, f.pinning(&pins{}), c.want); !errors.Is(err, npc.ErrWithheld) {
+		if err := refusal(t, f.pinning(&pins{}), c.want); !errors.Is(err, npc.ErrWithheld) {
 			t.Errorf("%v is not ErrWithheld", err)
 		}
 	}

@@ -165,8 +165,13 @@ func answers(t *testing.T, client *npc.Client, question npc.Question) *npc.Answe
 	return answer
 }
 
-// refuses returns the error of a question about c-1, which must mention want.
-func refuses(t *testing.T, client *npc.Client, want string) error {
+func refuses(t *testing.T, client *npc.Client, want string) {
+	t.Helper()
+	_ = refusal(t, client, want)
+}
+
+// refusal returns the error of a question about c-1, which must mention want.
+func refusal(t *testing.T, client *npc.Client, want string) error {
 	t.Helper()
 	answer, err := client.Ask(t.Context(), aboutCredential)
 	if answer != nil || err == nil || !strings.Contains(err.Error(), want) {
@@ -180,7 +185,7 @@ func refuses(t *testing.T, client *npc.Client, want string) error {
 
 func distrusts(t *testing.T, client *npc.Client, want string) {
 	t.Helper()
-	if _, ok := errors.AsType[*npc.UntrustedKeyError](refuses(t, client, want)); !ok {
+	if _, ok := errors.AsType[*npc.UntrustedKeyError](refusal(t, client, want)); !ok {
 		t.Fatal("the error is not an UntrustedKeyError")
 	}
 }

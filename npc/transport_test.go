@@ -101,7 +101,7 @@ func TestTimeAndSizeAreBounded(t *testing.T) {
 func TestUnreachable(t *testing.T) {
 	f := newFake(t)
 	f.Close()
-	if err := refuses(t, f.pinning(&pins{}), f.URL); !errors.Is(err, npc.ErrUnreachable) {
+	if err := refusal(t, f.pinning(&pins{}), f.URL); !errors.Is(err, npc.ErrUnreachable) {
 		t.Error(err)
 	}
 }
@@ -123,8 +123,8 @@ func TestMissingSignature(t *testing.T) {
 func TestRateLimits(t *testing.T) {
 	f := newFake(t)
 	f.status, f.body = http.StatusTooManyRequests, `{"error":"rate_limited","retry_after_seconds":1}`
-	if refusal, _ := errors.AsType[*npc.StatusError](refuses(t, f.pinning(&pins{}), "429")); refusal.RetryAfter != time.Second {
-		t.Errorf("got %+v", refusal)
+	if got, _ := errors.AsType[*npc.StatusError](refusal(t, f.pinning(&pins{}), "429")); got.RetryAfter != time.Second {
+		t.Errorf("got %+v", got)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())

@@ -125,8 +125,9 @@ func TestIdempotentIssuance(t *testing.T) {
 		s.expect(201, first, post, s.issuer, " "+issuance, header, "one")
 		s.expect(409, "conflict", post, s.issuer, strings.Replace(issuance, "ok", "no", 1), header, "one")
 		s.expect(400, "255", post, s.issuer, issuance, header, strings.Repeat("k", 256))
-		if s.expect(201, "att_", post, rt.APIKey(t, s.registry, registry.Admin, 9), issuance, header, "one") == first ||
-			s.expect(201, "att_", post, s.issuer, issuance) == s.expect(201, "att_", post, s.issuer, issuance) {
+		byAnother := s.expect(201, "att_", post, rt.APIKey(t, s.registry, registry.Admin, 9), issuance, header, "one")
+		withoutKey := s.expect(201, "att_", post, s.issuer, issuance)
+		if byAnother == first || withoutKey == s.expect(201, "att_", post, s.issuer, issuance) {
 			t.Error("separate requests share a receipt")
 		}
 	})

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"sync"
 	"time"
 
@@ -26,9 +25,6 @@ var ErrNotFound = errors.New("not found")
 
 // readTimeout turns a database that has gone silent into an error while the caller is still listening.
 const readTimeout = 4 * time.Second
-
-// sqliteCacheKiB holds the inner pages of a few million records, over all connections.
-const sqliteCacheKiB = 48 << 10
 
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
@@ -55,17 +51,15 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close() // only to set the mode, since it holds holders' names
 	}
-	// Each connection has a cache of its own, so more of them than can run at once only dilutes it.
-	connections := min(max(runtime.GOMAXPROCS(0), 2), 8)
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+
 		"?_txlock=immediate&_pragma=busy_timeout(8000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
-		"&_pragma=journal_size_limit(16777216)&_pragma=cache_size(-"+strconv.Itoa(sqliteCacheKiB/connections)+")")
+		"&_pragma=journal_size_limit(16777216)&_pragma=cache_size(-6144)")
 	if err != nil {
 		return nil, err
 	}
 	// A local read is over in microseconds, and watching a context would cost more than the read.
 	unbounded := func(context.Context) (context.Context, context.CancelFunc) { return context.Background(), func() {} }
-	return open(ctx, db, connections, "", unbounded)
+	return open(ctx, db, min(runtime.GOMAXPROCS(0)+2, 8), "", unbounded)
 }
 
 // OpenPostgres connects to the database at a URL, and migrates it as needed.
