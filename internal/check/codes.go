@@ -23,7 +23,7 @@ type Code struct {
 }
 
 // Codes lists every kind of finding.
-var Codes = make([]*Code, 0, 48)
+var Codes = make([]*Code, 0, 64)
 
 func define(name string, severity Severity, title string) *Code {
 	Codes = append(Codes, &Code{Name: name, Severity: severity, Title: title})
@@ -65,6 +65,22 @@ var (
 	notPermitted    = define("not_permitted", Error, "its terms do not allow the action")
 	conditionsApply = define("conditions_apply", Error, "a person must judge its conditions")
 	obligation      = define("obligation", Note, "an obligation applies")
+
+	unsigned          = define("unsigned", Error, "unsigned")
+	unknownSigner     = define("unknown_signer", Error, "signed by an unknown key")
+	signerLapsed      = define("signer_lapsed", Error, "signed by a key that has lapsed, or is not yet valid")
+	signerRevoked     = define("signer_revoked", Error, "signed by a revoked key")
+	signatureMismatch = define("signature_mismatch", Error, "does not match its signature")
+
+	vouchedFor          = define("vouched_for", Note, "the registry vouches for it")
+	notVouchedFor       = define("not_vouched_for", Error, "the registry does not vouch for it")
+	withdrawn           = define("withdrawn", Error, "withdrawn by its publisher")
+	registryUnavailable = defineUnchecked("registry_unavailable", "the registry could not be asked")
+
+	answerInvalid        = define("answer_invalid", Error, "not the answer that was signed")
+	answerUntrusted      = define("answer_untrusted", Error, "not signed by a key that you trust")
+	answerNotPositive    = define("answer_not_positive", Error, "genuine, but not a yes that is in force")
+	answerMayHaveChanged = define("answer_may_have_changed", Note, "the answer may have changed since")
 
 	// These are the kinds of [nomue.Fault].
 	_ = define("syntax_error", Error, "not acceptable JSON")

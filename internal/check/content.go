@@ -15,7 +15,7 @@ func (o *Options) Bytes(ctx context.Context, name string, data []byte) *File {
 	return o.content(ctx, name, Detect(name, data), data)
 }
 
-func (o *Options) content(_ context.Context, path string, format Format, data []byte) *File {
+func (o *Options) content(ctx context.Context, path string, format Format, data []byte) *File {
 	file := newFile(path, format)
 	var computed string
 	switch format {
@@ -23,6 +23,8 @@ func (o *Options) content(_ context.Context, path string, format Format, data []
 		computed = file.record(data, nomue.Verify(data), o)
 	case Knobe:
 		computed = file.knobe(knobe.Verify(data), o)
+	case Answer:
+		file.savedAnswer(data, o)
 	default:
 		file = unrecognized(path, data)
 	}
@@ -30,7 +32,13 @@ func (o *Options) content(_ context.Context, path string, format Format, data []
 		if o.ExpectHash != "" {
 			file.expectHash(o.ExpectHash, computed, data)
 		}
-		file.leaveOut("signer", "who made a file: anyone can edit one and seal it again")
+		// A saved answer has a signer and a registry already, but must not slip past a policy.
+		if format != Answer || o.Trust.signers != nil {
+			file.signer(data, o)
+		}
+		if format != Answer || o.Trust.registry != nil {
+			file.backing(ctx, o.Trust.registry)
+		}
 	}
 	if o.FileHashes {
 		sum := sha256.Sum256(data)

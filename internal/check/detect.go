@@ -8,7 +8,9 @@ import (
 
 	"github.com/assay/assay/internal/envelope"
 	"github.com/assay/assay/internal/restore"
+	"github.com/assay/assay/internal/signing"
 	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/nomue"
 )
 
@@ -28,10 +30,15 @@ func Detect(path string, data []byte) Format {
 	}
 	text := restore.FromUTF16(data)
 	start := skipWrapping(text)
+	isJSON := bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("["))
 	switch {
+	case isJSON && trust.IsSavedAnswer(start):
+		return Answer
+	case isJSON && isRecord(start):
+		return Nomue
 	case holdsSeal(text, start):
 		return Knobe
-	case (hasJSONName(path) || bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("["))) && isRecord(start):
+	case !isJSON && hasJSONName(path) && isRecord(start):
 		return Nomue
 	}
 	return Unknown
@@ -97,12 +104,12 @@ func isRecord(text []byte) bool {
 const signatureArmor = "-----BEGIN SSH SIGNATURE-----"
 
 func isSignature(path string, data []byte) bool {
-	return strings.HasSuffix(path, ".sig") && bytes.HasPrefix(data, []byte(signatureArmor))
+	return strings.HasSuffix(path, signing.Suffix) && bytes.HasPrefix(skipWrapping(restore.FromUTF16(data)), []byte(signatureArmor))
 }
 
 // unrecognized says what an unknown file seems to be, and which tool checks it.
 func unrecognized(path string, data []byte) *File {
-	message, fix := "this is neither a nomue Record nor a KNOBE", "Check the path. To seal Markdown, run: assay knobe create FILE"
+	message, fix := "this is not a nomue Record, a KNOBE or a saved answer", "Check the path. To seal Markdown, run: assay knobe create FILE"
 	switch {
 	case len(bytes.TrimSpace(data)) == 0:
 		message, fix = "the file is empty", "Check the step that made or copied it."

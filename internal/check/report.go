@@ -22,6 +22,7 @@ const (
 	Unknown Format = "unknown"
 	Nomue   Format = "nomue"
 	Knobe   Format = "knobe"
+	Answer  Format = "answer"
 )
 
 // A Gate is the policy result for a file. It is not a claim of truth.

@@ -27,6 +27,7 @@ type Options struct {
 	AcceptConditions bool
 	// ExpectHash comes from [ParseHash].
 	ExpectHash string
+	Trust      Trust
 
 	// FileHashes fills in each file's SHA-256, which costs a pass over its bytes.
 	FileHashes bool
@@ -36,7 +37,9 @@ type Options struct {
 
 // accountsForEveryFile reports whether a file of no known format leaves a folder
 // unchecked: stripping and renaming a file must not get it past a policy.
-func (o *Options) accountsForEveryFile() bool { return o.Strict || o.Permits != "" }
+func (o *Options) accountsForEveryFile() bool {
+	return o.Strict || o.Permits != "" || o.Trust.signers != nil || o.Trust.registry != nil
+}
 
 // Run checks the items of a [batch.Walk] on all cores. It calls emit for each, in
 // order, with nil for one that has no report.
@@ -149,6 +152,8 @@ func oversized(path string, format Format, cause *safefile.TooLargeError) *File 
 	case Knobe:
 		file.Protocol = knobe.ReadFailure(fmt.Errorf("the file %w", cause)).Verdict
 		file.find(limitExceeded, 0, "the file "+cause.Error(), "Split the text into several KNOBEs.")
+	case Answer:
+		file.find(limitExceeded, 0, "the file "+cause.Error(), "Get an unchanged copy: no saved answer is this large.")
 	default:
 		file.find(unrecognizedFormat, 0, "the file "+cause.Error()+", and does not start like a nomue Record or a KNOBE", "Check the path, or name it with --exclude.")
 	}

@@ -95,6 +95,7 @@ something could not be checked.`
 		build func() *cobra.Command
 	}{
 		{"verify", a.verifyCommand},
+		{"sign", a.signCommand},
 		{"ask", a.askCommand},
 		{"pins", a.pinsCommand},
 		{"registry", a.registryCommand},

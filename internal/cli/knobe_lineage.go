@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/safefile"
@@ -60,15 +59,4 @@ its derivative's terms, 1 if not, and 2 if a path cannot be read or holds no KNO
 		return errors.Join(unread...)
 	}
 	return command
-}
-
-func excludeFlag(command *cobra.Command) *[]string {
-	return command.Flags().StringArray("exclude", nil, "skip files and folders that match `GLOB` (repeatable)")
-}
-
-func walk(command *cobra.Command, paths, exclude []string) ([]batch.Item, error) {
-	if err := batch.CheckPatterns(exclude); err != nil {
-		return nil, usageError(command, "--exclude: %v", err)
-	}
-	return batch.Walk(command.Context(), safefile.FS{}, paths, exclude), nil
 }

@@ -3,15 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/knobe"
 )
 
 func (a *app) knobeRepairCommand() *cobra.Command {
@@ -43,18 +40,15 @@ Exits 0 if every file is sound afterwards, and 1 if one is not.`,
 }
 
 func (a *app) repair(command *cobra.Command, path string, out *output) error {
-	data, err := a.read(path, knobe.MaxSize)
+	data, report, err := a.checkFile(command, path)
 	if err != nil {
 		return err
 	}
-	report := new(check.Options).Bytes(command.Context(), path, data)
 	if report.Format != check.Knobe {
 		return fmt.Errorf("%s is not a KNOBE", path)
 	}
 	if report.Gate != check.Pass || report.Restored != nil && report.SealedHash == "" {
-		a.note("%s: not repaired: no restored form can be proven to be the sealed file", path)
-		(&render.Text{Out: a.stderr, Colour: takesColour(os.Stderr)}).Findings("  ", report.Findings)
-		a.exitCode = exitDoesNotHold
+		a.refuse(report, "not repaired: no restored form can be proven to be the sealed file")
 		return nil
 	}
 	outcome := "needs no repair"

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -11,49 +13,80 @@ import (
 
 	"github.com/assay/assay/internal/mcpserver"
 	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/trust"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	config := mcpserver.Config{Log: a.stderr}
-	var roots, trustKeys []string
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve assay's tools to an AI assistant",
-		Long: `Serve assay's tools to an AI assistant, over the Model Context Protocol on
-standard input and output.
+		Long: `Serve assay's tools to an AI assistant, over the Model Context Protocol. To set a
+client up, run: assay mcp install CLIENT
 
-Without --root, the tools can reach every file that this user can.`,
-		Args: takes(0, 0, "no arguments"),
-		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if command.Flags().Changed("root") {
-				if config.Files, err = safefile.Confine(roots); err != nil {
-					return fmt.Errorf("--root: %w", err)
-				}
-			}
-			if config.TrustKeys, err = trust.ConfiguredKeys(trustKeys); err != nil {
-				return err
-			}
-			server, err := mcpserver.New(config)
-			if err != nil {
-				return usageError(command, "--tools: %v", err)
-			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-			defer stop()
-			if isTerminal(os.Stdin) {
-				a.note("waiting for an MCP client on standard input; press Ctrl-C to stop")
-			}
-			// Only the transport may hold the real standard output, and it handles a closed pipe itself.
-			signal.Ignore(syscall.SIGPIPE)
-			out := os.Stdout
-			os.Stdout = os.Stderr
-			return server.ServeStdio(ctx, a.stdin, out)
-		},
+On standard input and output, the tools can reach every file that this user can,
+unless --root confines them. Over --http they reach no file without --root.`,
+		Args: takes(0, 0, "no arguments, or install or uninstall"),
 	}
-	flags := command.Flags()
-	flags.StringSliceVar(&config.Groups, "tools", mcpserver.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcpserver.Groups(), ", "))
-	flags.StringArrayVar(&roots, "root", nil, "allow file access only inside `DIR` (repeatable)")
-	flags.BoolVar(&config.ReadOnly, "read-only", false, "let no tool write a file")
-	addTrustKeyFlag(command, &trustKeys)
+	command.AddCommand(a.installCommand(), a.uninstallCommand())
+	serverConfig, web := serverFlags(command), newHTTPFlags(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		if err := web.check(command); err != nil {
+			return err
+		}
+		config, err := serverConfig(web.address != "")
+		if err != nil {
+			return err
+		}
+		config.Log = a.stderr
+		server, err := mcpserver.New(config)
+		if err != nil {
+			return usageError(command, "--tools: %v", err)
+		}
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		if web.address != "" {
+			return a.serveHTTP(ctx, server, web)
+		}
+		return a.serveStdio(ctx, server)
+	}
 	return command
+}
+
+// serverFlags adds the flags that shape a server, and returns a function that reads them.
+func serverFlags(command *cobra.Command) func(confined bool) (mcpserver.Config, error) {
+	var config mcpserver.Config
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&config.Groups, "tools", mcpserver.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcpserver.Groups(), ", "))
+	roots := flags.StringArray("root", nil, "allow file access only inside `DIR` (repeatable)")
+	flags.BoolVar(&config.ReadOnly, "read-only", false, "let no tool write a file")
+	trustSettings := trustFlags(command)
+	return func(confined bool) (_ mcpserver.Config, err error) {
+		if slices.Contains(*roots, "") {
+			return config, usageError(command, "--root is empty")
+		}
+		if confined || flags.Changed("root") {
+			if config.Files, err = safefile.Confine(*roots); err != nil {
+				return config, fmt.Errorf("--root: %w", err)
+			}
+		}
+		config.Trust, err = trustSettings()
+		if err == nil {
+			// Each call loads these again. This only finds a mistake early.
+			lists := config.Trust
+			lists.Registry = false
+			_, err = lists.Load()
+		}
+		return config, err
+	}
+}
+
+func (a *app) serveStdio(ctx context.Context, server *mcpserver.Server) error {
+	if isTerminal(os.Stdin) {
+		a.note("waiting for an MCP client on standard input; press Ctrl-C to stop")
+	}
+	// Only the transport may hold the real standard output, and it handles a closed pipe itself.
+	signal.Ignore(syscall.SIGPIPE)
+	out := os.Stdout
+	os.Stdout = os.Stderr
+	return server.ServeStdio(ctx, a.stdin, out)
 }

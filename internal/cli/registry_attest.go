@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/npcapi"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
@@ -17,12 +18,34 @@ import (
 )
 
 // claimFlags are the ways to name a claim, for attest and revoke alike.
-type claimFlags struct{ text, hash string }
+type claimFlags struct{ text, hash, file string }
 
 func (f *claimFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.text, "claim", "", "the claim's `TEXT`; only its hash is stored")
 	command.Flags().StringVar(&f.hash, "claim-hash", "", "the claim's `HASH`")
-	command.MarkFlagsMutuallyExclusive("claim", "claim-hash")
+	command.Flags().StringVar(&f.file, "file", "", "the claim that vouches for the Record or KNOBE in `FILE`")
+	command.MarkFlagsMutuallyExclusive("claim", "claim-hash", "file")
+}
+
+// takeFile sets the text to the claim about --file. A file that fails its checks
+// cannot be attested, but can be withdrawn as long as a hash covers its content.
+func (f *claimFlags) takeFile(a *app, command *cobra.Command, mustPass bool) (ok bool, _ error) {
+	if f.file == "" {
+		return true, nil
+	}
+	_, report, err := a.checkFile(command, f.file)
+	switch {
+	case err != nil:
+		return false, err
+	case mustPass && report.Gate != check.Pass:
+		a.refuse(report, "not attested, as it does not pass its checks")
+	case report.Claim() == "":
+		a.refuse(report, "no seal or digest covers its content, so no claim can be about it")
+	default:
+		f.text = report.Claim()
+		a.note("the claim is: %s", f.text)
+	}
+	return f.text != "", nil
 }
 
 // resolve returns the claim's hash, or "" if no claim was named.
@@ -56,7 +79,7 @@ func (d draft) check(scope string) (*record.Match, error) {
 	if d.ClaimHash != "" {
 		d.SubjectID = cmp.Or(d.SubjectID, npcapi.ClaimSubject(d.ClaimHash))
 	} else if d.SubjectType == string(npc.Claim) {
-		return nil, errors.New("name a claim with --claim, or another subject with --subject-type and --subject-id")
+		return nil, errors.New("name a claim with --claim or --file, or another subject with --subject-type and --subject-id")
 	}
 	d.Scope, d.TestedAt = json.RawMessage(scope), cmp.Or(d.TestedAt, npcapi.FormatTime(time.Now()))
 	return record.ParseRequest(strictjson.Parse(strictjson.Marshal(d, strictjson.Compact), strictjson.Limits{}).Root())
@@ -67,11 +90,14 @@ func (o *operator) attestCommand() *cobra.Command {
 	var d draft
 	var scope string
 	command := &cobra.Command{
-		Use:     "attest --claim TEXT",
-		Short:   "Record a verdict on a claim, and print its id",
+		Use:     "attest --claim TEXT | --file FILE",
+		Short:   "Record a verdict on a claim or a file, and print its id",
 		Example: `  assay registry attest --claim "The kettle passed its drop test" --findings "Ten drops from one metre."`,
-		Args:    takes(0, 0, "no arguments, and the claim in --claim"),
+		Args:    takes(0, 0, "no arguments, and the claim in --claim or --file"),
 		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if ok, err := claim.takeFile(o.app, command, true); !ok {
+				return err
+			}
 			if d.ClaimHash, err = claim.resolve(); err != nil {
 				return err
 			}
@@ -104,13 +130,16 @@ func (o *operator) revokeCommand() *cobra.Command {
 	var claim claimFlags
 	var reason string
 	command := &cobra.Command{
-		Use:   "revoke [KIND] ID | --claim TEXT | --claim-hash HASH",
+		Use:   "revoke [KIND] ID | --claim TEXT | --claim-hash HASH | --file FILE",
 		Short: "Withdraw a record, or every attestation of a claim",
 		Long: `Withdraw a record, or every attestation of a claim. This cannot be undone.
 
 KIND is credential, product, agent or, by default, attestation.`,
 		Args: takes(0, 2, "an ID, with or without a KIND before it"),
 		RunE: func(command *cobra.Command, args []string) error {
+			if ok, err := claim.takeFile(o.app, command, false); !ok {
+				return err
+			}
 			hash, err := claim.resolve()
 			if err != nil {
 				return err

@@ -28,8 +28,8 @@ func (s *Server) addFiles() {
 	s.add(tool{
 		name:  "verify_file",
 		title: "Verify a file or folder",
-		description: "Check a file, a folder or pasted text, work out whether each is a nomue Record or a KNOBE, and explain what is " +
-			"wrong and how to fix it. Use it first when asked whether such a file is intact: it also catches what the protocols miss, " +
+		description: "Check a file, a folder or pasted text, work out whether each is a nomue Record, a KNOBE or a saved registry " +
+			"answer, and explain what is wrong and how to fix it. Use it first when asked whether such a file is intact: it also catches what the protocols miss, " +
 			"such as text added after a seal. Give exactly one of file_path and text. Do not use it for images, PDFs or other " +
 			"formats, or to judge whether content is true.",
 		params: []param{
@@ -42,7 +42,8 @@ func (s *Server) addFiles() {
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
 			optional("offset", countParam, "For a large folder: the next_offset of the last page."),
 		},
-		run: s.verifyFile,
+		usesNetwork: s.Trust.Registry,
+		run:         s.verifyFile,
 	})
 }
 
@@ -66,8 +67,11 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*mcp.CallToolR
 		Files: s.Files, Stdin: bytes.NewReader(text), FileHashes: true,
 		Strict: args.flag("strict"), Permits: args.text("permits"), AcceptConditions: args.flag("accept_conditions"),
 	}
+	var err error
+	if options.Trust, err = s.Trust.Load(); err != nil {
+		return nil, fmt.Errorf("the server's trust settings cannot be used, so nothing was checked: %w", err)
+	}
 	if args.text("expect_hash") != "" {
-		var err error
 		if options.ExpectHash, err = check.ParseHash(args.text("expect_hash")); err != nil {
 			return nil, fmt.Errorf("expect_hash: %w", err)
 		}

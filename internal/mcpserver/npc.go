@@ -34,7 +34,7 @@ type lookups struct {
 
 func (s *Server) addNPC() {
 	l := lookups{sync.OnceValues(func() (*trust.Client, error) {
-		return trust.NewClient(trust.ClientOptions{Keys: s.TrustKeys, MayPin: true})
+		return trust.NewClient(trust.ClientOptions{Keys: s.Trust.Keys, MayPin: true})
 	})}
 	s.add(tool{
 		name:  "verify_claim",

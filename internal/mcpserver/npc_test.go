@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/npcapi"
 	rt "github.com/assay/assay/internal/registry/registrytest"
 )
@@ -27,7 +28,7 @@ func TestRegistryTools(t *testing.T) {
 	c.refuses("verify_agent", args{"agent_id": 7}, "agent_id")
 	c.refuses("verify_credential", nil, "credential_id")
 
-	configured := connect(t, Config{TrustKeys: []ed25519.PublicKey{rt.PublicKey(r)}})
+	configured := connect(t, Config{Trust: check.TrustSettings{Keys: []ed25519.PublicKey{rt.PublicKey(r)}}})
 	contains(t, configured.answers("verify_agent", args{"agent_id": "a-1"})[0], `"trust": "configured"`)
 	rt.Must(r.Rotate(t.Context(), npcapi.Responses, true))
 	c.refuses("verify_agent", args{"agent_id": "a-1"}, "assay pins add "+running.URL)

@@ -6,7 +6,6 @@ package mcpserver
 
 import (
 	"context"
-	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/safefile"
 	"github.com/assay/assay/internal/version"
 )
@@ -36,8 +36,8 @@ type Config struct {
 	Files  safefile.FS
 	// ReadOnly keeps every tool from writing files.
 	ReadOnly bool
-	// TrustKeys are the registry's keys. Without any, pins apply.
-	TrustKeys []ed25519.PublicKey
+	// Trust is loaded for each call, so that revoking a key needs no restart.
+	Trust check.TrustSettings
 	// Log takes reports of assay's own failures.
 	Log io.Writer
 }

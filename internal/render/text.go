@@ -53,6 +53,8 @@ func formatName(format check.Format) string {
 		return "Record"
 	case check.Knobe:
 		return "KNOBE"
+	case check.Answer:
+		return "Answer"
 	}
 	return "-"
 }

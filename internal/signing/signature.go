@@ -22,6 +22,7 @@ const MaxSignatureSize = 64 << 10
 // The reasons why a signature does not count. Each error of [Signers.Verify] wraps one.
 var (
 	ErrMismatch   = errors.New("the signature does not match")
+	ErrChanged    = fmt.Errorf("%w these bytes: the file was changed after signing, or the signature is another file's", ErrMismatch)
 	ErrUnknownKey = errors.New("the signing key is not an allowed signer")
 	ErrLapsed     = errors.New("the signing key is outside its dates")
 	ErrRevoked    = errors.New("the signing key is revoked")
@@ -70,7 +71,7 @@ func (s *Signers) Verify(data, armored []byte, now time.Time) (string, error) {
 		return "", fmt.Errorf("%w (%s)", ErrUnknownKey, fingerprint)
 	}
 	if sshsig.Verify(bytes.NewReader(data), signature, entries[0].key, signature.HashAlgorithm, Namespace) != nil {
-		return "", fmt.Errorf("%w these bytes: the file was changed after signing, or the signature is another file's", ErrMismatch)
+		return "", ErrChanged
 	}
 
 	var principals []string

@@ -1,0 +1,174 @@
+package tests
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/registry/registrytest"
+	"github.com/assay/assay/internal/testkit"
+)
+
+// A desk is one person's folder, environment and stored state.
+type desk struct {
+	t              *testing.T
+	binary, folder string
+	env            []string
+}
+
+func newDesk(t *testing.T, binary string) *desk {
+	return &desk{t, binary, t.TempDir(), []string{"PATH=" + os.Getenv("PATH"), "ASSAY_HOME=" + t.TempDir()}}
+}
+
+// exec runs a program, which must exit with the given code, and returns both of its outputs.
+func (d *desk) exec(exitCode int, stdin []byte, program string, args ...string) (stdout, stderr string) {
+	d.t.Helper()
+	var out, errOut bytes.Buffer
+	command := exec.Command(program, args...)
+	command.Dir, command.Env, command.Stdin, command.Stdout, command.Stderr = d.folder, d.env, bytes.NewReader(stdin), &out, &errOut
+	if err := command.Run(); command.ProcessState.ExitCode() != exitCode {
+		d.t.Fatalf("%s %q: %v, want exit %d\n%.2000s%.2000s", filepath.Base(program), args, err, exitCode, &out, &errOut)
+	}
+	return out.String(), errOut.String()
+}
+
+func (d *desk) assay(exitCode int, args ...string) string {
+	d.t.Helper()
+	stdout, stderr := d.exec(exitCode, nil, d.binary, args...)
+	return stdout + stderr
+}
+
+func (d *desk) read(name string) []byte        { return testkit.Read(d.t, d.folder, name) }
+func (d *desk) write(name string, data []byte) { testkit.Write(d.t, d.folder, name, data) }
+
+// expect verifies one file. Each want is a finding's code, or a check as NAME=STATUS.
+func (d *desk) expect(exitCode int, args []string, wants ...string) {
+	d.t.Helper()
+	stdout, _ := d.exec(exitCode, nil, d.binary, append([]string{"verify", "--format", "json"}, args...)...)
+	file := testkit.JSON[struct{ Files []check.File }](d.t, []byte(stdout)).Files[0]
+	got := " "
+	for _, c := range file.Checks {
+		got += fmt.Sprintf("%s=%s ", c.Name, c.Status)
+	}
+	for _, finding := range file.Findings {
+		got += finding.Code + " "
+	}
+	for _, want := range wants {
+		if !strings.Contains(got, " "+want+" ") {
+			d.t.Errorf("verify %q: %s is not among%s", args, want, got)
+		}
+	}
+}
+
+func mustContain(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%.3000s", want, text)
+		}
+	}
+}
+
+// newKey makes an SSH key, and adds it to the file "allowed" under its own name.
+func (d *desk) newKey(name, kind, passphrase string) {
+	d.exec(0, nil, testkit.Program(d.t, "ssh-keygen"), "-q", "-t", kind, "-N", passphrase, "-f", name)
+	allowed, err := os.OpenFile(filepath.Join(d.folder, "allowed"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err == nil {
+		_, err = fmt.Fprintf(allowed, "%s@example.org %s", name, d.read(name+".pub"))
+	}
+	if err := errors.Join(err, allowed.Close()); err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+func TestWhoVouchesForAFile(t *testing.T) {
+	d := newDesk(t, testkit.Binary(t))
+	publisher := operator{t, d.binary, registrytest.SQLite(t)}
+	apiKey := publisher.apiKey("verifier")
+	server := publisher.start()
+	d.env = append(d.env, "NPC_VERIFY_API_URL="+server.awaitURL(), "NPC_VERIFY_API_KEY="+apiKey)
+	trusting := func(name string) []string { return []string{"--signers", "allowed", "--registry", name} }
+	memo := filepath.Join(d.folder, "memo.knobe.md")
+
+	// Seal, sign and attest a file.
+	d.newKey("lab", "ed25519", "")
+	d.write("memo.md", []byte("# Memo\n\nThe dose is 5 mg.\n"))
+	d.assay(0, "knobe", "create", "memo.md", "--license", "CC BY 4.0", "-o", memo)
+	d.assay(0, "sign", memo, "--key", "lab")
+	publisher.run("", "attest", "--file", memo, "--scope", `{"edition":"first"}`, "--expires-at", "2999-01-01")
+
+	// Verifying never pins a key, but asking may. Then the file passes.
+	d.expect(2, trusting(memo), "signer=pass", "registry=not_checked", "registry_unavailable")
+	claim := "assay-file/1 knobe sha256:" + new(check.Options).Bytes(t.Context(), memo, d.read("memo.knobe.md")).SealedHash
+	d.assay(0, "ask", "claim", claim, "--save", "answer.json")
+	mustContain(t, d.assay(0, append([]string{"verify"}, trusting(memo)...)...), "signed by lab@example.org; vouched for", `{"edition":"first"}`, "until 2999-01-01")
+	d.expect(0, []string{memo}, "signer=not_checked", "registry=not_checked")
+
+	// The server's tool makes the same checks.
+	call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"verify_file","arguments":{"file_path":"memo.knobe.md"}}}`
+	reply, _ := d.exec(0, []byte(initializeMCP+call), d.binary, "mcp", "--signers", "allowed", "--registry")
+	mustContain(t, reply, "Gate: pass", "signed by lab@example.org; vouched for")
+
+	// Transport damage costs neither check.
+	d.write("pasted.txt", []byte("```\r\n"+strings.ReplaceAll(string(d.read("memo.knobe.md")), "\n", "\r\n")+"\r\n```"))
+	d.write("pasted.txt.sig", d.read("memo.knobe.md.sig"))
+	d.expect(0, trusting("pasted.txt"), "transport_damage", "signer=pass", "registry=pass")
+
+	// An edited copy, sealed again, is intact but fails both.
+	d.write("memo.md", []byte("# Memo\n\nThe dose is 50 mg.\n"))
+	d.assay(0, "knobe", "create", "memo.md", "--license", "CC BY 4.0", "-o", "copy.knobe.md")
+	d.expect(1, trusting("copy.knobe.md"), "seal=pass", "body=pass", "unsigned", "not_vouched_for")
+	d.write("copy.knobe.md.sig", d.read("memo.knobe.md.sig"))
+	d.expect(1, trusting("copy.knobe.md"), "signature_mismatch", "registry=fail")
+
+	// So does an edited copy that keeps the attested seal, and it can be neither signed nor attested.
+	d.write("copy.knobe.md", testkit.Replace(t, d.read("memo.knobe.md"), "5 mg", "50 mg"))
+	d.expect(1, trusting("copy.knobe.md"), "seal=pass", "signer=fail", "registry=fail")
+	mustContain(t, d.assay(1, "sign", "copy.knobe.md", "--key", "lab"), "not signed")
+	mustContain(t, d.assay(1, "registry", "attest", "--data", publisher.place.Data, "--file", "copy.knobe.md"), "not attested")
+	d.write("empty.md", nil)
+	d.assay(0, "knobe", "create", "empty.md", "--title", "T", "--license", "MIT", "-o", "unsealed.knobe.md")
+	mustContain(t, d.assay(1, "registry", "attest", "--data", publisher.place.Data, "--file", "unsealed.knobe.md"), "body_not_sealed")
+
+	// The publisher rotates the key and retracts the original, which now fails too.
+	publisher.run("", "key", "rotate")
+	publisher.run("", "revoke", "--file", memo)
+	d.expect(1, trusting(memo), "signer=pass", "registry=fail", "withdrawn")
+	d.assay(1, "ask", "claim", claim, "--save", "withdrawn.json")
+
+	// With the server stopped, the saved answer still verifies, but only for someone who trusts the key.
+	server.kill()
+	d.expect(2, trusting(memo), "registry_unavailable")
+	mustContain(t, d.assay(0, "verify", "answer.json"), "verified when saved", claim, "may have changed since")
+	d.expect(1, []string{"withdrawn.json"}, "signature=pass", "answer_not_positive")
+	stranger := newDesk(t, d.binary)
+	stranger.write("answer.json", d.read("answer.json"))
+	stranger.expect(1, []string{"answer.json"}, "answer_untrusted")
+	if bytes.Contains(d.read("answer.json"), []byte(apiKey)) {
+		t.Error("the saved answer holds the API key")
+	}
+
+	// Changing any letter or digit of what was signed fails it.
+	saved := d.read("answer.json")
+	body := bytes.Index(saved, []byte(`{\"attestation\"`))
+	end := body + bytes.IndexByte(saved[body:], '\n')
+	altered := 0
+	for at := body; at < end; at++ {
+		if c := saved[at]; 'a' <= c && c <= 'z' || '0' <= c && c <= '9' {
+			changed := bytes.Clone(saved)
+			changed[at] ^= 1
+			d.write(fmt.Sprintf("altered/%d.json", at), changed)
+			altered++
+		}
+	}
+	mustContain(t, d.assay(1, "verify", "altered"), fmt.Sprintf("0 passed, %d failed.", altered))
+}
+
+const initializeMCP = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",` +
+	`"capabilities":{},"clientInfo":{"name":"test","version":"1"}}}` + "\n"
