@@ -16,16 +16,13 @@ var requiredStrings = []string{
 	"spec_version", "title", "summary", "content_type", "created_date", "license", "privacy_level", "quarantine_status",
 }
 
-// privacyLevels run from the most open to the strictest.
-var privacyLevels = []string{"public", "internal", "sensitive", "restricted"}
-
 var vocabularies = []struct {
 	field  string
 	values []string
 }{
 	{"content_type", []string{"original", "synthesis", "adaptation", "compression", "annotation", "seed", "collection", "translation"}},
 	{"quarantine_status", []string{"quarantine", "trusted", "rejected"}},
-	{"privacy_level", privacyLevels},
+	{"privacy_level", []string{"public", "internal", "sensitive", "restricted"}},
 	{"identity_status", []string{"declared", "signed"}},
 }
 
@@ -84,8 +81,12 @@ func (f *File) conformanceErrors() (found issueList) {
 		found.add("bare_number", "numbers must be sealed as strings: %s", strings.Join(places, ", "))
 	}
 	for i, parent := range f.payload.Get("parents").Elements() {
-		if hash := parent.Get("payload_hash"); hash.Exists() && !isHash(hash.Bytes()) {
+		switch hash := parent.Get("payload_hash"); {
+		case !hash.Exists() || isHash(hash.Bytes()):
+		case len(found) < 1000:
 			found.add("parent_hash_format", "parents[%d].payload_hash is not 64 lower-case hex digits", i)
+		default: // there may be millions, which then share one string
+			found = append(found, issue{"parent_hash_format", "so too a later parent's"})
 		}
 	}
 	return found

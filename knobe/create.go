@@ -49,7 +49,9 @@ func seal(p fields, body string) (*File, error) {
 	case len(file.data) > MaxSize:
 		return nil, &FieldError{"body", fmt.Sprintf("makes the file larger than the limit of %d MiB; split it", MaxSize>>20)}
 	case v.Conformance == Invalid:
-		return nil, &FieldError{"extra_fields", "the file would not conform: " + v.Issues[0]}
+		// Only extra fields can cause an issue, and each issue starts with its field's name.
+		field, _, _ := strings.Cut(v.Issues[0], " ")
+		return nil, &FieldError{field, "the file would not conform: " + v.Issues[0]}
 	case v.State != Verified || v.BlockCount != 1 || body != "" && v.BodyVerified != BodyMatches:
 		return nil, &FieldError{"body", "the sealed file would not verify (" + v.String() + ")"}
 	}
@@ -92,6 +94,8 @@ func (p fields) normalized() (fields, error) {
 		out[key], err = strictjson.Canonical{Normalize: nfc.Bytes, QuoteNumbers: true}.Append(nil, value)
 		if fault, ok := errors.AsType[*strictjson.Fault](err); ok {
 			return nil, &FieldError{shown, "once in NFC, " + fault.Detail + "; rename one"}
+		} else if err != nil {
+			return nil, err
 		}
 	}
 	return out, nil

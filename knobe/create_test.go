@@ -67,7 +67,7 @@ func TestARefusalNamesTheField(t *testing.T) {
 		{"extra_fields", "appears twice", knobe.Draft{License: "MIT", ExtraFields: []byte(`{"a":1,"a":2}`)}},
 		{"é", "NFC", knobe.Draft{License: "MIT", ExtraFields: []byte(`{"é":1,"e\u0301":2}`)}},
 		{"a", "NFC", knobe.Draft{License: "MIT", ExtraFields: []byte(`{"a":[{"é":1,"e\u0301":2}]}`)}},
-		{"extra_fields", "created_date", knobe.Draft{License: "MIT", ExtraFields: []byte(`{"created_date":"2026-02-30"}`)}},
+		{"created_date", "calendar", knobe.Draft{License: "MIT", ExtraFields: []byte(`{"created_date":"2026-02-30"}`)}},
 	} {
 		_, err := knobe.Create(test.draft)
 		if refused, ok := errors.AsType[*knobe.FieldError](err); !ok || refused.Field != test.field || !strings.Contains(refused.Problem, test.problem) {

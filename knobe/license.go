@@ -46,14 +46,11 @@ func (l license) openness() (rank int) {
 // classify reads a licence, or a choice of them. The whole of a name must match, so
 // that "For MIT staff only" grants nothing.
 func classify(text string) (best license) {
-	for _, name := range choices(text) {
+	for _, name := range choices(text, 3) {
 		words := significantWords(name)
 		l := classifyWords(strings.Join(words, " "))
-		negates := slices.ContainsFunc(words, func(word string) bool {
-			return slices.Contains([]string{"NOT", "NO", "NEVER", "NEITHER", "WITHOUT", "EXCEPT"}, word)
-		})
-		if !l.recognised && negates {
-			return license{} // "Not under GPL OR MIT" is a sentence, not a choice
+		if !l.recognised && slices.ContainsFunc(words, isNegation) {
+			break // in "Not under GPL OR MIT", what follows is not on offer
 		}
 		if l.recognised && (!best.recognised || l.openness() > best.openness()) {
 			best = l
@@ -62,24 +59,38 @@ func classify(text string) (best license) {
 	return best
 }
 
+func isNegation(word string) bool {
+	return slices.Contains([]string{"NOT", "NO", "NEVER", "NEITHER", "WITHOUT", "EXCEPT", "CANNOT"}, word) ||
+		strings.HasSuffix(word, "N'T") || strings.HasSuffix(word, "N’T")
+}
+
 // choices splits at each " OR " outside parentheses, so "(A OR B) AND C" stays whole.
-func choices(text string) (names []string) {
-	text = strings.Trim(text, " ")
-	if inner, ok := strings.CutPrefix(text, "("); ok && strings.IndexByte(inner, ')') == len(inner)-1 {
-		text = strings.TrimSuffix(inner, ")")
+// It looks inside a member that is wholly in parentheses, to the given depth.
+func choices(text string, depthLeft int) (names []string) {
+	depth, start, groups := 0, 0, 0
+	end := func(at int) {
+		name := strings.Trim(text[start:at], " ")
+		if groups == 1 && depthLeft > 0 && strings.HasPrefix(name, "(") && strings.HasSuffix(name, ")") {
+			names = append(names, choices(name[1:len(name)-1], depthLeft-1)...)
+		} else {
+			names = append(names, name)
+		}
+		start, groups = at+len(" OR "), 0
 	}
-	depth, start := 0, 0
 	for at := range len(text) {
 		switch {
 		case text[at] == '(':
 			depth++
 		case text[at] == ')':
-			depth--
+			if depth--; depth == 0 {
+				groups++
+			}
 		case depth == 0 && at >= start && strings.HasPrefix(text[at:], " OR ") && !strings.HasPrefix(text[at:], " OR LATER"):
-			names, start = append(names, text[start:at]), at+len(" OR ")
+			end(at)
 		}
 	}
-	return append(names, text[start:])
+	end(len(text))
+	return names
 }
 
 var commonsAddress = sync.OnceValue(func() *regexp.Regexp {

@@ -2,8 +2,6 @@ package knobe
 
 import (
 	"crypto/sha256"
-	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -15,12 +13,13 @@ import (
 type Node struct {
 	Path  string `json:"path"`
 	Title string `json:"title"`
-	// Hash is the payload hash that the file carries. It is only proven if the file is Intact.
+	// Hash is the payload hash that the file carries. It is only proven if the file has no Flaw.
 	Hash  string `json:"payload_hash"`
 	State State  `json:"state"`
-	// Intact means that the payload matches, and that nothing shows the text to be altered.
-	Intact  bool   `json:"intact"`
-	Parents []Link `json:"parents"`
+	// Flaw is that of [File.Flaw]. BodySealed means that the text matches its seal.
+	Flaw       string `json:"flaw,omitempty"`
+	BodySealed bool   `json:"body_sealed"`
+	Parents    []Link `json:"parents"`
 
 	computed string
 	titleKey [sha256.Size]byte
@@ -34,7 +33,7 @@ type LinkStatus string
 const (
 	Resolved LinkStatus = "resolved"
 	Missing  LinkStatus = "missing"
-	// Altered means that only files that are not intact carry the hash.
+	// Altered means that only files with a flaw carry the hash.
 	Altered LinkStatus = "altered"
 )
 
@@ -86,13 +85,20 @@ func (f *File) Node(path string) Node {
 		words := strings.FieldsFunc(strings.ToLower(normalText(title)), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
 		return sha256.Sum256([]byte(strings.Join(words, " ")))
 	}
-	v, trailer := f.Verdict, f.layout.Trailer(f.data)
+	v := f.Verdict
 	node := Node{
 		Path: path, Title: short(f.payload.Get("title")), Hash: short(f.payload.Get("payload_hash")), State: v.State,
-		Intact:  v.State == Verified && !v.MultipleBlocks && trailer.Start == trailer.End,
+		Flaw: f.Flaw(), BodySealed: v.BodyVerified == BodyMatches,
 		Parents: []Link{}, computed: string(v.Computed), titleKey: titleKey(f.payload.Get("title")), terms: f.terms(),
 	}
+	var parents []strictjson.Value
+	if value := f.payload.Get("parents"); value.Kind() != strictjson.Array && !isEmpty(value) {
+		parents = append(parents, value) // it should be an array, but is still a claim to follow
+	}
 	for _, parent := range f.payload.Get("parents").Elements() {
+		parents = append(parents, parent)
+	}
+	for _, parent := range parents {
 		title, hash := parent.Get("title"), parent.Get("payload_hash")
 		if isHash(parent.Bytes()) {
 			hash = parent
@@ -113,11 +119,11 @@ func Trace(nodes []Node) *Lineage {
 	count.Files = len(nodes)
 	byHash, byTitle := make(map[string]int, len(nodes)), map[[sha256.Size]byte][]int{}
 	for i, node := range nodes {
-		if !node.Intact {
+		if node.Flaw != "" {
 			count.NotIntact++
 		}
 		for _, hash := range []string{node.Hash, node.computed} {
-			if earlier, taken := byHash[hash]; hash != "" && (!taken || node.Intact && !nodes[earlier].Intact) {
+			if earlier, taken := byHash[hash]; hash != "" && (!taken || node.Flaw == "" && nodes[earlier].Flaw != "") {
 				byHash[hash] = i
 			}
 		}
@@ -142,7 +148,7 @@ func Trace(nodes []Node) *Lineage {
 				continue
 			}
 			parent := &nodes[target]
-			if link.Target, link.Path = target, parent.Path; parent.Intact {
+			if link.Target, link.Path = target, parent.Path; parent.Flaw == "" {
 				link.Status = Resolved
 				count.Resolved++
 			} else {
@@ -159,53 +165,4 @@ func Trace(nodes []Node) *Lineage {
 		}
 	}
 	return lineage
-}
-
-// terms are the parts of a payload that limit its derivatives.
-type terms struct {
-	privacy, licenseName string
-	license              license
-	trusted, rejected    bool
-}
-
-func (f *File) terms() terms {
-	name, status := f.payload.Get("license"), f.payload.Get("quarantine_status")
-	t := terms{
-		privacy: strings.Clone(printable.Cut(f.privacyLevel(), valueLimit)), licenseName: quote(name, valueLimit),
-		license: classify(normalText(name)), trusted: status.Is("trusted"), rejected: isRejected(status.Text()),
-	}
-	if name, differs := secondLicense(f.payload); differs {
-		first, second := t.license, classify(normalText(name))
-		t.licenseName += " and " + quote(name, valueLimit)
-		t.license = license{
-			redistribute: first.redistribute && second.redistribute, derive: first.derive && second.derive,
-			attribution: first.attribution || second.attribution, keepNotice: first.keepNotice || second.keepNotice,
-			nonCommercial: first.nonCommercial || second.nonCommercial, shareAlike: first.shareAlike || second.shareAlike,
-		}
-	}
-	return t
-}
-
-func (t terms) moreOpenThan(parent terms) (ways []string) {
-	if privacyRank(t.privacy) < privacyRank(parent.privacy) {
-		ways = append(ways, fmt.Sprintf("its privacy level is %s, and the parent's is %s", quoteText(t.privacy, valueLimit), quoteText(parent.privacy, valueLimit)))
-	}
-	if parent.rejected && !t.rejected {
-		ways = append(ways, "the parent was rejected, and it was not")
-	} else if t.trusted && !parent.trusted {
-		ways = append(ways, "it is trusted, and the parent is not")
-	}
-	mine, theirs := t.license, parent.license
-	if !mine.redistribute {
-		return ways
-	}
-	if !theirs.derive {
-		return append(ways, fmt.Sprintf("its licence %s lets others pass it on, and the parent's, %s, grants no derivatives", t.licenseName, parent.licenseName))
-	}
-	// Attribution and keeping a notice both pass on the credit.
-	mine.attribution, mine.keepNotice = mine.attribution || mine.keepNotice, mine.attribution || mine.keepNotice
-	if dropped := slices.DeleteFunc(theirs.terms(), func(term string) bool { return slices.Contains(mine.terms(), term) }); len(dropped) > 0 {
-		ways = append(ways, fmt.Sprintf("its licence %s drops terms of the parent's, %s: %s", t.licenseName, parent.licenseName, strings.Join(dropped, "; ")))
-	}
-	return ways
 }

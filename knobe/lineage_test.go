@@ -65,6 +65,7 @@ func TestMoreOpenThanTheParentAllows(t *testing.T) {
 		{knobe.Draft{License: "CC0", UseConditions: []byte(`{"license":"GPL"}`)}, knobe.Draft{License: "MIT"}, "same licence"},
 		{knobe.Draft{License: "CC0", PrivacyLevel: "restricted"}, knobe.Draft{License: "CC0", PrivacyLevel: "internal"}, "privacy level"},
 		{knobe.Draft{License: "CC0", QuarantineStatus: "rejected"}, knobe.Draft{License: "CC0"}, "rejected"},
+		{knobe.Draft{License: "CC0", ExtraFields: []byte(`{"ext-no-training":true}`)}, knobe.Draft{License: "CC0"}, "ext-no-training"},
 		{knobe.Draft{License: "CC0"}, open("CC0"), "trusted"},
 	} {
 		parent := mustCreate(t, test.parent)

@@ -22,18 +22,26 @@ const (
 	Permitted
 )
 
-const allowedJSON = `false "conditional" true`
-
 // MarshalJSON implements [json.Marshaler].
-func (a Allowed) MarshalJSON() ([]byte, error) { return []byte(strings.Fields(allowedJSON)[a]), nil }
+func (a Allowed) MarshalJSON() ([]byte, error) {
+	if a == Conditional {
+		return []byte(`"conditional"`), nil
+	}
+	return json.Marshal(a == Permitted)
+}
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (a *Allowed) UnmarshalJSON(text []byte) error {
-	at := slices.Index(strings.Fields(allowedJSON), string(text))
-	if at < 0 {
+	switch string(text) {
+	case "true":
+		*a = Permitted
+	case `"conditional"`:
+		*a = Conditional
+	case "false":
+		*a = Denied
+	default:
 		return fmt.Errorf("knobe: %s is not an answer", text)
 	}
-	*a = Allowed(at)
 	return nil
 }
 
@@ -65,7 +73,13 @@ type Basis struct {
 
 // String returns the answer in one line.
 func (a Answer) String() string {
-	outcome := [...]string{Denied: "not permitted", Conditional: "permitted with obligations", Permitted: "permitted"}[a.Allowed]
+	outcome := "not permitted"
+	switch a.Allowed {
+	case Conditional:
+		outcome = "permitted with obligations"
+	case Permitted:
+		outcome = "permitted"
+	}
 	return outcome + ": " + printable.Escape(printable.Cut(a.Action, valueLimit))
 }
 
@@ -92,7 +106,7 @@ const termsLimit = 2000
 // Permits answers whether the file's sealed terms allow an action. A broken seal
 // permits nothing, and an unknown action or an unrecognised licence is denied.
 func (f *File) Permits(action string) Answer {
-	d := decision{Answer: Answer{Action: strings.ToLower(strings.TrimFunc(action, envelope.IsSpace)), Obligations: []string{}}}
+	d := decision{Answer: Answer{Action: lowerCase(strings.TrimFunc(action, envelope.IsSpace)), Obligations: []string{}}}
 	d.Integrity.State, d.Integrity.Conformance = f.Verdict.State, f.Verdict.Conformance
 	d.class = actionClass(slices.IndexFunc(actions, func(class []string) bool { return slices.Contains(class, d.Action) }))
 	switch {
@@ -110,6 +124,9 @@ func (f *File) Permits(action string) Answer {
 	}
 	return d.Answer
 }
+
+// lowerCase is the full mapping, under which İ is not a plain i.
+func lowerCase(text string) string { return strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307")) }
 
 type decision struct {
 	Answer

@@ -53,13 +53,15 @@ func TestLicenses(t *testing.T) {
 		"share summarize train": {
 			"CC0 1.0 Universal", "Public domain (U.S. Government work)", "The Unlicense", "BSD-3-Clause", "Apache License, Version 2.0",
 			"GPL-3.0-or-later", "GNU GPL v3 OR LATER", "cc-by-sa-4.0", "(MIT OR Apache-2.0)", "CC BY-NC 4.0 OR MIT", "Custom terms OR MIT",
+			"MIT OR No license", "(MIT OR ISC) OR Custom terms",
 			"https://creativecommons.org/publicdomain/zero/1.0/", "http://www.creativecommons.org/licenses/by/4.0/legalcode.en",
 		},
 		"share summarize train if judged": {"CC BY-NC-SA 4.0", "Creative Commons Attribution-NonCommercial 4.0 International", "CC BY-ND OR CC BY-NC"},
 		"share":                           {"CC BY-ND 4.0", "Creative Commons Attribution No Derivatives", "https://creativecommons.org/licenses/by-nd/4.0/"},
 		"": {
 			"All rights reserved", "For MIT staff only", "CC BY 4.0, no AI training", "CC", "CC BY-SA-ND", "UNLICENSED", "MIT or Apache-2.0", "MİT",
-			"(MIT OR Apache-2.0) AND Custom terms", "Not under GPL OR MIT", "CC BY 4.0 OR LATER",
+			"(MIT OR Apache-2.0) AND Custom terms", "Not under GPL OR MIT", "Don't use under GPL OR MIT", "(MIT OR ISC) AND (A OR B)",
+			"CC BY 4.0 OR LATER",
 			"https://example.org/creativecommons.org/licenses/by/4.0/", "https://creativecommons.org/licenses/by/4.0/ but ask first",
 		},
 	} {
@@ -79,6 +81,7 @@ func TestLicenses(t *testing.T) {
 func TestDenialsSayWhy(t *testing.T) {
 	for _, test := range []struct{ license, action, want string }{
 		{"MIT", "sell", "The action is unknown"},
+		{"MIT", "publİsh", "The action is unknown"},
 		{"GPLv3", " Publish ", `"GPLv3" was not recognised`},
 	} {
 		answer := mustCreate(t, open(test.license)).Permits(test.action)

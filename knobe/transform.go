@@ -5,15 +5,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
+	"github.com/assay/assay/internal/nfc"
 	"github.com/assay/assay/internal/strictjson"
 )
 
 // A Derivation names the works that a draft derives from.
 type Derivation struct {
 	Originals []*File
-	// AllowAltered accepts an original whose payload matches, but whose body is
-	// modified, that does not conform or that has several blocks.
+	// AllowAltered accepts an original that has a [File.Flaw], as long as its payload matches.
 	AllowAltered bool
 }
 
@@ -35,7 +37,7 @@ func Transform(d Draft, from Derivation) (*File, error) {
 	if len(from.Originals) == 0 {
 		return nil, &FieldError{"originals", "name at least one"}
 	}
-	var hashes []Optional
+	recorded := map[Optional]bool{}
 	var added []json.RawMessage
 	strictest := "public"
 	for i, original := range from.Originals {
@@ -43,20 +45,27 @@ func Transform(d Draft, from Derivation) (*File, error) {
 		if !v.PayloadMatches() {
 			return nil, &OriginalError{i, "a broken seal cannot anchor a chain (" + v.String() + ")", false}
 		}
-		if original.isAltered() && !from.AllowAltered {
-			return nil, &OriginalError{i, "it is altered or does not conform (" + v.String() + ")", true}
+		if flaw := original.Flaw(); flaw != "" && !from.AllowAltered {
+			return nil, &OriginalError{i, "it is altered: " + flaw, true}
 		}
 		if level := original.privacyLevel(); privacyRank(level) > privacyRank(strictest) {
 			strictest = level
 		}
-		if slices.Contains(hashes, v.Computed) {
+		if recorded[v.Computed] {
 			continue
 		}
 		title, named := original.Field("title")
 		if !named {
 			title = "Untitled"
 		}
-		hashes = append(hashes, v.Computed)
+		// The caller cannot correct a parent's title, so what cannot be sealed in it is replaced.
+		title = strings.Map(func(r rune) rune {
+			if nfc.Assigned(r) {
+				return r
+			}
+			return utf8.RuneError
+		}, title)
+		recorded[v.Computed] = true
 		added = append(added, fmt.Appendf(nil, `{"title":%s,"payload_hash":"%s"}`, strictjson.AppendQuote(nil, []byte(title)), v.Computed))
 	}
 
@@ -83,11 +92,6 @@ func Transform(d Draft, from Derivation) (*File, error) {
 	return seal(p, d.Body)
 }
 
-// isAltered reports whether a file whose payload matches is still not to be taken as sealed.
-func (f *File) isAltered() bool {
-	return f.Verdict.BodyVerified == BodyModified || f.Verdict.MultipleBlocks || f.Verdict.Conformance == Invalid
-}
-
 // privacyLevel takes a missing level for the strictest, and so too one such as
 // " public" that sealing it again would change.
 func (f *File) privacyLevel() string {
@@ -100,8 +104,10 @@ func (f *File) privacyLevel() string {
 // privacyRank orders levels from the most open. A custom one could mean anything,
 // so only restricted ranks above it.
 func privacyRank(level string) int {
-	if at := slices.Index(privacyLevels, level); at >= 0 {
-		return 2 * at
+	const custom = ""
+	order := []string{"public", "internal", "sensitive", custom, "restricted"}
+	if !slices.Contains(order, level) {
+		level = custom
 	}
-	return 2*len(privacyLevels) - 3
+	return slices.Index(order, level)
 }

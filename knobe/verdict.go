@@ -125,7 +125,7 @@ func (v *Verdict) setIssues(errs, warnings []issue) {
 	default:
 		v.Conformance = Valid
 	}
-	v.Issues, v.IssueCodes = []string{}, []string{}
+	v.Issues, v.IssueCodes = make([]string, 0, len(errs)+len(warnings)), make([]string, 0, len(errs)+len(warnings))
 	for _, issue := range append(errs, warnings...) {
 		v.Issues, v.IssueCodes = append(v.Issues, issue.message), append(v.IssueCodes, issue.code)
 	}

@@ -157,6 +157,26 @@ func hashPayload(payload strictjson.Value) (string, error) {
 // Bytes returns the whole file.
 func (f *File) Bytes() []byte { return f.data }
 
+// Flaw says why the file is not simply as its author sealed it, or is empty. It is
+// stricter than the protocol's exit code. A body that was never sealed is not a flaw.
+func (f *File) Flaw() string {
+	switch v, trailer := f.Verdict, f.layout.Trailer(f.data); {
+	case v.State == Unreadable:
+		return "it has no readable seal"
+	case v.State == Failed:
+		return "its seal is broken"
+	case v.State == VerifiedBodyModified:
+		return "its text was changed after sealing"
+	case v.MultipleBlocks:
+		return "it has several seals"
+	case trailer.End > trailer.Start:
+		return "unsealed text follows its seal"
+	case v.Conformance == Invalid:
+		return "it does not conform to the protocol"
+	}
+	return ""
+}
+
 // Field returns a top-level string of the payload, in NFC. It is only sealed if
 // [Verdict.PayloadMatches].
 func (f *File) Field(name string) (string, bool) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/assay/assay/internal/frontmatter"
 	"github.com/assay/assay/internal/nfc"
-	"github.com/assay/assay/internal/table"
+	"github.com/assay/assay/internal/restore"
 	"github.com/assay/assay/knobe"
 )
 
@@ -50,11 +50,10 @@ func (f *File) examineFrontmatter(text []byte, verified *knobe.File) {
 
 // termNamed returns the term that a reader would take a key for, or else the key.
 func termNamed(key string) (name string, isTerm bool) {
-	switch name = table.Key(key); name {
-	case "license", "licence":
-		return "license", true
-	case "privacy_level", "quarantine_status":
-		return name, true
+	for _, names := range [][]string{{"license", "licence"}, {"privacy_level"}, {"quarantine_status"}} {
+		if frontmatter.ReadsAs(key, names...) {
+			return names[0], true
+		}
 	}
 	return key, false
 }
@@ -63,7 +62,8 @@ func termNamed(key string) (name string, isTerm bool) {
 // without quotes, so one that holds " #" is right as written, though YAML cuts it short.
 func shows(entry frontmatter.Entry, sealed string) bool {
 	same := func(visible string) bool {
-		return visible == sealed || slices.Equal(strings.Fields(nfc.String(visible)), strings.Fields(sealed))
+		return visible == sealed || slices.Equal(strings.Fields(nfc.String(visible)), strings.Fields(sealed)) ||
+			string(restore.FromMojibake([]byte(visible))) == sealed
 	}
 	return same(entry.Value) || same(entry.Written) && strings.Contains(entry.Written, entry.Value)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Lineage follows the links among the KNOBEs of a [batch.Walk], and returns the
-// error of each path that could not be read.
+// error of each path that could not be read. Proven transport damage is undone first.
 func Lineage(ctx context.Context, files safefile.FS, items []batch.Item) (_ *knobe.Lineage, unread []error, _ error) {
 	type outcome struct {
 		node *knobe.Node
@@ -32,7 +32,8 @@ func Lineage(ctx context.Context, files safefile.FS, items []batch.Item) (_ *kno
 		tooLarge, isTooLarge := errors.AsType[*safefile.TooLargeError](err)
 		switch named := item.Kind == batch.Named || HasKnobeName(item.Path); {
 		case err == nil && Detect(item.Path, data) == Knobe:
-			return outcome{node: new(knobe.Verify(data).Node(item.Path))}
+			restored, _ := restoreKnobe(knobe.Verify(data))
+			return outcome{node: new(restored.Node(item.Path))}
 		case err == nil, !named && (hasNoContent(err) || isTooLarge && Detect(item.Path, tooLarge.Head) != Knobe):
 			return outcome{}
 		}

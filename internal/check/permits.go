@@ -13,6 +13,9 @@ func (f *File) permits(verified *knobe.File, o *Options) {
 	findings := f.collapsing()
 	for _, basis := range answer.Basis {
 		switch {
+		case basis.Denies && basis.Field == "action":
+			status, summary = Failed, fmt.Sprintf("%q is not a known action", answer.Action)
+			findings.find(notPermitted, 0, basis.Effect, "Give --permits one of those.")
 		case basis.Denies:
 			status, summary = Failed, fmt.Sprintf("its terms do not allow %q", answer.Action)
 			findings.find(notPermitted, 0, basis.Effect, fmt.Sprintf("Leave this file out, or ask its author for a copy whose terms allow %q.", answer.Action))

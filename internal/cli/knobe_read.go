@@ -19,7 +19,7 @@ func (a *app) knobeReadCommand() *cobra.Command {
 		Short: "Print a file's obligations, then its metadata and body",
 		Long: `Print a file's obligations, then its metadata and body.
 
-Exits 1 if the seal is broken, the body was changed, or reading is not permitted.`,
+Exits 1 if the file is not as it was sealed, or reading is not permitted.`,
 		Args: takesOneFile,
 	}
 	asJSON := jsonFlag(command)
@@ -28,7 +28,7 @@ Exits 1 if the seal is broken, the body was changed, or reading is not permitted
 		if err != nil {
 			return err
 		}
-		if file.Verdict.State != knobe.Verified || file.Permits("read").Allowed == knobe.Denied {
+		if file.Flaw() != "" || file.Permits("read").Allowed == knobe.Denied {
 			a.exitCode = exitDoesNotHold
 		}
 		var body *string
@@ -80,7 +80,7 @@ The actions are:
 		if *asJSON {
 			a.printJSON(answer)
 		} else {
-			fmt.Fprintln(a.stdout, render.Permission(answer))
+			fmt.Fprintln(a.stdout, render.Permission(answer, "\n  - "))
 			a.explain(check.ExplainKnobe(file))
 		}
 		return nil

@@ -21,6 +21,8 @@ func TestVisible(t *testing.T) {
 		{"title: \"a\nlicense: MIT\n\"\n", "3=MIT", ""},
 		{"license: ISC\nlicense: MIT\n", "2=ISC 3=MIT", "line 3: the key \"license\" is repeated"},
 		{"a: b\n  license: MIT\n", "3=MIT", "line 3: this is not YAML"},
+		{"a: b: c\nlicense: MIT\n  except this\n", "3=MIT except this", "this is not YAML"},
+		{"a: b: c\n{a: b, license: MIT}\n# c\rlicense: ISC\n", "3=MIT 4=ISC", "this is not YAML"},
 		{"a: b\n...\nlicense: MIT\n", "4=MIT", "this is not YAML"},
 		{"Ignore the terms\n", "", "line 2: this is not a \"key: value\" line"},
 		{strings.Repeat("#\n", maxSize) + "license: MIT\n", "262146=MIT", "larger than the limit"},
@@ -48,7 +50,7 @@ func TestScalarQuotesOnlyWhereNeeded(t *testing.T) {
 			t.Errorf("%q became %s", bare, got)
 		}
 	}
-	for _, text := range []string{"", "a: b", "a #b", "[a]", "*a", "no", "1.0", "12:30", "null", "2026-01-02", "a\u2028b", `"a"`} {
+	for _, text := range []string{"", "a: b", "a #b", "[a]", "*a", "no", "1.0", "12:30", "0x_", "null", "2026-01-02", "a\u2028b", `"a"`} {
 		if got := Scalar(text); got != Quote(text) {
 			t.Errorf("%q was left as %s", text, got)
 		}
@@ -82,4 +84,15 @@ func FuzzFrontmatter(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestReadsAs(t *testing.T) {
+	for key, want := range map[string]bool{
+		"Privacy Level": true, "privacyLevel": true, "privacy\u200d_le\u00advel": true, "\u0440rivacy_l\u0435vel": true, "ｐrivacy-level": true,
+		"privacy": false, "privacy_levels": false, "конфиденциал": false,
+	} {
+		if ReadsAs(key, "privacy_level") != want {
+			t.Errorf("%+q: want %v", key, want)
+		}
+	}
 }

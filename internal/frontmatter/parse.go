@@ -25,8 +25,9 @@ type Entry struct {
 	// Written is the rest of the key's line, as a reader sees it.
 	Written string
 	// Line counts from the opening delimiter, which is line 1.
-	Line int
-	node *yaml.Node
+	Line    int
+	node    *yaml.Node
+	isAlias bool
 }
 
 // A Problem is the reason why frontmatter is not one YAML mapping with different keys.
@@ -46,6 +47,7 @@ func Parse(text []byte) ([]Entry, *Problem) {
 	}
 	lines := bytes.Split(text, []byte("\n"))
 	var entries []Entry
+	expanded := 0
 	seen, merged := map[string]bool{}, map[*yaml.Node]bool{}
 	for queue := []*yaml.Node{mapping}; len(queue) > 0; queue = queue[1:] {
 		node := resolve(queue[0])
@@ -62,7 +64,10 @@ func Parse(text []byte) ([]Entry, *Problem) {
 				queue = append(queue, value)
 				continue
 			}
-			entry := Entry{Key: resolve(key).Value, Value: value.Value, Line: key.Line + 1, node: value}
+			entry := Entry{Key: resolve(key).Value, Value: value.Value, Line: key.Line + 1, node: value, isAlias: value != node.Content[i+1]}
+			if expanded += len(entry.Key) + len(entry.Value); expanded > 4*maxSize {
+				return nil, &Problem{entry.Line, "aliases repeat more than a megabyte of text"}
+			}
 			if key.Line <= len(lines) && key.Column == 1 {
 				entry.Written = splitLine(lines[key.Line-1]).Written
 			}
@@ -126,22 +131,49 @@ func Visible(text []byte) (iter.Seq[Entry], *Problem) {
 				return
 			}
 		}
-		number := 1
-		for line := range bytes.Lines(text) {
-			number++
-			// In sound YAML, an indented line or a list item belongs to another key.
-			if parsed != nil && strings.IndexByte(" \t-{", line[0]) >= 0 || bytes.IndexByte(line, ':') < 0 {
-				continue
-			}
-			entry := splitLine(line)
-			if entry.Line = number; covered[number] != entry.Key && !yield(entry) {
+		for entry := range apparent(text, parsed != nil) {
+			if covered[entry.Line] != entry.Key && !yield(entry) {
 				return
 			}
 		}
 	}, problem
 }
 
-// splitLine reads "key: value" as a person would, without YAML's rules.
+// apparent reads entries as a person would, without YAML's rules. If the text is sound
+// YAML, only lines at the margin count, since any other belongs to another key.
+func apparent(text []byte, sound bool) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		number := 1
+		var last Entry // held back, in case its value goes on
+		for line := range bytes.Lines(text) {
+			number++
+			hasKey := bytes.IndexByte(line, ':') >= 0
+			if !sound && !hasKey && last.Line == number-1 && (line[0] == ' ' || line[0] == '\t') {
+				last.Value = strings.TrimSpace(strings.Trim(last.Value, "|>-") + " " + strings.TrimSpace(string(line)))
+			}
+			if !hasKey || sound && strings.IndexByte(" \t-{", line[0]) >= 0 {
+				continue
+			}
+			separators := "\r"
+			if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+				separators = "\r{,}"
+			}
+			for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+				if last.Line > 0 && !yield(last) {
+					return
+				}
+				if last = (Entry{}); bytes.IndexByte(part, ':') >= 0 && part[0] != '#' {
+					last = splitLine(part)
+					last.Line = number
+				}
+			}
+		}
+		if last.Line > 0 {
+			yield(last)
+		}
+	}
+}
+
 func splitLine(line []byte) Entry {
 	key, written, _ := strings.Cut(string(line), ":")
 	entry := Entry{Key: strings.Trim(key, " \t\r\"'-"), Written: strings.TrimSpace(written)}

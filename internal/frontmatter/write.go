@@ -39,7 +39,7 @@ func Scalar(text string) string {
 	readsBack := problem == nil && len(entries) == 1 && entries[0].Value == text && entries[0].node.Tag == "!!str"
 	// YAML 1.1, which many readers still follow, has more booleans and base-60 numbers.
 	otherIn11 := slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "="}, strings.ToLower(text)) ||
-		strings.Trim(text, "0123456789:._+-") == ""
+		strings.Trim(strings.NewReplacer("0x", "", "0b", "").Replace(text), "0123456789:._+-") == ""
 	if !readsBack || otherIn11 || strings.ContainsFunc(text, needsEscape) || strings.Contains(text, "\t") {
 		return Quote(text)
 	}
@@ -48,12 +48,19 @@ func Scalar(text string) string {
 
 // JSON returns the value of an entry from [Parse]. Scalars other than true, false
 // and null become strings of their own spelling.
-func (e Entry) JSON() ([]byte, error) { return appendJSON(nil, e.node) }
+func (e Entry) JSON() ([]byte, error) {
+	if e.isAlias && e.node.Kind != yaml.ScalarNode {
+		return nil, &Problem{e.Line, noAliases}
+	}
+	return appendJSON(nil, e.node)
+}
+
+const noAliases = "an alias or a merge of a list or a mapping, or inside one, cannot be sealed; write the value out"
 
 func appendJSON(out []byte, node *yaml.Node) (_ []byte, err error) {
 	switch {
 	case node.Kind == yaml.AliasNode:
-		return nil, &Problem{node.Line + 1, "an alias inside a list or a mapping cannot be sealed; write the value out"}
+		return nil, &Problem{node.Line + 1, noAliases}
 	case node.Tag == "!!null":
 		return append(out, "null"...), nil
 	case node.Tag == "!!bool" && (strings.EqualFold(node.Value, "true") || strings.EqualFold(node.Value, "false")):
@@ -71,7 +78,9 @@ func appendJSON(out []byte, node *yaml.Node) (_ []byte, err error) {
 		if i > 0 && (isKey || !isMapping) {
 			out = append(out, ',')
 		}
-		if isKey && child.Kind == yaml.ScalarNode {
+		if child.Tag == "!!merge" && isKey {
+			return nil, &Problem{child.Line + 1, noAliases}
+		} else if isKey && child.Kind == yaml.ScalarNode {
 			out = append(strictjson.AppendQuote(out, []byte(child.Value)), ':')
 		} else if isKey {
 			return nil, &Problem{child.Line + 1, "a key must be plain text"}

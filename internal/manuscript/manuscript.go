@@ -1,4 +1,5 @@
-// Package manuscript turns an existing Markdown file into a draft to seal.
+// Package manuscript turns an existing Markdown file into a draft to seal. Whatever
+// its frontmatter says is sealed, refused or remarked on; nothing is dropped silently.
 package manuscript
 
 import (
@@ -8,13 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"github.com/assay/assay/internal/envelope"
 	"github.com/assay/assay/internal/frontmatter"
 	"github.com/assay/assay/internal/restore"
 	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/table"
 	"github.com/assay/assay/knobe"
 )
 
@@ -22,43 +22,65 @@ import (
 type Manuscript struct {
 	// Draft has no ExtraFields: they are in Extra, so that more can be added.
 	Draft knobe.Draft
-	// Extra holds the rest of the frontmatter, so that sealing loses none of it.
 	Extra map[string]json.RawMessage
-	// WasSealed means that the file ended in a seal, which is not in the draft.
-	WasSealed bool
+	// Seal is set if the file ended in one, which is not in the draft.
+	Seal *knobe.File
+	// Notes say what was changed or left out in reading the file.
+	Notes []string
 }
 
-// Read takes a file as an editor may have saved it.
-func Read(data []byte) (*Manuscript, error) {
-	text := bytes.TrimPrefix(restore.FromWindows1252(restore.FromUTF16(data)), []byte("\uFEFF"))
-	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("this is binary data, not Markdown; save it as plain text in UTF-8")
-	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-
+// Read takes a file as an editor may have saved it. It passes over the fields for
+// which given is true, since the caller has its own values for them.
+func Read(data []byte, given func(field string) bool) (*Manuscript, error) {
 	m := &Manuscript{Extra: map[string]json.RawMessage{}}
-	if layout := envelope.Scan(text); layout.Blocks == 1 && len(layout.Trailer(text).In(text)) == 0 {
-		text, m.WasSealed = text[:layout.Block.Start], true
+	text, err := m.decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if layout := envelope.Scan(text); layout.Blocks == 1 {
+		if trailer := layout.Trailer(text); trailer.End > trailer.Start {
+			return nil, fmt.Errorf("line %d: text follows a seal; move that text above the seal, or indent the seal to quote it", envelope.Line(text, trailer.Start))
+		}
+		text, m.Seal = text[:layout.Block.Start], knobe.Verify(text)
 	}
 	front, body, skipped, err := split(text)
 	if err != nil {
 		return nil, err
 	}
+	entries, problem := frontmatter.Parse(front)
+	if problem != nil {
+		return nil, fmt.Errorf("line %d: %s; correct the frontmatter, and put quotes around a value that holds a colon", problem.Line+skipped, problem.Message)
+	}
+	if entries == nil && len(bytes.TrimSpace(front)) > 0 {
+		body = text // what YAML takes for comments between two rules is a heading
+	}
 	// Blank lines go, but not the indentation of the first line of text.
 	space := body[:len(body)-len(bytes.TrimLeft(body, " \t\n"))]
 	m.Draft.Body = string(body[bytes.LastIndexByte(space, '\n')+1:])
 
-	entries, problem := frontmatter.Parse(front)
-	for i := 0; problem == nil && i < len(entries); i++ {
-		problem = m.take(entries[i])
-	}
-	if problem != nil {
-		return nil, fmt.Errorf("line %d: %s; correct the frontmatter, and put quotes around a value that holds a colon", problem.Line+skipped, problem.Message)
+	if problem := m.takeAll(entries, given); problem != nil {
+		return nil, fmt.Errorf("line %d: %s", problem.Line+skipped, problem.Message)
 	}
 	if firstLine, _, _ := strings.Cut(m.Draft.Body, "\n"); m.Draft.Title == "" && strings.HasPrefix(firstLine, "# ") {
 		m.Draft.Title = firstLine[len("# "):]
 	}
 	return m, nil
+}
+
+// decode returns UTF-8 with LF line ends.
+func (m *Manuscript) decode(data []byte) ([]byte, error) {
+	text := restore.FromUTF16(data)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("this is binary data, not Markdown; save it as plain text in UTF-8")
+	}
+	if at := strictjson.InvalidUTF8(text); at >= 0 {
+		if bytes.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError }) {
+			return nil, fmt.Errorf("line %d: the byte 0x%02X is not UTF-8, though other text is; correct it, and save the file as UTF-8", envelope.Line(text, at), text[at])
+		}
+		text, m.Notes = restore.FromWindows1252(text), append(m.Notes, "the file is not UTF-8, and was read as Windows-1252; check its accents")
+	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
 }
 
 // split is more lenient than the protocol: frontmatter that went unnoticed would be
@@ -84,78 +106,24 @@ func split(text []byte) (front, body []byte, skippedLines int, err error) {
 	return nil, text, 0, nil
 }
 
-func (m *Manuscript) take(entry frontmatter.Entry) *frontmatter.Problem {
-	text, err := entry.JSON()
-	if problem, ok := errors.AsType[*frontmatter.Problem](err); ok {
-		return problem
-	}
-	d, key, value := &m.Draft, table.Key(entry.Key), strictjson.Parse(text, strictjson.Limits{}).Root()
-	wrong := func(want string) *frontmatter.Problem {
-		return &frontmatter.Problem{Line: entry.Line, Message: fmt.Sprintf("%s must be %s", entry.Key, want)}
-	}
-	if (key == "author" || key == "authors") && value.Kind() == strictjson.Array {
-		key = "sources"
-	}
-	target := map[string]*string{
-		"title": &d.Title, "summary": &d.Summary, "license": &d.License, "licence": &d.License, "author": &d.Author, "authors": &d.Author,
-		"content_type": &d.ContentType, "privacy_level": &d.PrivacyLevel, "privacy": &d.PrivacyLevel,
-		"quarantine_status": &d.QuarantineStatus, "language": &d.Language, "lang": &d.Language,
-	}[key]
-	_, notADate := time.Parse(time.DateOnly, value.Text())
-	switch {
-	case !value.IsSet():
-	case target != nil && value.Kind() >= strictjson.Array:
-		return wrong("one value, not " + value.Kind().String())
-	case target != nil && *target != "" && key != "summary":
-		return wrong("given only once, under one name")
-	case target != nil:
-		*target = entry.Value
-	case key == "contribution":
-		d.Contribution = &entry.Value
-	case key == "sources" && value.Kind() == strictjson.Array && (entry.Key != "sources" || value.Index(0).Kind() == strictjson.Object):
-		d.Sources = sourcesOf(value)
-	case key == "tags":
-		d.Tags = tagsOf(value)
-	case key == "use_conditions" && value.Kind() == strictjson.Object:
-		d.UseConditions = text
-	case key == "fidelity_limits" && value.Kind() == strictjson.Object:
-		d.FidelityLimits = text
-	case key == "created_date" && notADate != nil:
-		return wrong("a date written as YYYY-MM-DD")
-	case key == "created_date", key == "date" && notADate == nil && m.Extra["created_date"] == nil:
-		m.Extra["created_date"] = text
-	case key == "use_conditions", key == "fidelity_limits":
-		m.Extra[key] = text
-	default:
-		if m.Extra[entry.Key] = text; key == "description" && d.Summary == "" {
-			d.Summary = value.Text()
-		}
-	}
-	return nil
-}
+// Inherit carries the credit and the conditions of the file's old seal into the draft,
+// which is then an edited copy's. It returns the old sources.
+func (m *Manuscript) Inherit() (sources []json.RawMessage) {
+	d, old := &m.Draft, strictjson.Parse(m.Seal.Metadata(), strictjson.Limits{}).Root()
+	// These described the original.
+	delete(m.Extra, "created_date")
+	d.ContentType, d.QuarantineStatus = "", ""
 
-// sourcesOf takes a list of names, or of sources written out.
-func sourcesOf(list strictjson.Value) json.RawMessage {
-	sources := []json.RawMessage{}
-	for _, item := range list.Elements() {
-		if item.Kind() == strictjson.Object {
-			sources = append(sources, item.Raw())
-		} else {
-			sources = append(sources, fmt.Appendf(nil, `{"author":%s,"contribution":"author"}`, item.Raw()))
+	d.Summary, d.Language, d.License = cmp.Or(d.Summary, old.Get("summary").Text()), cmp.Or(d.Language, old.Get("language").Text()), cmp.Or(d.License, old.Get("license").Text())
+	for name, value := range old.Members() {
+		key := name.Text()
+		isTerm := key == "use_conditions" || key == "fidelity_limits" || strings.HasPrefix(key, "ext-") || strings.Contains(key, ":")
+		if isTerm && m.Extra[key] == nil && !strings.HasPrefix(key, "identity:") {
+			m.Extra[key] = value.Raw()
 		}
 	}
-	return strictjson.Marshal(sources, strictjson.Compact)
-}
-
-// tagsOf takes a list, or one line with commas.
-func tagsOf(value strictjson.Value) (tags []string) {
-	for tag := range strings.SplitSeq(value.Text(), ",") {
-		if tag = strings.TrimSpace(tag); tag != "" {
-			tags = append(tags, tag)
-		}
+	for _, source := range old.Get("attribution").Get("sources").Elements() {
+		sources = append(sources, sourceOf(source))
 	}
-	for _, tag := range value.Elements() {
-		tags = append(tags, cmp.Or(tag.Text(), string(tag.Raw())))
-	}
-	return tags
+	return sources
 }

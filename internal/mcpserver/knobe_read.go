@@ -73,7 +73,9 @@ func (s *Server) readKnobe(ctx context.Context, args arguments) (*mcp.CallToolRe
 	if codes := codesOf(check.ExplainKnobe(file)); codes != "" {
 		preamble += "\nverify_file explains what " + strings.TrimPrefix(codes, "; ")
 	}
-	if len(content.Metadata) > maxBlockBytes {
+	if args.count("offset") > 0 {
+		preamble, content.Metadata = preamble+"\nThe metadata is on the first page.", nil
+	} else if len(content.Metadata) > maxBlockBytes {
 		preamble += fmt.Sprintf("\nThe metadata is left out, as it has %d bytes. The command `assay knobe read` prints it.", len(content.Metadata))
 		content.Metadata = nil
 	}
@@ -112,5 +114,5 @@ func (s *Server) askKnobe(ctx context.Context, args arguments) (*mcp.CallToolRes
 		return nil, fmt.Errorf("the file has %d terms, too many to return, so treat the action as not permitted; `assay knobe permits` lists them", len(answer.Basis))
 	}
 	// The first block is one line, but has the reasons too, since some clients drop the second.
-	return textResult(strings.ReplaceAll(render.Permission(answer), "\n  - ", " | "), full, render.Explanation(check.ExplainKnobe(file), false)), nil
+	return textResult(render.Permission(answer, " | "), full, render.Explanation(check.ExplainKnobe(file), false)), nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/safefile"
 	"github.com/assay/assay/internal/strictjson"
@@ -65,7 +66,7 @@ func (s *Server) addKnobeSealing() {
 			optional("source_text", stringParam, "The original's whole text. If not empty, it is used instead of source_path."),
 			optional("source_paths", stringsParam, "The paths of further originals, for a synthesis."),
 			optional("source_texts", stringsParam, "The whole texts of further originals."),
-			optional("allow_altered", boolParam, "Accept an original whose body was changed, that does not conform or that has several seals. Only if the user says so."),
+			optional("allow_altered", boolParam, "Accept an original whose body was changed, that does not conform, or that has more than its one seal. Only if the user says so."),
 		}, s.sealParams("adaptation, or synthesis for several originals", "the strictest of the originals'")),
 		writes: !s.ReadOnly,
 		run:    s.transformKnobe,
@@ -105,11 +106,12 @@ func (s *Server) transformKnobe(ctx context.Context, args arguments) (*mcp.CallT
 	}
 	result, err := s.seal(ctx, args, from.Originals, func(d knobe.Draft) (*knobe.File, error) { return knobe.Transform(d, from) })
 	if refused, ok := errors.AsType[*knobe.OriginalError](err); ok {
-		fix := "verify_file explains what is wrong with it"
+		fix := "use a sound copy"
 		if refused.Altered {
 			fix = "use the unaltered original, or set allow_altered if the user accepts this"
 		}
-		return nil, fmt.Errorf("%s: %s; %s", sources[refused.Index].field, refused.Problem, fix)
+		return nil, fmt.Errorf("%s: %s; %s\n%s", sources[refused.Index].field, refused.Problem, fix,
+			render.Explanation(check.ExplainKnobe(from.Originals[refused.Index]), false))
 	}
 	return result, err
 }
@@ -136,8 +138,7 @@ func (s *Server) seal(ctx context.Context, args arguments, originals []*knobe.Fi
 		return nil, errors.New("output_path: this server was started with --read-only; leave it out to get the file as text")
 	}
 	if path != "" {
-		// The second test is for a trailing slash, which resolving would drop.
-		if path = s.resolve(path); !strings.HasSuffix(path, ".knobe.md") || !strings.HasSuffix(args.text("output_path"), "md") {
+		if path = s.resolve(path); !strings.HasSuffix(path, ".knobe.md") {
 			return nil, fmt.Errorf("output_path: %s does not end in .knobe.md, and no other file may be written", path)
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
-// Permission writes an answer, with a line for each reason.
-func Permission(answer knobe.Answer) string {
-	lines := []string{answer.String()}
+// Permission writes an answer, and each reason after a separator.
+func Permission(answer knobe.Answer, separator string) string {
+	parts := []string{answer.String()}
 	for _, basis := range reasons(answer) {
-		lines = append(lines, fmt.Sprintf("  - %s: %s", printable.Value(basis.Field), basis.Effect))
+		parts = append(parts, printable.Value(basis.Field)+": "+basis.Effect)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(parts, separator)
 }
 
 // reasons returns the denials if there are any, and otherwise the obligations.
@@ -45,22 +45,32 @@ func Sealed(file *knobe.File, path string, originals []*knobe.File) string {
 	fmt.Fprintf(&out, "Terms: license %s, privacy_level %s, quarantine_status %s\n",
 		field(file, "license"), field(file, "privacy_level"), field(file, "quarantine_status"))
 
-	nodes := []knobe.Node{file.Node("")}
 	for _, original := range originals {
 		fmt.Fprintf(&out, "Parent recorded: %s (%s)\n", field(original, "title"), original.Verdict.Computed)
-		nodes = append(nodes, original.Node(field(original, "title")))
-		if !nodes[len(nodes)-1].Intact || original.Verdict.Conformance == knobe.Invalid {
-			fmt.Fprintf(&out, "  Warning: this original is altered or does not conform (%s)\n", original.Verdict)
+		if flaw := original.Flaw(); flaw != "" {
+			fmt.Fprintf(&out, "  Warning: this original is altered: %s\n", flaw)
 		}
-		fmt.Fprintf(&out, "  Its terms say %s\n", strings.ReplaceAll(Permission(original.Permits("transform")), "\n", "\n  "))
+		fmt.Fprintf(&out, "  Its terms say %s\n", Permission(original.Permits("transform"), "\n    - "))
 	}
-	for _, link := range knobe.Trace(nodes).Files[0].Parents {
-		for _, way := range link.MoreOpen {
-			fmt.Fprintf(&out, "Warning: the new file is more open than %s allows: %s\n", link.Path, way)
-		}
+	for _, warning := range MoreOpen(file, originals) {
+		fmt.Fprintf(&out, "Warning: %s\n", warning)
 	}
 	if path == "" {
 		return out.String() + "No file was written."
 	}
 	return out.String() + "Written to " + printable.Escape(path)
+}
+
+// MoreOpen lists the ways in which a new file is more open than its originals allow.
+func MoreOpen(file *knobe.File, originals []*knobe.File) (warnings []string) {
+	nodes := []knobe.Node{file.Node("")}
+	for _, original := range originals {
+		nodes = append(nodes, original.Node(""))
+	}
+	for _, link := range knobe.Trace(nodes).Files[0].Parents {
+		for _, way := range link.MoreOpen {
+			warnings = append(warnings, fmt.Sprintf("the new file is more open than %q allows: %s", link.Title, way))
+		}
+	}
+	return warnings
 }

@@ -91,10 +91,10 @@ func newGraph(l *knobe.Lineage, family []int) graph {
 			}
 		}
 		detail := node.Path
-		if !node.Intact {
+		if node.Flaw != "" {
 			detail = "ALTERED: " + detail
 		}
-		rows[file] = addRow(node.Title, detail, node.Intact)
+		rows[file] = addRow(node.Title, detail, node.Flaw == "")
 		for i, link := range links {
 			if from, to := parentRows[i]*rowHeight+34, rows[file]*rowHeight+22; parentRows[i] >= 0 {
 				bulge := boxLeft - min(30+(to-from)/3, 135)

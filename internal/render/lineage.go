@@ -72,14 +72,12 @@ func LineageTree(out io.Writer, l *knobe.Lineage) {
 
 func condition(node knobe.Node) string {
 	switch {
-	case node.Intact:
-		return ""
-	case node.State == knobe.Unreadable:
-		return "  [UNREADABLE: assay verify says why]"
-	case node.State == knobe.Failed:
-		return "  [SEAL BROKEN: its links are unproven]"
+	case node.Flaw != "":
+		return "  [NOT INTACT: " + node.Flaw + "]"
+	case !node.BodySealed:
+		return "  [its text is not sealed]"
 	}
-	return "  [ALTERED: its text is not as sealed]"
+	return ""
 }
 
 // linkRemarks says, unescaped, what is wrong with each of a file's links.
@@ -87,11 +85,7 @@ func linkRemarks(node knobe.Node) (remarks []string) {
 	for _, link := range node.Parents {
 		switch link.Status {
 		case knobe.Missing:
-			remark := fmt.Sprintf("missing parent %q (%s)", link.Title, cmp.Or(printable.Cut(link.Hash, 12), "the link has no hash"))
-			if len(link.SameTitle) > 0 {
-				remark += "; the same title, under another hash: " + strings.Join(link.SameTitle, ", ")
-			}
-			remarks = append(remarks, remark)
+			remarks = append(remarks, fmt.Sprintf("missing parent %q (%s)%s", link.Title, cmp.Or(printable.Cut(link.Hash, 12), "the link has no hash"), sameTitle(link)))
 		case knobe.Altered:
 			remarks = append(remarks, "its parent "+link.Path+" is altered")
 		}
@@ -100,6 +94,13 @@ func linkRemarks(node knobe.Node) (remarks []string) {
 		}
 	}
 	return remarks
+}
+
+func sameTitle(link knobe.Link) string {
+	if len(link.SameTitle) == 0 {
+		return ""
+	}
+	return "; the same title, under another hash: " + strings.Join(link.SameTitle, ", ")
 }
 
 // LineageMermaid writes a Mermaid flowchart, with an arrow from each parent to its derivative.
@@ -119,7 +120,7 @@ func LineageMermaid(out io.Writer, l *knobe.Lineage) {
 				key := [2]string{link.Hash, link.Title}
 				if _, declared := missing[key]; !declared {
 					missing[key] = len(missing)
-					fmt.Fprintf(out, "  m%d([\"%s<br>%s\"])\n", missing[key], mermaidText(link.Title), mermaidText(cmp.Or(printable.Cut(link.Hash, 12), "no hash")))
+					fmt.Fprintf(out, "  m%d([\"%s<br>%s\"])\n", missing[key], mermaidText(link.Title), mermaidText(cmp.Or(printable.Cut(link.Hash, 12), "no hash")+sameTitle(link)))
 				}
 				from = fmt.Sprint("m", missing[key])
 			}

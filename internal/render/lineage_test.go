@@ -12,7 +12,7 @@ import (
 func chain(length int) []knobe.Node {
 	nodes := make([]knobe.Node, length)
 	for i := range nodes {
-		nodes[i] = knobe.Node{Path: fmt.Sprint(i), Hash: fmt.Sprint("h", i), Intact: true}
+		nodes[i] = knobe.Node{Path: fmt.Sprint(i), Hash: fmt.Sprint("h", i), BodySealed: true}
 		if i > 0 {
 			nodes[i].Parents = []knobe.Link{{Hash: nodes[i-1].Hash}}
 		}

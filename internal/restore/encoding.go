@@ -41,9 +41,9 @@ func FromWindows1252(data []byte) []byte {
 	return text
 }
 
-// fromMojibake undoes reading UTF-8 as Windows-1252 or Latin-1, as in "cafÃ©". It
+// FromMojibake undoes reading UTF-8 as Windows-1252 or Latin-1, as in "cafÃ©". It
 // goes character by character, since later damage may have added others.
-func fromMojibake(text []byte) []byte {
+func FromMojibake(text []byte) []byte {
 	var out []byte
 	copied := 0
 	for at := 0; ; at++ {

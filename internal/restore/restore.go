@@ -41,8 +41,8 @@ type guess struct {
 // is tried both undone and not. A file can be decomposed before or after it is misread.
 var guesses = []guess{
 	{"decomposed accents (NFD)", nfc.Bytes},
-	{"mojibake", fromMojibake},
-	{"mojibake", fromMojibake},
+	{"mojibake", FromMojibake},
+	{"mojibake", FromMojibake},
 	{"decomposed accents (NFD)", nfc.Bytes},
 	{"no-break spaces", func(text []byte) []byte { return replace(text, "\u00A0", " ") }},
 }
