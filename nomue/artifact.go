@@ -35,6 +35,12 @@ type Report struct {
 // Checks returns all five checks, conformance first.
 func (r *Report) Checks() []Check { return append([]Check{r.Conformance}, r.Results...) }
 
+// Integrity returns the check of the content digest.
+func (r *Report) Integrity() Check { return r.Results[0] }
+
+// Recomputation returns the check of the declared result.
+func (r *Report) Recomputation() Check { return r.Results[3] }
+
 // A Verifier identifies the implementation that made an artifact.
 type Verifier struct {
 	Name         string `json:"name"`

@@ -21,7 +21,7 @@ func (f *File) examineArithmetic(result *nomue.Result) {
 		f.check("exact", NotChecked, "there is no test to recompute")
 		return
 	}
-	opinion, recomputation := diagnose.Exactly(record), result.Report.Results[3]
+	opinion, recomputation := diagnose.Exactly(record), result.Report.Recomputation()
 	switch {
 	case !opinion.Available:
 		f.check("exact", NotChecked, "the exact figures are beyond binary64")
@@ -43,7 +43,7 @@ func (f *File) examineArithmetic(result *nomue.Result) {
 			"the declared figures are exactly right; it is the protocol's binary64 arithmetic that is off, as it is when values share a large offset",
 			"Subtract a constant from every observation, so that the two arithmetics agree, and make the Record again.")
 	} else {
-		f.reportCause(record, diagnose.Explain(record))
+		f.reportCause(record, diagnose.Explain(record), result.Faults)
 	}
 	if declared, p := record.Declared[welch.P], recomputation.Evidence.Recomputed.Test.PValue; diagnose.OppositeSides(declared.Value, p) {
 		f.findAtFigure(significanceChanges, declared, fmt.Sprintf("the declared p, %.6g, and the recomputed p, %.6g, lie on opposite sides of 0.05", declared.Value, p),
@@ -88,7 +88,7 @@ func (f *File) reportInexact(record *nomue.Record, opinion diagnose.SecondOpinio
 		"Go by the exact figures. Subtract any large offset from the observations, or use a smaller unit for tiny ones, and make the Record again.")
 }
 
-func (f *File) reportCause(record *nomue.Record, cause diagnose.Cause) {
+func (f *File) reportCause(record *nomue.Record, cause diagnose.Cause, faults []nomue.Fault) {
 	if cause.Has(diagnose.Swapped) {
 		f.findAtFigure(groupsSwapped, record.Declared[welch.Estimate],
 			fmt.Sprintf("the declared figures are those of %q minus %q, but group_order asks for the reverse", record.Groups[1].ID, record.Groups[0].ID),
@@ -106,6 +106,9 @@ func (f *File) reportCause(record *nomue.Record, cause diagnose.Cause) {
 		if cause != diagnose.Rounded {
 			message = "the declared figures are rounded as well"
 		}
-		f.findAtFigure(roundedValues, record.Declared[welch.Estimate], message, "Export 17 significant digits, or make the Record with: assay nomue create")
+		first := slices.IndexFunc(record.Declared, func(figure nomue.Figure) bool {
+			return slices.ContainsFunc(faults, func(fault nomue.Fault) bool { return fault.Pointer == figure.Pointer })
+		})
+		f.findAtFigure(roundedValues, record.Declared[first], message, "Export 17 significant digits, or make the Record with: assay nomue create")
 	}
 }

@@ -48,6 +48,7 @@ var (
 	internalError      = defineUnchecked("internal_error", "assay failed on it")
 	limitExceeded      = define("limit_exceeded", Error, "over a limit")
 	transportDamage    = define("transport_damage", Warning, "re-saved on its way")
+	damageUnproven     = define("damage_unproven", Note, "re-saved, and changed besides")
 	unexpectedHash     = define("unexpected_hash", Error, "not the expected version")
 
 	unreadable                 = define("unreadable", Error, "no readable seal")

@@ -55,7 +55,7 @@ func (f *File) record(data []byte, result *nomue.Result, o *Options) (computed s
 	result, undone := restoreRecord(data, result)
 	f.examineRecord(result)
 	if result.Refusal != nil && result.Faults[0].Kind == "syntax_error" {
-		f.Findings[0].Message += unprovenDamage(data)
+		f.reportUnproven(data, recordRemains)
 	}
 	f.reportDamage(undone, "the content matches its digest", "Save the JSON alone, as UTF-8, or get it again as an attachment or a download.")
 	if o.Permits != "" {
@@ -78,7 +78,9 @@ func (f *File) record(data []byte, result *nomue.Result, o *Options) (computed s
 func (f *File) knobe(verified *knobe.File, o *Options) (computed string) {
 	f.Protocol = verified.Verdict
 	verified, undone := restoreKnobe(verified)
-	f.examineKnobe(verified)
+	if f.examineKnobe(verified); verified.Verdict.State == knobe.Unreadable {
+		f.reportUnproven(verified.Bytes(), knobeRemains)
+	}
 	if verified.Verdict.BodyVerified == knobe.BodyMatches {
 		f.SealedHash = string(verified.Verdict.Computed)
 		f.reportDamage(undone, "the text and the terms match the seal", "Restore it with: assay knobe repair FILE.")

@@ -10,26 +10,38 @@ import (
 	"github.com/assay/assay/nomue"
 )
 
-// soundness ranks how much of a KNOBE is proven, so that a restoration counts only if it proves more.
-func soundness(v knobe.Verdict) (rank int) {
-	if !v.PayloadMatches() {
-		return 0
+// A soundness says how much of a KNOBE is proven. A restoration counts only if it proves more.
+type soundness int
+
+const (
+	noSeal soundness = iota
+	brokenSeal
+	termsOnly
+	termsInTheirFrame // the frontmatter is found too
+	termsAndText
+)
+
+func soundnessOf(v knobe.Verdict) soundness {
+	switch {
+	case v.State == knobe.Unreadable:
+		return noSeal
+	case v.State == knobe.Failed:
+		return brokenSeal
+	case v.BodyVerified == knobe.BodyMatches:
+		return termsAndText
+	case slices.Contains(v.IssueCodes, "frontmatter_missing"), slices.Contains(v.IssueCodes, "frontmatter_unclosed"):
+		return termsOnly
 	}
-	for _, good := range []bool{true, v.BodyVerified == knobe.BodyMatches, !slices.Contains(v.IssueCodes, "frontmatter_missing") && !slices.Contains(v.IssueCodes, "frontmatter_unclosed")} {
-		if rank *= 2; good {
-			rank++
-		}
-	}
-	return rank
+	return termsInTheirFrame
 }
 
 // restoreKnobe returns the file as it is, unless undoing some damage makes more of it match its seal.
 func restoreKnobe(verified *knobe.File) (*knobe.File, restore.Candidate) {
-	const framed, whole = 5, 7
 	// A payload that can be read is Base64, which no re-save changes; and without a
 	// body hash, nothing could prove a guess about characters.
 	settled := func(v knobe.Verdict) bool {
-		return v.State == knobe.Failed || soundness(v) == whole || soundness(v) == framed && v.BodyVerified == knobe.BodyOmitted
+		s := soundnessOf(v)
+		return s == brokenSeal || s == termsAndText || s == termsInTheirFrame && v.BodyVerified == knobe.BodyOmitted
 	}
 	best, undone := verified, restore.Candidate{}
 	if settled(verified.Verdict) {
@@ -37,7 +49,7 @@ func restoreKnobe(verified *knobe.File) (*knobe.File, restore.Candidate) {
 	}
 	for candidate := range restore.Candidates(verified.Bytes()) {
 		restored := knobe.Verify(candidate.Data)
-		if soundness(restored.Verdict) > soundness(best.Verdict) {
+		if soundnessOf(restored.Verdict) > max(soundnessOf(best.Verdict), brokenSeal) {
 			best, undone = restored, candidate
 		}
 		if settled(restored.Verdict) {
@@ -47,7 +59,7 @@ func restoreKnobe(verified *knobe.File) (*knobe.File, restore.Candidate) {
 	return best, undone
 }
 
-func isIntact(r *nomue.Result) bool { return r.Report != nil && r.Report.Results[0].Passed() }
+func isIntact(r *nomue.Result) bool { return r.Report != nil && r.Report.Integrity().Passed() }
 
 // restoreRecord returns the result as it is, unless undoing some damage makes the Record match its digest.
 func restoreRecord(data []byte, result *nomue.Result) (*nomue.Result, restore.Candidate) {
@@ -88,13 +100,35 @@ type Restoration struct {
 	Content []byte
 }
 
-// unprovenDamage names a re-save that is plain to see, when undoing it was not enough.
-func unprovenDamage(data []byte) string {
-	switch {
-	case len(restore.FromUTF16(data)) != len(data):
-		return " (the file is in UTF-16, but converting it does not make it verify)"
-	case bytes.Contains(data, []byte("-----\r\n")):
-		return " (the file has CRLF line ends, but undoing that does not make it match its seal)"
+// reportUnproven names the re-save that made a file unreadable, when undoing it was not
+// enough. remains says what is still wrong with restored content, or is empty if that is unreadable too.
+func (f *File) reportUnproven(data []byte, remains func(restored []byte) string) {
+	const fix = "Get the original from its author, as an attachment or a download."
+	for undone := range restore.Candidates(data) {
+		if problem := remains(undone.Data); problem != "" {
+			f.find(damageUnproven, 1, "the file was re-saved on its way ("+strings.Join(undone.Damage, ", ")+"), but that is not all: with that undone, "+problem, fix)
+			return
+		}
+		break // the other candidates only guess at characters
+	}
+	if start := bytes.TrimLeft(data, padding); bytes.HasPrefix(start, []byte("```")) || bytes.HasPrefix(start, []byte("~~~")) {
+		f.find(damageUnproven, 1, "the file starts with a code fence. assay removes one only if it is the first and last line, and is untagged or tagged markdown, md or json",
+			"Remove the fence and anything outside it.")
+	}
+}
+
+func knobeRemains(restored []byte) string {
+	if v := knobe.Verify(restored).Verdict; v.State == knobe.Failed {
+		return "its sealed terms do not match their hash"
+	} else if v.BlockCount > 0 {
+		return string(v.Reason)
+	}
+	return ""
+}
+
+func recordRemains(restored []byte) string {
+	if result := nomue.Verify(restored); len(result.Faults) > 0 && result.Faults[0].Kind != "syntax_error" {
+		return result.Faults[0].Message
 	}
 	return ""
 }

@@ -149,6 +149,29 @@ func TestRestoringGivesBackTheOriginalBytes(t *testing.T) {
 	}
 }
 
+func TestRarerDamage(t *testing.T) {
+	original, err := knobe.Create(knobe.Draft{Title: "Prix", License: "© Example", Body: "Prix\u00A0: 4 €\n- à vue\n  - dessous"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	note, record := string(original.Bytes()), string(testkit.Example(t, "seedlings.json"))
+	const harmless = "pass transport_damage"
+	for _, test := range []struct{ text, want string }{
+		{strings.Replace(note, "\n  -", "\n\u00A0 -", 1), harmless},
+		{strings.ReplaceAll(note, "\n", "\r  \n"), harmless},
+		{strings.ReplaceAll(mojibake(note), "\u00A0", " "), harmless},
+		{strings.TrimSpace(wrappings["indented"](note)), harmless},
+		{strings.Replace(note, "©", "Â©", 1), "pass"},
+		{"```text\n" + note + "```", "fail unreadable damage_unproven"},
+		{wrappings["quoted"](strings.Replace(note, "\ney", "\nEy", 1)), "fail unreadable damage_unproven"},
+		{wrappings["fenced"](strings.Replace(record, "15.8", "18.5", 1)), "fail syntax_error damage_unproven"},
+	} {
+		if got := outline(verify(t, []byte(test.text))); got != test.want {
+			t.Errorf("%.200q: got %s, want %s", test.text, got, test.want)
+		}
+	}
+}
+
 func TestFindingsKeepTheLinesOfTheDamagedFile(t *testing.T) {
 	lying := testkit.Replace(t, testkit.Example(t, "notes.knobe.md"), "CC BY 4.0", "MIT")
 	file := verify(t, []byte("\n"+wrappings["fenced"](string(lying))))

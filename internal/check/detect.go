@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/envelope"
 	"github.com/assay/assay/internal/restore"
 	"github.com/assay/assay/internal/signing"
 	"github.com/assay/assay/internal/strictjson"
@@ -38,7 +37,7 @@ func Detect(path string, data []byte) Format {
 		return Nomue
 	case holdsSeal(text, start):
 		return Knobe
-	case !isJSON && hasJSONName(path) && isRecord(start):
+	case !isJSON && hasJSONName(path) && isRecord(start), opensAsRecord(afterGreeting(start)):
 		return Nomue
 	}
 	return Unknown
@@ -62,28 +61,40 @@ func containsAny(text []byte, signs ...string) bool {
 
 // holdsSeal looks for a marker that Base64 follows, or any marker below a KNOBE's frontmatter.
 func holdsSeal(text, start []byte) bool {
+	const dashes = "-–—"
 	const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-	markerEnd := []byte(envelope.Begin[len("-----BEGIN KNOBE "):]) // it has no space to be damaged
-	opensAsKnobe := bytes.HasPrefix(start, []byte("---")) && containsAny(start[:min(len(start), 4096)], "spec_version")
+	markerEnd := []byte("B64") // the spaces and dashes around it may be damaged
+	opensAsKnobe := len(bytes.TrimLeft(start, dashes)) < len(start) && containsAny(start[:min(len(start), 4096)], "spec_version")
 	for {
 		before, after, found := bytes.Cut(text, markerEnd)
 		if !found {
 			return false
 		}
-		text = bytes.TrimLeft(after, padding)
-		if bytes.Contains(before[max(len(before)-12, 0):], []byte("KNOBE")) &&
+		rest := bytes.TrimLeft(after, dashes)
+		text = bytes.TrimLeft(rest, padding)
+		if len(rest) < len(after) && bytes.Contains(before[max(len(before)-12, 0):], []byte("KNOBE")) &&
 			(opensAsKnobe || len(text) >= 16 && len(bytes.Trim(text[:16], base64Alphabet)) == 0) {
 			return true
 		}
 	}
 }
 
+const recordSchema = "urn:nomue:schema:record:"
+
+// opensAsRecord reports whether text starts with a Record's schema, as nearly every Record does.
+func opensAsRecord(text []byte) bool {
+	rest, ok := bytes.CutPrefix(bytes.TrimLeft(text, "{ \t\r\n"), []byte(`"$schema":`))
+	return ok && bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte(`"`+recordSchema))
+}
+
+// afterGreeting skips the few words that a chat may put before JSON. A page about Records has more.
+func afterGreeting(text []byte) []byte {
+	return text[max(bytes.IndexByte(text[:min(len(text), 200)], '{'), 0):]
+}
+
 func isRecord(text []byte) bool {
-	const recordSchema = "urn:nomue:schema:record:"
-	// Nearly every Record starts with its schema, which saves parsing it twice.
-	if rest, ok := bytes.CutPrefix(bytes.TrimLeft(text, "{ \t\r\n"), []byte(`"$schema":`)); ok &&
-		bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte(`"`+recordSchema)) {
-		return true
+	if opensAsRecord(text) {
+		return true // without parsing it twice
 	}
 	var root strictjson.Value
 	if len(text) <= nomue.MaxSize {

@@ -20,7 +20,8 @@ func ParseHash(text string) (string, error) {
 // expectHash holds a file to the hash that its reader was told. computed is empty
 // if the file is too broken to have one.
 func (f *File) expectHash(want, computed string, data []byte) {
-	message, fix := "", "This is not the version that you were told of. Get that one, or confirm the new hash with its author."
+	var message string
+	fix := "This is not the version that you were told of. Get that one, or confirm the new hash with its author."
 	switch sum := sha256.Sum256(data); {
 	case computed == want && (f.SealedHash != "" || f.Format == Nomue):
 		f.check("expected_hash", Passed, "the sealed content has the expected hash")

@@ -26,7 +26,7 @@ func (f *File) examineKnobe(verified *knobe.File) {
 		if at := strictjson.InvalidUTF8(data); at >= 0 {
 			line = envelope.Line(data, at)
 		}
-		f.find(unreadable, line, string(verdict.Reason)+unprovenDamage(data), "Get a complete copy from its author, as an attachment or a download rather than pasted text.")
+		f.find(unreadable, line, string(verdict.Reason), "Get a complete copy from its author, as an attachment or a download rather than pasted text.")
 	case knobe.Failed:
 		f.check("seal", Failed, "the sealed terms do not match their hash")
 		f.find(sealBroken, sealLine(), fmt.Sprintf("the payload gives the hash %s, but carries %s", verdict.Computed, printable.Cut(string(verdict.Stored), 80)),
@@ -83,7 +83,8 @@ func (f *File) examineConformance(verdict knobe.Verdict, sealLine func() int) {
 		f.check("conformance", Passed, "the file has the required shape")
 	}
 	// Like issues are adjacent.
-	for at, alike := 0, 0; at < len(verdict.IssueCodes); at += alike {
+	var alike int
+	for at := 0; at < len(verdict.IssueCodes); at += alike {
 		issue := verdict.IssueCodes[at]
 		if alike = slices.IndexFunc(verdict.IssueCodes[at:], func(next string) bool { return next != issue }); alike < 0 {
 			alike = len(verdict.IssueCodes) - at

@@ -54,7 +54,7 @@ func (o *Options) Run(ctx context.Context, items []batch.Item, emit func(*File))
 		file, kind := next.file, next.item.Kind
 		if kind == batch.EndOfFolder && reported == 0 {
 			file = newFile(next.item.Path, Unknown)
-			file.find(nothingFound, 0, "the folder holds no Record or KNOBE, and "+printable.Count(skipped, "other file"), "Check the path, and any --exclude.")
+			file.find(nothingFound, 0, "the folder holds no Record, KNOBE or saved answer ("+printable.Count(skipped, "other file")+" skipped)", "Check the path, and any --exclude.")
 			file.settle(o.Strict)
 		}
 		if file != nil {

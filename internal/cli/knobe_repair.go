@@ -47,7 +47,7 @@ func (a *app) repair(command *cobra.Command, path string, out *output) error {
 	if report.Format != check.Knobe {
 		return fmt.Errorf("%s is not a KNOBE", path)
 	}
-	if report.Gate != check.Pass || report.Restored != nil && report.SealedHash == "" {
+	if report.Gate != check.Pass || report.SealedHash == "" {
 		a.refuse(report, "not repaired: no restored form can be proven to be the sealed file")
 		return nil
 	}

@@ -67,6 +67,10 @@ func (f recordFlags) problem() string {
 		return "give --group and --outcome, or else --columns"
 	case !isPair(f.layout.Columns) || !isPair(f.layout.Order) || !isPair(f.labels):
 		return "--columns, --order and --labels each take two names with a comma between them"
+	case wide && f.layout.Unit != "":
+		return "--unit cannot go with --columns: a row would give one unit two values, which is a paired design"
+	case f.labels != nil && f.labels[0] == f.labels[1]:
+		return "--labels must differ"
 	case !f.independent:
 		return "state the design: pass --independent if each value comes from its own unit and none was left out; a paired design cannot be recorded"
 	case f.unitType == "":
@@ -100,7 +104,7 @@ func (a *app) createRecord(path string, f recordFlags, out *output) error {
 	}
 
 	result := nomue.Verify(record)
-	test := result.Report.Results[3].Evidence.Recomputed
+	test := result.Report.Recomputation().Evidence.Recomputed
 	effect, interval := test.EffectEstimate, test.EffectEstimate.ConfidenceInterval
 	a.note("group order: %q (n = %d) minus %q (n = %d)", s.Groups[0].Label, len(s.Groups[0].Values), s.Groups[1].Label, len(s.Groups[1].Values))
 	a.note("difference %.5g, 95%% interval %.5g to %.5g; t = %.5g, df = %.5g, p = %.4g",

@@ -2,8 +2,6 @@ package diagnose
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/assay/assay/internal/welch"
 	"github.com/assay/assay/nomue"
@@ -29,73 +27,70 @@ func (c Cause) Has(mistake Cause) bool { return c&mistake != 0 }
 // figure, to the precision at which it is written.
 func Explain(record *nomue.Record) Cause {
 	test, _ := welch.Test([2][]float64{record.Groups[0].Values, record.Groups[1].Values})
-	for _, cause := range []Cause{0, Swapped, OneSided, Student, Swapped | OneSided, Swapped | Student, OneSided | Student, Swapped | OneSided | Student} {
-		for _, figures := range cause.outcomes(test) {
-			if reproduced, rounded := reproduces(record.Declared, figures); reproduced && rounded {
-				return cause | Rounded
-			} else if reproduced {
-				return cause
+	for _, wholeDF := range []bool{false, true} {
+		places := lastPlaces(record.Declared, wholeDF)
+		for _, cause := range []Cause{0, Swapped, OneSided, Student, Swapped | OneSided, Swapped | Student, OneSided | Student, Swapped | OneSided | Student} {
+			if cause.Has(OneSided) && record.Declared[welch.P].Value == 0 {
+				continue // a p of 0 has no digits to show that it was halved
+			}
+			for _, outcome := range cause.outcomes(test) {
+				if reproduced, rounded := reproduces(record.Declared, places, outcome.Figures()); reproduced && rounded {
+					return cause | Rounded
+				} else if reproduced {
+					return cause
+				}
 			}
 		}
 	}
 	return 0
 }
 
-// outcomes lists the figures that someone who made these mistakes could have declared.
-func (c Cause) outcomes(test welch.Result) []welch.Figures {
-	if c.Has(Student) {
-		var failure welch.Failure
-		if test, failure = welch.Pooled(test.Groups); failure != welch.None {
+// outcomes lists the results that someone who made these mistakes could have declared.
+func (c Cause) outcomes(right welch.Result) []welch.Result {
+	results := []welch.Result{right}
+	vary := func(mistake Cause, ways func(r welch.Result) []welch.Result) {
+		if c.Has(mistake) {
+			var varied []welch.Result
+			for _, r := range results {
+				varied = append(varied, ways(r)...)
+			}
+			results = varied
+		}
+	}
+	vary(Student, func(r welch.Result) []welch.Result {
+		pooled, failure := welch.Pooled(r.Groups)
+		if failure != welch.None {
 			return nil
 		}
-	}
-	tests := []welch.Result{test}
-	if c.Has(Swapped) {
-		test.Estimate, test.T, test.Lower, test.Upper = -test.Estimate, -test.T, -test.Upper, -test.Lower
-		withSummaries := test
-		withSummaries.Groups = [2]welch.Summary{test.Groups[1], test.Groups[0]}
-		tests = []welch.Result{test, withSummaries}
-	}
-	var outcomes []welch.Figures
-	for _, test := range tests {
-		tails := []float64{test.P}
-		if c.Has(OneSided) {
-			tails = []float64{test.P / 2, 1 - test.P/2}
-		}
-		for _, test.P = range tails {
-			outcomes = append(outcomes, test.Figures())
-		}
-	}
-	return outcomes
+		r.T, r.DF, r.P = pooled.T, pooled.DF, pooled.P // the interval may have been computed apart
+		return []welch.Result{pooled, r}
+	})
+	vary(Swapped, func(r welch.Result) []welch.Result {
+		r.Estimate, r.T, r.Lower, r.Upper = -r.Estimate, -r.T, -r.Upper, -r.Lower
+		withSummaries := r
+		withSummaries.Groups = [2]welch.Summary{r.Groups[1], r.Groups[0]}
+		return []welch.Result{r, withSummaries}
+	})
+	vary(OneSided, func(r welch.Result) []welch.Result {
+		otherTail := r
+		r.P, otherTail.P = r.P/2, 1-r.P/2
+		return []welch.Result{r, otherTail}
+	})
+	return results
 }
 
-func reproduces(declared []nomue.Figure, figures welch.Figures) (reproduced, rounded bool) {
+func reproduces(declared []nomue.Figure, places, figures welch.Figures) (reproduced, rounded bool) {
 	for i, value := range figures {
 		// An absolute tolerance would let any hypothesis match tiny data.
 		gap := math.Abs(declared[i].Value - value)
 		if welch.Quantities[i].Matches(declared[i].Value, value) && gap <= exactTolerance*max(math.Abs(value), figures[welch.StandardError]) {
 			continue
 		}
-		if i == welch.N1 || i == welch.N2 || gap > lastPlace(declared[i], i == welch.P)/2*(1+1e-9) {
+		// The slack lets a tie be rounded either way.
+		if i == welch.N1 || i == welch.N2 || gap > places[i]/2+1e-13*math.Abs(value) {
 			return false, false
 		}
 		rounded = true
 	}
 	return true, rounded
-}
-
-// lastPlace returns the value of the last digit that a figure states.
-func lastPlace(figure nomue.Figure, isProbability bool) float64 {
-	mantissa, power, _ := strings.Cut(strings.ToLower(figure.Text), "e")
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
-	exponent, _ := strconv.Atoi(power)
-	exponent -= len(fraction)
-	if significant := strings.TrimRight(whole, "0"); fraction == "" && len(whole) > 2 {
-		exponent += len(whole) - max(len(significant), 2) // 12300 may be three digits of 12345
-	}
-	// JSON writers drop trailing zeros, and nobody rounds a p-value, or to 0, more coarsely than this.
-	if figure.Value == 0 || isProbability {
-		exponent = min(exponent, -2)
-	}
-	return math.Pow10(exponent)
 }

@@ -153,7 +153,9 @@ func isOfType(value strictjson.Value, schemaType string) bool {
 		_, err := strconv.ParseUint(strictjson.FormatNumber(value.Float()), 10, 31)
 		return value.Kind() == strictjson.Number && err == nil
 	}
-	return strings.HasSuffix(value.Kind().String(), " "+schemaType)
+	return value.Kind() == map[string]strictjson.Kind{
+		"string": strictjson.String, "boolean": strictjson.Bool, "object": strictjson.Object, "array": strictjson.Array,
+	}[schemaType]
 }
 
 func (k paramKind) String() string {

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -68,7 +69,11 @@ func (b *bypass) takeBulk(result *mcp.CallToolResult) {
 // endBypass puts the bulk back into the SDK's response.
 func (s *Server) endBypass(b *bypass, response *jsonrpc.Response) {
 	s.bypasses.Delete(b.key)
-	if b.members != nil {
-		response.Result = bytes.Replace(response.Result, []byte(`"content":[]`), b.members, 1)
+	if response.Error != nil || b.members == nil {
+		return
+	}
+	before, after, found := bytes.Cut(response.Result, []byte(`"content":[]`))
+	if response.Result = slices.Concat(before, b.members, after); !found {
+		response.Error = errors.New("assay could not put its answer into the SDK's reply; report this to its maintainers")
 	}
 }

@@ -115,11 +115,9 @@ func reportResult(files []*check.File, offset int, summary check.Summary) *mcp.C
 		if total > 1 {
 			file.Protocol = nil
 		}
+		shorten(file)
 		if jsonSize += len(strictjson.Marshal(file, strictjson.Compact)); len(page.Files) > 0 && out.Len()+jsonSize > pageBytes {
 			break
-		}
-		if verdict, ok := file.Protocol.(knobe.Verdict); ok {
-			file.Protocol = brief(verdict).Verdict
 		}
 		text.File(file)
 		page.Files = append(page.Files, file)
@@ -130,4 +128,17 @@ func reportResult(files []*check.File, offset int, summary check.Summary) *mcp.C
 	}
 	text.Limits()
 	return textResult(out.String(), string(strictjson.ForTerminal(strictjson.Marshal(page, strictjson.Compact))))
+}
+
+// shorten cuts what a hostile file could make larger than a client accepts.
+func shorten(file *check.File) {
+	if verdict, ok := file.Protocol.(knobe.Verdict); ok {
+		file.Protocol = brief(verdict).Verdict
+	}
+	file.Findings = render.Abridge(file.Findings)
+	for i, finding := range file.Findings {
+		if finding.Pointer != nil && len(*finding.Pointer) > printable.ValueLimit {
+			file.Findings[i].Pointer = nil // its line still places it
+		}
+	}
 }

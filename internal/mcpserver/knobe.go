@@ -85,7 +85,7 @@ type toolVerdict struct {
 
 // brief cuts the parts of a verdict that a hostile file could make larger than a client accepts.
 func brief(verdict knobe.Verdict) toolVerdict {
-	const maxIssues, maxStored = 200, 64 << 10
+	const maxIssues, maxStored = 50, 2000
 	if more := len(verdict.Issues) - maxIssues; more > 0 {
 		verdict.Issues = append(verdict.Issues[:maxIssues:maxIssues], fmt.Sprintf("and %d more, which the command line lists", more))
 		verdict.IssueCodes = append(verdict.IssueCodes[:maxIssues:maxIssues], "more_issues")

@@ -25,7 +25,7 @@ import (
 
 const (
 	callCeiling = 60 * time.Second
-	// maxMessageSize leaves room for a 5 MiB Record with every character escaped.
+	// maxMessageSize leaves room for a 5 MiB Record with every character beyond ASCII escaped.
 	maxMessageSize = 16 << 20
 )
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,7 +36,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	c := &stdio{
-		server: s, in: bufio.NewReaderSize(in, 64<<10), out: out, ctx: ctx, stop: stop,
+		server: s, in: bufio.NewReaderSize(in, 64<<10), out: outbox{to: out}, ctx: ctx, stop: stop,
 		inFlight: semaphore.NewWeighted(maxInFlight), pending: map[jsonrpc.ID]*pendingCall{},
 	}
 	if _, err := s.sdk.Connect(ctx, c, nil); err != nil {
@@ -67,8 +69,7 @@ type stdio struct {
 	mu      sync.Mutex
 	pending map[jsonrpc.ID]*pendingCall
 
-	writing sync.Mutex
-	out     io.Writer
+	out outbox
 }
 
 type pendingCall struct {
@@ -101,10 +102,10 @@ func (c *stdio) Read(context.Context) (jsonrpc.Message, error) {
 		}
 		line, rejected, err := readLine(c.in, maxMessageSize)
 		if c.ended = err != nil; rejected == nil {
-			rejected = c.admit(bytes.TrimPrefix(line, []byte("\uFEFF")))
+			rejected = c.admit(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))))
 		}
-		if rejected != nil {
-			c.send(rejected.encode())
+		if weight := weightOf(0, 1); rejected != nil && c.inFlight.Acquire(c.ctx, weight) == nil && c.out.add(rejected.encode(), weight) {
+			go c.flush()
 		}
 	}
 	request := c.queue[0]
@@ -114,10 +115,26 @@ func (c *stdio) Read(context.Context) (jsonrpc.Message, error) {
 
 // drain waits until every reply is written. The SDK would cancel the calls and drop them.
 func (c *stdio) drain() {
-	ctx, cancel := context.WithTimeout(c.ctx, drainTime)
+	defer c.stop(nil)
+	if c.settled(drainTime) {
+		return
+	}
+	c.mu.Lock()
+	unfinished := slices.Collect(maps.Keys(c.pending))
+	c.mu.Unlock()
+	go func() {
+		for _, id := range unfinished {
+			_ = c.Write(c.ctx, &jsonrpc.Response{ID: id, Error: errors.New("the input ended before this call finished, so there is no answer")})
+		}
+	}()
+	c.settled(time.Second)
+}
+
+// settled reports whether nothing is in flight within the given time.
+func (c *stdio) settled(within time.Duration) bool {
+	ctx, cancel := context.WithTimeout(c.ctx, within)
 	defer cancel()
-	_ = c.inFlight.Acquire(ctx, maxInFlight) // on a timeout, we stop all the same
-	c.stop(nil)
+	return c.inFlight.Acquire(ctx, maxInFlight) == nil
 }
 
 // admit queues the requests of one line.
@@ -145,7 +162,9 @@ func (c *stdio) admit(line []byte) *rejection {
 		for _, message := range messages {
 			c.admitMessage(line, message, r)
 		}
-		c.settle(r, nil)
+		if c.settle(r, nil) {
+			go c.flush() // reading must go on, to see the input end, even if nobody takes the output
+		}
 	}
 	return nil
 }
@@ -183,8 +202,8 @@ func (c *stdio) Write(_ context.Context, message jsonrpc.Message) error {
 	response, isResponse := message.(*jsonrpc.Response)
 	if !isResponse {
 		line, err := jsonrpc.EncodeMessage(message)
-		if err == nil {
-			c.send(line)
+		if err == nil && c.out.add(line, 0) {
+			c.flush()
 		}
 		return err
 	}
@@ -198,38 +217,38 @@ func (c *stdio) Write(_ context.Context, message jsonrpc.Message) error {
 	if call.bypass != nil {
 		c.server.endBypass(call.bypass, response)
 	}
-	if call.cancelled {
-		c.settle(call.reply, nil) // the protocol forbids answering it
-	} else {
-		c.settle(call.reply, encodeResponse(response))
+	var answer []byte
+	if !call.cancelled { // the protocol forbids answering a cancelled call
+		answer = encodeResponse(response)
+	}
+	if c.settle(call.reply, answer) {
+		c.flush()
 	}
 	return nil
 }
 
-// settle counts one part of a reply as done, and sends the reply once all are.
-func (c *stdio) settle(r *reply, answer []byte) {
+// settle counts one part of a reply as done, and queues the reply once all are. It
+// reports whether the caller must flush.
+func (c *stdio) settle(r *reply, answer []byte) (mustFlush bool) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	if answer != nil {
 		r.answers = append(r.answers, answer)
 	}
-	r.waiting--
-	complete := r.waiting == 0
-	c.mu.Unlock()
-	if !complete {
-		return
+	switch r.waiting--; {
+	case r.waiting > 0:
+		return false
+	case len(r.answers) == 0:
+		c.inFlight.Release(r.weight)
+		return false
+	case r.isBatch:
+		return c.out.add(fmt.Appendf(nil, "[%s]", bytes.Join(r.answers, []byte(","))), r.weight)
 	}
-	if len(r.answers) > 0 && r.isBatch {
-		c.send(fmt.Appendf(nil, "[%s]", bytes.Join(r.answers, []byte(","))))
-	} else if len(r.answers) > 0 {
-		c.send(r.answers[0])
-	}
-	c.inFlight.Release(r.weight)
+	return c.out.add(r.answers[0], r.weight)
 }
 
-func (c *stdio) send(line []byte) {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	if _, err := c.out.Write(append(line, '\n')); err != nil {
+func (c *stdio) flush() {
+	if err := c.out.flush(c.inFlight.Release); err != nil {
 		c.stop(&writeError{fmt.Errorf("the client stopped reading: %w", err)})
 	}
 }

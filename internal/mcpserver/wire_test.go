@@ -27,8 +27,8 @@ func initialize(revision string) string {
 
 func ping(id int) string { return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"ping"}`, id) }
 
-func toolCall(id int, name, arguments string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, id, name, arguments)
+func toolCall(name, arguments string) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, name, arguments)
 }
 
 // troubledServer has tools that misbehave, beside the real ones.
@@ -96,17 +96,17 @@ func TestABadLineCostsOneReply(t *testing.T) {
 		"a batch":           {"[" + ping(1) + "]", "null:-32600"},
 		"a stray response":  {`{"jsonrpc":"2.0","id":1,"result":{}}`, ""},
 		"unknown method":    {`{"jsonrpc":"2.0","id":1,"method":"other"}`, "1:-32601"},
-		"unknown tool":      {toolCall(1, "other", "{}"), "1:-32602"},
-		"deep":              {toolCall(1, "knobe_verify", strings.Repeat("[", 5000)+strings.Repeat("]", 5000)), "1:-32600"},
-		"huge, id first":    {toolCall(1, "knobe_verify", `{"text":`+huge+`}`), "1:-32600"},
+		"unknown tool":      {toolCall("other", "{}"), "1:-32602"},
+		"deep":              {toolCall("knobe_verify", strings.Repeat("[", 5000)+strings.Repeat("]", 5000)), "1:-32600"},
+		"huge, id first":    {toolCall("knobe_verify", `{"text":`+huge+`}`), "1:-32600"},
 		"huge, id last":     {`{"method":"tools/call","params":{"id":5,"a":` + huge + `},"jsonrpc":"2.0","id":"z"}`, `"z":-32600`},
 		"huge, no id":       {`{"method":"tools/call","params":{"id":5,"a":` + huge + `,"id":6}}`, "null:-32600"},
-		"a lone surrogate":  {toolCall(1, "verify_nomue_record", `{"record_json":"\ud800"}`), "1:isError"},
-		"invalid UTF-8":     {toolCall(1, "verify_nomue_record", "{\"record_json\":\"\xFF\"}"), "1:isError"},
-		"a repeated name":   {toolCall(1, "knobe_verify", `{"text":"a","text":"b"}`), "1:isError"},
-		"arguments twice":   {toolCall(1, "knobe_verify", `{"text":"a"},"arguments":{"text":"b"}`), "1:-32600"},
-		"string arguments":  {toolCall(1, "knobe_verify", `"text"`), "1:isError"},
-		"a panicking tool":  {toolCall(1, "panics", "{}"), "1:isError"},
+		"a lone surrogate":  {toolCall("verify_nomue_record", `{"record_json":"\ud800"}`), "1:isError"},
+		"invalid UTF-8":     {toolCall("verify_nomue_record", "{\"record_json\":\"\xFF\"}"), "1:isError"},
+		"a repeated name":   {toolCall("knobe_verify", `{"text":"a","text":"b"}`), "1:isError"},
+		"arguments twice":   {toolCall("knobe_verify", `{"text":"a"},"arguments":{"text":"b"}`), "1:-32600"},
+		"string arguments":  {toolCall("knobe_verify", `"text"`), "1:isError"},
+		"a panicking tool":  {toolCall("panics", "{}"), "1:isError"},
 		"a panicking other": {`{"jsonrpc":"2.0","id":1,"method":"prompts/get","params":{"name":"panics"}}`, "1:-32603"},
 	} {
 		got := exchange(t, troubledServer(t), strings.NewReader(initialize("2025-11-25")+test.line+"\n"+ping(99)))
@@ -133,7 +133,7 @@ func (p pause) Read([]byte) (int, error) {
 }
 
 func TestTime(t *testing.T) {
-	sleep := func(seconds int) string { return toolCall(1, "sleeps", fmt.Sprintf(`{"seconds":%d}`, seconds)) + "\n" }
+	sleep := func(seconds int) string { return toolCall("sleeps", fmt.Sprintf(`{"seconds":%d}`, seconds)) + "\n" }
 	const cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}` + "\n"
 	for name, test := range map[string]struct {
 		input    string
@@ -142,7 +142,7 @@ func TestTime(t *testing.T) {
 		endsAt   time.Duration
 	}{
 		"the end of input waits for a call": {sleep(3), 0, "1:ok", 3 * time.Second},
-		"but not for ever":                  {sleep(50), 0, "", drainTime},
+		"but not for ever":                  {sleep(50), 0, "1:-32603", drainTime},
 		"a slow call answers":               {sleep(59), time.Hour, "1:ok", time.Hour},
 		"a slower one fails closed":         {sleep(61), time.Hour, "1:isError", time.Hour},
 		"a cancelled call has no reply":     {sleep(5) + cancel, time.Hour, "", time.Hour},
@@ -157,6 +157,18 @@ func TestTime(t *testing.T) {
 			time.Sleep(time.Hour) // lets the sleeper end
 		})
 	}
+}
+
+func TestTheEndOfInputIsSeenEvenIfNobodyReads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		unread, out := io.Pipe()
+		defer unread.Close()
+		start := time.Now()
+		err := newServer(t, Config{}).ServeStdio(t.Context(), strings.NewReader(strings.Repeat("x\n", 2000)+ping(1)), out)
+		if took := time.Since(start); err != nil || took != drainTime+time.Second {
+			t.Errorf("got %v after %v", err, took)
+		}
+	})
 }
 
 type closedPipe struct{}
@@ -183,7 +195,7 @@ func TestReadLineHoldsToItsLimit(t *testing.T) {
 }
 
 func FuzzStdio(f *testing.F) {
-	f.Add(toolCall(1, "verify_nomue_record", `{"record_json":"{}"}`) + "\n[" + ping(2) + "]\n{")
+	f.Add(toolCall("verify_nomue_record", `{"record_json":"{}"}`) + "\n[" + ping(2) + "]\n{")
 	f.Add(`{"jsonrpc":"2.0","id":1e2,"method":"tools/list","params":{"cursor":"x","_meta":{}}}` + "\n" +
 		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":100}}`)
 	// No file is within reach, whatever paths the fuzzer invents.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/assay/assay/internal/diagnose"
 	"github.com/assay/assay/internal/printable"
 	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/internal/welch"
@@ -51,7 +52,7 @@ type plotInterval struct {
 
 type figureRow struct {
 	Name, Declared, Recomputed string
-	Differs                    bool
+	Differs, Inexact           bool
 }
 
 func newPlot(study *nomue.Record) *plot {
@@ -59,12 +60,13 @@ func newPlot(study *nomue.Record) *plot {
 	test, _ := welch.Test([2][]float64{study.Groups[0].Values, study.Groups[1].Values})
 	recomputed := test.Figures()
 	var declared welch.Figures
+	inexact := diagnose.Exactly(study).Differing // on tiny data, the protocol's tolerance passes anything
 	names := [...]string{"n", "Mean", "Variance", "n", "Mean", "Variance", "Difference", "Standard error", "95% interval, lower", "95% interval, upper", "t", "Degrees of freedom", "p"}
 	for i, quantity := range welch.Quantities {
 		if declared[i] = study.Declared[i].Value; quantity.Group >= 0 {
 			names[i] += ", " + printable.Cut(study.Groups[quantity.Group].Label, 40)
 		}
-		p.Figures = append(p.Figures, figureRow{names[i], strictjson.FormatNumber(declared[i]), strictjson.FormatNumber(recomputed[i]), !quantity.Matches(declared[i], recomputed[i])})
+		p.Figures = append(p.Figures, figureRow{names[i], strictjson.FormatNumber(declared[i]), strictjson.FormatNumber(recomputed[i]), !quantity.Matches(declared[i], recomputed[i]), slices.Contains(inexact, i)})
 	}
 
 	values := newAxis(slices.Concat(study.Groups[0].Values, study.Groups[1].Values))

@@ -18,8 +18,26 @@ func Explanation(findings []check.Finding, colour bool) string {
 	}
 	var out strings.Builder
 	out.WriteString("assay's findings, which are not part of the protocol's verdict:\n")
-	(&Text{Out: &out, Colour: colour}).Findings("  ", findings)
+	(&Text{Out: &out, Colour: colour}).Findings("  ", Abridge(findings))
 	return out.String()
+}
+
+// Abridge keeps a long list of findings readable: past the first few, only new codes are listed.
+func Abridge(findings []check.Finding) []check.Finding {
+	const enough = 16
+	kept, last := make([]check.Finding, 0, len(findings)), map[string]int{}
+	omitted := map[string]int{}
+	for _, finding := range findings {
+		if _, listed := last[finding.Code]; listed && len(kept) >= enough {
+			omitted[finding.Code]++
+		} else {
+			last[finding.Code], kept = len(kept), append(kept, finding)
+		}
+	}
+	for code, count := range omitted {
+		kept[last[code]].Message += fmt.Sprintf(" (assay verify lists %d more with this code)", count)
+	}
+	return kept
 }
 
 // RecordSummary writes the nomue protocol's summary for people.

@@ -22,12 +22,8 @@ type Candidate struct {
 	LinesDropped int
 }
 
-// The kinds of damage that a caller may give advice on.
-const (
-	CRLF   = "CRLF line ends"
-	UTF16  = "UTF-16 encoding"
-	CP1252 = "Windows-1252 encoding"
-)
+// CRLF is the damage that git does, on which a caller can give advice.
+const CRLF = "CRLF line ends"
 
 // searchBudget bounds the bytes that a search goes through, and so its time.
 const searchBudget = 192 << 20
@@ -42,18 +38,24 @@ type guess struct {
 var guesses = []guess{
 	{"decomposed accents (NFD)", nfc.Bytes},
 	{"mojibake", FromMojibake},
+	// The second byte of à is a no-break space when misread, and many programs then make it a plain one.
+	{"mojibake with lost no-break spaces", func(text []byte) []byte { return replace(replace(text, "Ã ", "à"), "Â ", "\u00A0") }},
 	{"mojibake", FromMojibake},
 	{"decomposed accents (NFD)", nfc.Bytes},
 	{"no-break spaces", func(text []byte) []byte { return replace(text, "\u00A0", " ") }},
+	{"no-break spaces as indentation", fromNoBreakIndentation},
 }
 
-// Candidates yields at most 32 restorations of data, starting with the one that guesses least.
+// Candidates yields a bounded number of restorations of data, starting with the one that guesses least.
 func Candidates(data []byte) iter.Seq[Candidate] {
 	return func(yield func(Candidate) bool) {
 		start := Candidate{Data: data}
-		start.undo(UTF16, FromUTF16(start.Data))
-		start.undo(CP1252, FromWindows1252(start.Data))
+		start.undo("UTF-16 encoding", FromUTF16(start.Data))
+		start.undo("Windows-1252 encoding", FromWindows1252(start.Data))
 		start.undo(CRLF, replace(replace(start.Data, "\r\r\n", "\n"), "\r\n", "\n"))
+		if bytes.Contains(start.Data, []byte("\r ")) && bytes.Count(start.Data, []byte("\r")) >= bytes.Count(start.Data, []byte("\n")) {
+			start.undo(CRLF, replace(start.Data, "\r", "")) // spaces were added between the CR and the LF
+		}
 		if !bytes.Contains(start.Data, []byte("\n")) {
 			start.undo("CR line ends", replace(start.Data, "\r", "\n"))
 		}

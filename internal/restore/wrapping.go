@@ -59,7 +59,7 @@ func (c *Candidate) unfence() bool {
 func (c *Candidate) unprefix() bool {
 	prefix := c.Data[:len(c.Data)-len(bytes.TrimLeft(c.Data, blanks+">"))]
 	if len(prefix) == 0 {
-		return false
+		return c.unindentAfterFirstLine()
 	}
 	damage := "indentation"
 	// Quoting goes one level at a time, with the one space that may follow its mark.
@@ -83,6 +83,34 @@ func (c *Candidate) unprefix() bool {
 		out = append(out, rest...)
 	}
 	return c.undo(damage, out)
+}
+
+// unindentAfterFirstLine covers an indented KNOBE whose start was trimmed when it was pasted.
+func (c *Candidate) unindentAfterFirstLine() bool {
+	before, found := bytes.CutSuffix(bytes.TrimRight(c.Data, blanks+"\n"), []byte(envelope.End))
+	indent := before[len(bytes.TrimRight(before, blanks)):]
+	if !found || len(indent) == 0 {
+		return false
+	}
+	whole := *c
+	if whole.Data = slices.Concat(indent, c.Data); !whole.unprefix() {
+		return false
+	}
+	*c = whole
+	return true
+}
+
+// fromNoBreakIndentation spares the no-break spaces inside a line, which may be the author's own.
+func fromNoBreakIndentation(text []byte) []byte {
+	if !bytes.Contains(text, []byte("\u00A0")) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		content := bytes.TrimLeft(line, " \u00A0")
+		out = append(append(out, replace(line[:len(line)-len(content)], "\u00A0", " ")...), content...)
+	}
+	return out
 }
 
 // trimLineEnds removes the blanks that hide a KNOBE's markers and delimiters. Those

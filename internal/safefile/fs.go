@@ -121,7 +121,7 @@ func (e *Error) Reason() string {
 	case errors.Is(e.Err, syscall.ELOOP):
 		return "its symbolic links form a loop"
 	case strings.Contains(e.Err.Error(), "path escapes from parent"): // os does not export this error
-		return "a symbolic link leads " + ErrOutside.Error()
+		return "a symbolic link is absolute, or leads " + ErrOutside.Error()
 	}
 	return e.Err.Error()
 }

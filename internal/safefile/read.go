@@ -15,7 +15,7 @@ import (
 // ErrFolder and ErrSpecial are the reasons why something that exists is not read.
 var (
 	ErrFolder  = errors.New("is a folder, not a file")
-	ErrSpecial = errors.New("is a pipe, socket or device, not a regular file; send its content on standard input instead")
+	ErrSpecial = errors.New("is a pipe, socket or device, not a regular file; pass its content instead, as standard input or as text")
 )
 
 // A TooLargeError means that the input is over the limit, and was not read whole.

@@ -17,8 +17,8 @@ func chooseGroups(observations []observation, order []string, found *problems) (
 	var names []string
 	sizes := map[string]int{}
 	for _, o := range observations {
-		if sizes[o.group]++; o.group == "" {
-			found.add(missingGroup, cell{line: o.outcome.line})
+		if sizes[o.group]++; isMissingGroup(o.group) {
+			found.add(missingGroup, cell{line: o.outcome.line, text: o.group})
 		} else if sizes[o.group] == 1 {
 			names = append(names, o.group)
 		}
@@ -49,11 +49,16 @@ func chooseGroups(observations []observation, order []string, found *problems) (
 		"correct its spelling, or make a table of just the two groups to compare",
 	}
 	for _, o := range observations {
-		if o.group != "" && !slices.Contains(groups[:], o.group) {
-			found.add(third, cell{o.outcome.line, o.group})
+		if !isMissingGroup(o.group) && !slices.Contains(groups[:], o.group) {
+			found.add(third, cell{line: o.outcome.line, text: o.group})
 		}
 	}
 	return groups
+}
+
+// isMissingGroup is narrower than the test for outcomes, since "none" is a common treatment.
+func isMissingGroup(name string) bool {
+	return slices.Contains([]string{"", "NA", "N/A", "n/a", "#N/A", "NaN"}, name)
 }
 
 // An idMaker turns names into different ids of the form that a Record allows.

@@ -15,6 +15,8 @@ import (
 type cell struct {
 	line int
 	text string
+	// stored means that a workbook holds it as a number, whose mark is always a point.
+	stored bool
 }
 
 var numberForms = sync.OnceValue(func() map[rune]*regexp.Regexp {
@@ -28,7 +30,12 @@ var plainSigns = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("\u2212", "-", "\u00A0", " ", "\u202F", " ", "\u2009", " ", "'", " ", "\u2019", " ")
 })
 
-func otherMark(mark rune) rune { return '.' + ',' - mark }
+func otherMark(mark rune) rune {
+	if mark == '.' {
+		return ','
+	}
+	return '.'
+}
 
 // readAs returns the cell's value if mark is the decimal mark.
 func (c cell) readAs(mark rune) (float64, bool) {
@@ -65,10 +72,13 @@ func inferNotation(cells []cell, usual rune, found *problems) (n notation) {
 	witness := map[rune]cell{}
 	for _, c := range cells {
 		_, withPoint := c.readAs('.')
-		if _, withComma := c.readAs(','); withPoint == withComma {
+		if _, withComma := c.readAs(','); withPoint == withComma || c.stored {
 			continue
 		}
-		mark := map[bool]rune{true: '.', false: ','}[withPoint]
+		mark := ','
+		if withPoint {
+			mark = '.'
+		}
 		if _, seen := witness[mark]; !seen {
 			witness[mark] = c
 		}
@@ -87,6 +97,7 @@ func (n notation) read(c cell, found *problems) float64 {
 	withPoint, pointFits := c.readAs('.')
 	withComma, commaFits := c.readAs(',')
 	switch {
+	case c.stored && pointFits:
 	case c.isMissing():
 		found.add(missingOutcome, c)
 	case !pointFits && !commaFits, n.mark == '.' && !pointFits, n.mark == ',' && !commaFits:

@@ -15,6 +15,7 @@ var (
 	notANumber      = problem{"the outcome is not a number", "write a plain number, without a unit; remove any row of totals or notes"}
 	ambiguousNumber = problem{"the mark in the outcome could be for decimals or for thousands", "pass --decimal point or --decimal comma"}
 	missingGroup    = problem{"the group is missing", "name the group in every row; remove any row of totals or notes"}
+	summaryRow      = problem{"this looks like a summary, not an observation", "remove the row"}
 	missingUnit     = problem{"the unit id is missing", "give every row its own id"}
 	repeatedUnit    = problem{"a unit appears more than once", "correct the id; if a unit really was measured twice, the groups are not independent and this test does not apply"}
 )

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/assay/assay/internal/nfc"
 	"github.com/assay/assay/internal/table"
@@ -65,8 +66,11 @@ func Read(data []byte, layout Layout) (nomue.Study, error) {
 	}
 	n := notation{layout.Decimal, true}
 	if layout.Decimal == 0 {
-		// Where commas part the cells, and in a workbook, a point is taken for a decimal point.
-		n = inferNotation(outcomes, map[rune]rune{',': '.', 0: '.'}[reader.Delimiter], &found)
+		var usual rune
+		if reader.Delimiter == ',' {
+			usual = '.' // where commas part the cells, a point is a decimal point
+		}
+		n = inferNotation(outcomes, usual, &found)
 	}
 	groups := chooseGroups(observations, layout.Order, &found)
 	study := nomue.Study{Outcome: "outcome"}
@@ -135,12 +139,20 @@ func readRows(reader *table.Reader, columns []int, wide bool, found *problems) (
 			return nil, fmt.Errorf("line %d: a Record holds at most %d observations", row.Line, maxObservations)
 		}
 		text := func(role int) string { return nfc.String(row.Cell(columns[role])) }
+		outcome := func(role int) cell { return cell{row.Line, text(role), slices.Contains(row.Numbers, columns[role])} }
 		if !wide {
-			lists[0] = append(lists[0], observation{cell{row.Line, text(1)}, text(0), text(2)})
+			lists[0] = append(lists[0], observation{outcome(1), text(0), text(2)})
+			continue
+		}
+		// With no group column to give them away, these rows would pass for data or for padding.
+		if label := row.Cells[0]; slices.Contains([]string{"total", "sum", "mean", "average", "median", "sd", "stdev", "variance", "count"}, table.Key(strings.TrimRight(label, ":"))) {
+			found.add(summaryRow, cell{line: row.Line, text: label})
+		} else if text(0) == "" && text(1) == "" {
+			found.add(missingOutcome, cell{line: row.Line})
 			continue
 		}
 		for i := range lists {
-			lists[i] = append(lists[i], observation{cell{row.Line, text(i)}, reader.Header.Cell(columns[i]), text(2)})
+			lists[i] = append(lists[i], observation{outcome(i), reader.Header.Cell(columns[i]), text(2)})
 		}
 	}
 	// One group's column may end before the other's.
@@ -165,7 +177,7 @@ func checkUnits(observations []observation, found *problems) {
 		if o.unit == "" {
 			found.add(missingUnit, cell{line: o.outcome.line})
 		} else if counts[o.unit] > 1 {
-			found.add(repeatedUnit, cell{o.outcome.line, o.unit})
+			found.add(repeatedUnit, cell{line: o.outcome.line, text: o.unit})
 		}
 	}
 }

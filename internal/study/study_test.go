@@ -62,6 +62,8 @@ func TestLayouts(t *testing.T) {
 		{"id,g,y\nCar 1,対照,1\nCar-1,処置,2\nÉ,処置,3\n", withUnit, "[{group 対照 [1]} {group-2 処置 [2 3]}] [[Car-1] [Car-1-2 E]]"},
 		{"a,b\n1,2\n3,\n", wide, "[{b b [2]} {a a [1 3]}]"},
 
+		{"id,a,b\n1,1,2\nMean,1,2\n", wide, `line 3 ("Mean"): this looks like a summary`},
+		{"id,a,b\n1,1,2\n2,,\n", wide, "line 3: the outcome is missing"},
 		{"a,b\n1,\n3,4\n", wide, "line 2: the outcome is missing"},
 		{"id,a,b\np,1,2\n", Layout{Columns: wide.Columns, Unit: "id"}, "a unit appears more than once"},
 		{"g,y\nA,0\na,1\na,2\nb,3\nb,4\n", long, `line 2 ("A"): there is a third group beside "a" and "b"`},
@@ -120,7 +122,9 @@ func TestWorkbooks(t *testing.T) {
 		{workbook(t, sheet, sheet), "", "choose one with --sheet"},
 		{workbook(t, sheet), "S9", `the sheets are ["S0"]`},
 		{workbook(t, strings.Replace(sheet, `s="1"`, `s="2"`, 1)), "", `line 3 ("a date (1.234)")`},
-		{workbook(t, sheet+"<row>"), "", "after row 8: the sheet is damaged"},
+		{workbook(t, sheet+"<row>"), "", "after row 7: the sheet cannot be read"},
+		{workbook(t, strings.Replace(sheet, `<c r="C7"><v>2</v>`, `<c r="C7" t="str"><v>1.500</v>`, 1)), "", `line 7 ("1.500"): the mark`},
+		{workbook(t, sheet+`<row><c r="XFD9"><v>1</v></c></row>`), "", "limit of 2048 columns"},
 		{workbook(t, sheet)[:100], "", "save it as CSV"},
 	} {
 		if got := read(test.book, Layout{Group: "g", Outcome: "y", Sheet: test.sheet}); !strings.Contains(got, test.want) {

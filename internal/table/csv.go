@@ -109,7 +109,7 @@ func (d *delimited) next() (Row, error) {
 			}
 		}
 		if cells = tidy(cells); len(cells) > 0 {
-			return Row{d.lastLine, cells}, nil
+			return Row{Line: d.lastLine, Cells: cells}, nil
 		}
 	}
 }

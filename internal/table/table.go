@@ -20,6 +20,8 @@ const headerSearchRows = 100
 type Row struct {
 	Line  int // where it starts, from 1
 	Cells []string
+	// Numbers lists the columns whose cells a workbook stores as numbers, and not as text.
+	Numbers []int
 }
 
 // Cell returns a cell, or "" if the row is short or column is negative.
@@ -130,7 +132,7 @@ type WideRowError struct {
 func (e *WideRowError) Error() string {
 	fix := "give the extra column a name, or clear it"
 	if e.Delimiter != 0 {
-		fix = fmt.Sprintf("put double quotes around any value that holds %q", e.Delimiter)
+		fix = fmt.Sprintf("give every column a name, and put double quotes around any value that holds %q", e.Delimiter)
 	}
 	return fmt.Sprintf("line %d: %d cells under a header of %d; %s", e.Line, e.Cells, e.Columns, fix)
 }

@@ -14,8 +14,12 @@ import (
 	"strings"
 )
 
-// maxPartSize bounds each unpacked part of a workbook, since a small archive can hold a huge one.
-const maxPartSize = 64 << 20
+// A small archive can unpack to a huge one, so the whole workbook has limits.
+const (
+	maxUnpacked = 48 << 20
+	maxSheets   = 256
+	maxColumns  = 2048
+)
 
 // IsWorkbook reports whether data starts as an .xlsx file does.
 func IsWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
@@ -26,6 +30,9 @@ func NewWorkbookReader(data []byte, sheet string, isHeader HeaderTest) (*Reader,
 	book, err := openWorkbook(data)
 	if err != nil {
 		return nil, fmt.Errorf("this is not a readable .xlsx workbook (%w); save it as CSV", err)
+	}
+	if len(book.Sheets) > maxSheets {
+		return nil, fmt.Errorf("the workbook has more than the limit of %d sheets; save the one you need as CSV", maxSheets)
 	}
 	var reader *Reader
 	var names, matching []string
@@ -74,15 +81,22 @@ type workbook struct {
 	} `xml:"cellXfs>xf"`
 
 	archive     *zip.Reader
+	unpacked    int64
 	dateFormats map[int]bool
 }
 
-type richText struct {
-	Text string   `xml:"t"`
-	Runs []string `xml:"r>t"`
-}
+// richText is a string that may come in runs.
+type richText string
 
-func (t richText) String() string { return t.Text + strings.Join(t.Runs, "") }
+func (t *richText) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
+	var parts struct {
+		Text string   `xml:"t"`
+		Runs []string `xml:"r>t"`
+	}
+	err := decoder.DecodeElement(&parts, &start)
+	*t = richText(parts.Text + strings.Join(parts.Runs, ""))
+	return err
+}
 
 func openWorkbook(data []byte) (*workbook, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
@@ -115,21 +129,20 @@ func (w *workbook) open(name string) (*xml.Decoder, error) {
 		return nil, err
 	}
 	// The archive reader refuses a part that is longer than it claims.
-	if info, err := part.Stat(); err != nil || info.Size() < 0 || info.Size() > maxPartSize {
-		return nil, fmt.Errorf("%s unpacks to more than the limit of %d MiB", name, maxPartSize>>20)
+	info, err := part.Stat()
+	if err != nil || info.Size() < 0 || info.Size() > maxUnpacked-w.unpacked {
+		return nil, fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpacked>>20)
 	}
+	w.unpacked += info.Size()
 	return xml.NewDecoder(part), nil
 }
 
-type sheetRow struct {
-	Number int `xml:"r,attr"`
-	Cells  []struct {
-		Place  string   `xml:"r,attr"`
-		Type   string   `xml:"t,attr"`
-		Style  int      `xml:"s,attr"`
-		Value  string   `xml:"v"`
-		Inline richText `xml:"is"`
-	} `xml:"c"`
+type sheetCell struct {
+	Place  string   `xml:"r,attr"`
+	Type   string   `xml:"t,attr"`
+	Style  int      `xml:"s,attr"`
+	Value  string   `xml:"v"`
+	Inline richText `xml:"is"`
 }
 
 // rows streams a sheet's rows that are not blank.
@@ -146,44 +159,73 @@ func (w *workbook) rows(id string) (func() (Row, error), error) {
 	line := 0
 	return func() (Row, error) {
 		for {
-			token, err := part.Token()
-			var row sheetRow
-			if start, ok := token.(xml.StartElement); ok && start.Name.Local == "row" {
-				err = part.DecodeElement(&row, &start)
-				line = max(line+1, row.Number)
-			}
+			row, err := w.nextRow(part, line+1)
 			if errors.Is(err, io.EOF) {
 				return Row{}, io.EOF
 			} else if err != nil {
-				return Row{}, fmt.Errorf("after row %d: the sheet is damaged (%w); save it again, or as CSV", line, err)
+				return Row{}, fmt.Errorf("after row %d: the sheet cannot be read (%w); save it again, or as CSV", line, err)
 			}
-			if cells := tidy(w.cells(row)); len(cells) > 0 {
-				return Row{line, cells}, nil
+			if line, row.Cells = row.Line, tidy(row.Cells); len(row.Cells) > 0 {
+				return row, nil
 			}
 		}
 	}, err
 }
 
-func (w *workbook) cells(row sheetRow) (cells []string) {
-	const maxColumns = 16384
-	for _, cell := range row.Cells {
-		column := 0
+// nextRow reads cell by cell, so that only cells with content take memory.
+func (w *workbook) nextRow(part *xml.Decoder, line int) (Row, error) {
+	row, column := Row{Line: line}, 0
+	for {
+		token, err := part.Token()
+		if end, ok := token.(xml.EndElement); err != nil || ok && end.Name.Local == "row" {
+			return row, err
+		}
+		start, _ := token.(xml.StartElement)
+		for _, attribute := range start.Attr {
+			if number, _ := strconv.Atoi(attribute.Value); start.Name.Local == "row" && attribute.Name.Local == "r" {
+				row.Line = max(line, number)
+			}
+		}
+		if start.Name.Local != "c" {
+			continue
+		}
+		var cell sheetCell
+		if err := part.DecodeElement(&cell, &start); err != nil {
+			return row, err
+		}
+		named := 0
 		for _, letter := range strings.TrimRight(cell.Place, "0123456789") {
-			column = min(26*column+int(letter&0x1F), maxColumns)
+			named = min(26*named+int(letter&0x1F), maxColumns+1)
 		}
-		cells = append(cells, make([]string, max(column-1-len(cells), 0))...)
-		text := cell.Value + cell.Inline.String()
-		switch index, err := strconv.Atoi(text); {
-		case cell.Type == "s" && err == nil && index >= 0 && index < len(w.Strings):
-			text = w.Strings[index].String()
-		case cell.Type == "s":
-			text = "#REF!"
-		case cell.Type == "b":
-			text = strings.ToUpper(strconv.FormatBool(text == "1"))
-		case (cell.Type == "" || cell.Type == "n") && text != "" && cell.Style >= 0 && cell.Style < len(w.Styles) && w.dateFormats[w.Styles[cell.Style].Format]:
-			text = "a date (" + text + ")" // a spreadsheet turns 1.5 into 1 May, which must not pass for a number
+		column = max(column+1, named)
+		text, isNumber := w.content(cell)
+		if text == "" {
+			continue
+		} else if column > maxColumns {
+			return row, fmt.Errorf("a cell lies beyond the limit of %d columns", maxColumns)
 		}
-		cells = append(cells, strings.ToValidUTF8(text, "\uFFFD"))
+		row.Cells = append(append(row.Cells, make([]string, column-1-len(row.Cells))...), text)
+		if isNumber {
+			row.Numbers = append(row.Numbers, column-1)
+		}
 	}
-	return cells
+}
+
+func (w *workbook) content(cell sheetCell) (text string, isNumber bool) {
+	text = cell.Value + string(cell.Inline)
+	switch index, err := strconv.Atoi(text); {
+	case text == "":
+	case cell.Type == "s" && err == nil && index >= 0 && index < len(w.Strings):
+		return string(w.Strings[index]), false
+	case cell.Type == "s":
+		return "#REF!", false
+	case cell.Type == "b":
+		return strings.ToUpper(strconv.FormatBool(text == "1")), false
+	case cell.Type != "" && cell.Type != "n":
+	case cell.Style >= 0 && cell.Style < len(w.Styles) && w.dateFormats[w.Styles[cell.Style].Format]:
+		return "a date (" + text + ")", false // a spreadsheet turns 1.5 into 1 May, which must not pass for a number
+	default:
+		return text, true
+	}
+	return text, false
 }
