@@ -132,6 +132,8 @@ func TestWhoVouchesForAFile(t *testing.T) {
 	d.expect(1, trusting("copy.knobe.md"), "seal=pass", "signer=fail", "registry=fail")
 	mustContain(t, d.assay(1, "sign", "copy.knobe.md", "--key", "lab"), "not signed")
 	mustContain(t, d.assay(1, "registry", "attest", "--data", publisher.place.Data, "--file", "copy.knobe.md"), "not attested")
+	d.write("copy.knobe.md", append(d.read("memo.knobe.md"), "P.S. Double it."...))
+	d.expect(1, trusting("copy.knobe.md"), "body=pass", "signer=fail", "registry=fail")
 	d.write("empty.md", nil)
 	d.assay(0, "knobe", "create", "empty.md", "--title", "T", "--license", "MIT", "-o", "unsealed.knobe.md")
 	mustContain(t, d.assay(1, "registry", "attest", "--data", publisher.place.Data, "--file", "unsealed.knobe.md"), "body_not_sealed")
@@ -154,10 +156,9 @@ func TestWhoVouchesForAFile(t *testing.T) {
 		t.Error("the saved answer holds the API key")
 	}
 
-	// Changing any letter or digit of what was signed fails it.
+	// Changing any letter or digit from the answer on fails it: its body, its signatures, its binding or its keys.
 	saved := d.read("answer.json")
-	body := bytes.Index(saved, []byte(`{\"attestation\"`))
-	end := body + bytes.IndexByte(saved[body:], '\n')
+	body, end := bytes.Index(saved, []byte(`"response"`)), len(saved)
 	altered := 0
 	for at := body; at < end; at++ {
 		if c := saved[at]; 'a' <= c && c <= 'z' || '0' <= c && c <= '9' {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/assay/assay/internal/restore"
 	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/npc"
@@ -14,6 +15,14 @@ import (
 // savedAnswer checks what a registry once said, offline, against the keys that the user already trusts.
 func (f *File) savedAnswer(data []byte, o *Options) {
 	saved, err := trust.CheckSavedAnswer(data, o.Trust.keys, time.Now())
+	if errors.Is(err, trust.ErrDamagedAnswer) {
+		if undone, damaged := restore.Plainest(data); damaged {
+			if restored, again := trust.CheckSavedAnswer(undone.Data, o.Trust.keys, time.Now()); again == nil {
+				saved, err = restored, nil
+				defer f.reportDamage(undone, "it matches its signature", "Save the JSON alone, or get it again as an attachment or a download.")
+			}
+		}
+	}
 	if err != nil {
 		f.unprovenAnswer(err)
 		return
@@ -49,7 +58,7 @@ func (f *File) savedAnswer(data []byte, o *Options) {
 		return
 	}
 	f.check("answer", Passed, said)
-	f.find(answerMayHaveChanged, 0, said, "It may have changed since. For the present answer, run: assay ask")
+	f.find(answerMayHaveChanged, 0, said+"; "+signer, "It may have changed since. For the present answer, run: assay ask")
 }
 
 // unprovenAnswer repeats nothing that the file says, since nothing vouches for it.
@@ -59,13 +68,14 @@ func (f *File) unprovenAnswer(err error) {
 	case untrusted:
 		f.check("signature", Failed, "no key that you trust signed the answer")
 		f.find(answerUntrusted, 0, err.Error(),
-			"Get the key that the registry had at the time from its operator, never from this file, and pass it with --trust-key or: assay pins add URL KEY")
+			"Get the key that the registry had at the time from its operator, never from this file, and pass it with --trust-key. "+
+				"If you have pinned a later key, one assay ask learns the earlier ones.")
 	case errors.Is(err, trust.ErrDamagedAnswer), errors.Is(err, npc.ErrWithheld):
-		f.check("signature", Failed, "the answer is not as it was signed")
-		f.find(answerInvalid, 0, err.Error(), "Get an unchanged copy, or ask again with: assay ask --save FILE")
+		f.check("signature", Failed, "its signatures do not hold")
+		f.find(answerInvalid, 0, err.Error(), "Do not rely on it. Ask again with: assay ask --save FILE")
 	default:
 		f.check("signature", NotChecked, "the answer could not be checked")
-		f.find(cannotRead, 0, err.Error(), "Put that right, and verify it again.")
+		f.find(cannotRead, 0, err.Error(), "This says nothing about the answer. Verify it again once that is resolved.")
 	}
 	f.check("answer", NotChecked, "what it says is withheld")
 }

@@ -1,13 +1,16 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/npc"
 )
 
@@ -32,10 +35,15 @@ func (f *File) backing(ctx context.Context, link *registryLink) {
 			"Get a copy whose content is sealed and unchanged, or name this file with --exclude.")
 		return
 	}
+	if slices.ContainsFunc(f.Findings, func(finding Finding) bool { return finding.Code == textAfterSeal.Name }) {
+		f.check("registry", Failed, "the file holds text that no hash covers, so no registry can vouch for it")
+		f.find(notVouchedFor, 0, "the registry was not asked, since its answer would not cover the text after the seal", "Remove that text, and verify the file again.")
+		return
+	}
 	answer, err := link.ask(ctx, f.Claim())
 	if err != nil {
 		f.check("registry", NotChecked, "the registry gave no answer that can be relied on")
-		f.find(registryUnavailable, 0, err.Error(), "This says nothing about the file. Put that right, and verify it again.")
+		f.find(registryUnavailable, 0, err.Error(), "This says nothing about the file. Verify it again once the registry answers under a key that you trust.")
 		return
 	}
 	summary := link.URL() + " says: " + describe(answer)
@@ -72,9 +80,15 @@ func (l *registryLink) ask(ctx context.Context, claim string) (*npc.Answer, erro
 	return answer, err
 }
 
-// describe gives an answer with its scope and dates.
+// describe gives an answer with what it is about, its scope and its dates.
 func describe(answer *npc.Answer) string {
 	parts := []string{answer.Summary()}
+	record := strictjson.Parse(answer.Body, strictjson.Limits{}).Root()
+	for _, name := range []string{"title", "holder_name", "issuer", "name", "creator", "notes", "findings_summary"} {
+		if text := cmp.Or(record.Get(name).Text(), record.Get("attestation").Get(name).Text()); text != "" {
+			parts = append(parts, fmt.Sprintf("%s %q", name, printable.Cut(text, 200)))
+		}
+	}
 	if len(answer.Scope) > 0 {
 		parts = append(parts, "scope "+printable.Cut(string(answer.Scope), 1000))
 	}

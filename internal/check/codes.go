@@ -76,9 +76,9 @@ var (
 	vouchedFor          = define("vouched_for", Note, "the registry vouches for it")
 	notVouchedFor       = define("not_vouched_for", Error, "the registry does not vouch for it")
 	withdrawn           = define("withdrawn", Error, "withdrawn by its publisher")
-	registryUnavailable = defineUnchecked("registry_unavailable", "the registry could not be asked")
+	registryUnavailable = defineUnchecked("registry_unavailable", "no reliable answer from the registry")
 
-	answerInvalid        = define("answer_invalid", Error, "not the answer that was signed")
+	answerInvalid        = define("answer_invalid", Error, "its signatures do not hold")
 	answerUntrusted      = define("answer_untrusted", Error, "not signed by a key that you trust")
 	answerNotPositive    = define("answer_not_positive", Error, "genuine, but not a yes that is in force")
 	answerMayHaveChanged = define("answer_may_have_changed", Note, "the answer may have changed since")

@@ -32,11 +32,11 @@ func (o *Options) content(ctx context.Context, path string, format Format, data 
 		if o.ExpectHash != "" {
 			file.expectHash(o.ExpectHash, computed, data)
 		}
-		// A saved answer has a signer and a registry already, but must not slip past a policy.
+		// A saved answer has a signer already, but must not slip past a policy.
 		if format != Answer || o.Trust.signers != nil {
 			file.signer(data, o)
 		}
-		if format != Answer || o.Trust.registry != nil {
+		if format != Answer {
 			file.backing(ctx, o.Trust.registry)
 		}
 	}

@@ -104,12 +104,11 @@ type Restoration struct {
 // enough. remains says what is still wrong with restored content, or is empty if that is unreadable too.
 func (f *File) reportUnproven(data []byte, remains func(restored []byte) string) {
 	const fix = "Get the original from its author, as an attachment or a download."
-	for undone := range restore.Candidates(data) {
+	if undone, damaged := restore.Plainest(data); damaged {
 		if problem := remains(undone.Data); problem != "" {
 			f.find(damageUnproven, 1, "the file was re-saved on its way ("+strings.Join(undone.Damage, ", ")+"), but that is not all: with that undone, "+problem, fix)
 			return
 		}
-		break // the other candidates only guess at characters
 	}
 	if start := bytes.TrimLeft(data, padding); bytes.HasPrefix(start, []byte("```")) || bytes.HasPrefix(start, []byte("~~~")) {
 		f.find(damageUnproven, 1, "the file starts with a code fence. assay removes one only if it is the first and last line, and is untagged or tagged markdown, md or json",

@@ -112,10 +112,8 @@ func isRecord(text []byte) bool {
 		root.Get("interpretation_bundle_id").Exists() && !root.Get("report_type").Exists()
 }
 
-const signatureArmor = "-----BEGIN SSH SIGNATURE-----"
-
 func isSignature(path string, data []byte) bool {
-	return strings.HasSuffix(path, signing.Suffix) && bytes.HasPrefix(skipWrapping(restore.FromUTF16(data)), []byte(signatureArmor))
+	return strings.HasSuffix(path, signing.Suffix) && len(data) <= signing.MaxSignatureSize && signing.IsSignature(data)
 }
 
 // unrecognized says what an unknown file seems to be, and which tool checks it.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/batch"
@@ -37,7 +36,9 @@ func (f *File) signer(data []byte, o *Options) {
 		return
 	}
 
-	verify := func(content []byte) (string, error) { return o.Trust.signers.Verify(content, signature, time.Now()) }
+	verify := func(content []byte) (signing.Identity, error) {
+		return o.Trust.signers.Verify(content, signature, time.Now())
+	}
 	who, err := verify(data)
 	if errors.Is(err, signing.ErrChanged) {
 		who, err = f.verifyRestored(data, verify, err)
@@ -45,8 +46,8 @@ func (f *File) signer(data []byte, o *Options) {
 	code, fix := signatureMismatch, "Get the file and its signature again from its author. If the change is yours, sign it again."
 	switch {
 	case err == nil:
-		f.check("signer", Passed, "signed by "+who)
-		f.Headline += "; signed by " + who[:strings.LastIndex(who, " (")]
+		f.check("signer", Passed, "signed by "+who.Principals+", with the key "+who.Fingerprint)
+		f.Headline += "; signed by " + who.Principals
 		return
 	case errors.Is(err, signing.ErrUnknownKey):
 		code, fix = unknownSigner, "Confirm the key's fingerprint with its owner by another channel before you add it to the signers file."
@@ -60,7 +61,7 @@ func (f *File) signer(data []byte, o *Options) {
 }
 
 // verifyRestored tries the bytes that the author may have signed before the file travelled.
-func (f *File) verifyRestored(data []byte, verify func([]byte) (string, error), asItIs error) (who string, err error) {
+func (f *File) verifyRestored(data []byte, verify func([]byte) (signing.Identity, error), asItIs error) (who signing.Identity, err error) {
 	if f.Restored != nil {
 		// Pasting also changes the blank lines at the end, which no seal covers.
 		trimmed := bytes.TrimRight(f.Restored.Content, " \t\n")
@@ -69,17 +70,13 @@ func (f *File) verifyRestored(data []byte, verify func([]byte) (string, error), 
 				return who, err
 			}
 		}
-	} else if f.SealedHash != "" {
+	} else if undone, damaged := restore.Plainest(data); damaged && f.SealedHash != "" {
 		// A Record's digest does not notice CRLF line ends, so only its signature can prove them.
-		// The first candidate undoes no change to the characters themselves.
-		for undone := range restore.Candidates(data) {
-			if who, err = verify(undone.Data); !errors.Is(err, signing.ErrChanged) {
-				undone.LinesDropped = 0 // the other findings are about the file as it is
-				f.reportDamage(undone, "it matches its signature", "Get it again as an attachment or a download.")
-				return who, err
-			}
-			break
+		if who, err = verify(undone.Data); !errors.Is(err, signing.ErrChanged) {
+			undone.LinesDropped = 0 // the other findings are about the file as it is
+			f.reportDamage(undone, "it matches its signature", "Get it again as an attachment or a download.")
+			return who, err
 		}
 	}
-	return "", asItIs
+	return signing.Identity{}, asItIs
 }

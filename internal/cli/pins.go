@@ -58,7 +58,8 @@ func (a *app) pinsList() *cobra.Command {
 }
 
 func (a *app) pinsAdd() *cobra.Command {
-	return &cobra.Command{
+	var stolen bool
+	command := &cobra.Command{
 		Use:   "add [URL] KEY",
 		Short: "Trust a key that you got from a registry's operator",
 		Long: `Trust a key that you got from a registry's operator. It replaces the key that
@@ -71,7 +72,7 @@ was pinned, if any. URL defaults to NPC_VERIFY_API_URL.`,
 			}
 			file, url, err := pinsFor(args[:len(args)-1])
 			if err == nil {
-				err = file.Approve(url, key)
+				err = file.Approve(url, key, stolen)
 			}
 			if err == nil {
 				fmt.Fprintf(a.stdout, "pinned %s for %s\n", npcapi.FormatPublicKey(key), url)
@@ -79,6 +80,8 @@ was pinned, if any. URL defaults to NPC_VERIFY_API_URL.`,
 			return err
 		},
 	}
+	command.Flags().BoolVar(&stolen, "compromised", false, "the key that this replaces was stolen, so reject the saved answers that it signed")
+	return command
 }
 
 func (a *app) pinsForget() *cobra.Command {

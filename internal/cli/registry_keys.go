@@ -113,7 +113,7 @@ their next answer on. The old private key endorses the new one and is destroyed.
 			fmt.Fprintln(o.stdout, key.PublicKey)
 			o.note("the %s key is now %s; back up the key folder", purpose, key.ID)
 			if purpose == npcapi.Responses && compromised {
-				o.note("nothing endorses it, so send it to every client, to approve with: assay pins add URL %s", key.PublicKey)
+				o.note("nothing endorses it, so send it to every client, to approve with: assay pins add --compromised URL %s", key.PublicKey)
 			} else if purpose == npcapi.Responses {
 				o.note("assay clients follow by themselves; a running npc-verify-mcp client fails until it is restarted")
 			}

@@ -88,7 +88,11 @@ func (t *Text) Findings(indent string, findings []check.Finding) {
 		fmt.Fprintf(t.Out, "%s%s %s%s\n%s  %s\n", indent, t.paint(style, string(finding.Severity)), t.paint(bold, finding.Code), place,
 			indent, printable.Escape(finding.Message))
 		if i+1 == len(findings) || findings[i+1].Fix != finding.Fix {
-			fmt.Fprintf(t.Out, "%s  %s %s\n", indent, t.paint(dim, "Fix:"), printable.Escape(finding.Fix))
+			label := "Fix:"
+			if finding.Severity == check.Note {
+				label = "Next:"
+			}
+			fmt.Fprintf(t.Out, "%s  %s %s\n", indent, t.paint(dim, label), printable.Escape(finding.Fix))
 		}
 	}
 }

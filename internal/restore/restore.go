@@ -49,17 +49,6 @@ var guesses = []guess{
 // Candidates yields a bounded number of restorations of data, starting with the one that guesses least.
 func Candidates(data []byte) iter.Seq[Candidate] {
 	return func(yield func(Candidate) bool) {
-		start := Candidate{Data: data}
-		start.undo("UTF-16 encoding", FromUTF16(start.Data))
-		start.undo("Windows-1252 encoding", FromWindows1252(start.Data))
-		start.undo(CRLF, replace(replace(start.Data, "\r\r\n", "\n"), "\r\n", "\n"))
-		if bytes.Contains(start.Data, []byte("\r ")) && bytes.Count(start.Data, []byte("\r")) >= bytes.Count(start.Data, []byte("\n")) {
-			start.undo(CRLF, replace(start.Data, "\r", "")) // spaces were added between the CR and the LF
-		}
-		if !bytes.Contains(start.Data, []byte("\n")) {
-			start.undo("CR line ends", replace(start.Data, "\r", "\n"))
-		}
-
 		budget := searchBudget
 		var search func(c Candidate, from int) bool
 		search = func(c Candidate, from int) bool {
@@ -80,8 +69,29 @@ func Candidates(data []byte) iter.Seq[Candidate] {
 			}
 			return true
 		}
-		search(start, 0)
+		search(decoded(data), 0)
 	}
+}
+
+// decoded undoes another encoding and other line ends.
+func decoded(data []byte) Candidate {
+	c := Candidate{Data: data}
+	c.undo("UTF-16 encoding", FromUTF16(c.Data))
+	c.undo("Windows-1252 encoding", FromWindows1252(c.Data))
+	c.undo(CRLF, replace(replace(c.Data, "\r\r\n", "\n"), "\r\n", "\n"))
+	if bytes.Contains(c.Data, []byte("\r ")) && bytes.Count(c.Data, []byte("\r")) >= bytes.Count(c.Data, []byte("\n")) {
+		c.undo(CRLF, replace(c.Data, "\r", "")) // spaces were added between the CR and the LF
+	}
+	if !bytes.Contains(c.Data, []byte("\n")) {
+		c.undo("CR line ends", replace(c.Data, "\r", "\n"))
+	}
+	return c
+}
+
+// Plainest returns the candidate that makes no guess about characters, if there is one.
+func Plainest(data []byte) (Candidate, bool) {
+	c := decoded(data).unwrapped()
+	return c, len(c.Damage) > 0
 }
 
 // undo takes restored as the content, and reports whether that changed anything.

@@ -22,7 +22,7 @@ const MaxSignatureSize = 64 << 10
 // The reasons why a signature does not count. Each error of [Signers.Verify] wraps one.
 var (
 	ErrMismatch   = errors.New("the signature does not match")
-	ErrChanged    = fmt.Errorf("%w these bytes: the file was changed after signing, or the signature is another file's", ErrMismatch)
+	ErrChanged    = fmt.Errorf("%w these bytes: the file was changed after signing, if only in its spacing, or the signature is another file's", ErrMismatch)
 	ErrUnknownKey = errors.New("the signing key is not an allowed signer")
 	ErrLapsed     = errors.New("the signing key is outside its dates")
 	ErrRevoked    = errors.New("the signing key is revoked")
@@ -40,10 +40,17 @@ func Sign(data []byte, key ssh.Signer) ([]byte, error) {
 func parseSignature(armored []byte) (*sshsig.Signature, error) {
 	text := bytes.TrimSpace(bytes.TrimPrefix(restore.FromUTF16(armored), []byte("\uFEFF")))
 	signature, err := sshsig.Unarmor(text)
-	if err != nil || bytes.Count(text, []byte("-----BEGIN")) != 1 {
+	alone := bytes.HasPrefix(text, []byte("-----BEGIN")) && bytes.HasSuffix(text, []byte("-----")) && bytes.Count(text, []byte("-----")) == 4
+	if err != nil || !alone {
 		return nil, fmt.Errorf("%w: its file is not one whole OpenSSH signature", ErrMismatch)
 	}
 	return signature, nil
+}
+
+// IsSignature reports whether data is one signature and nothing else.
+func IsSignature(data []byte) bool {
+	_, err := parseSignature(data)
+	return err == nil
 }
 
 // IsBy reports whether a signature claims to be by the key, for this namespace. It verifies nothing.
@@ -52,26 +59,29 @@ func IsBy(armored []byte, key ssh.PublicKey) bool {
 	return err == nil && signature.Namespace == Namespace && bytes.Equal(signature.PublicKey.Marshal(), key.Marshal())
 }
 
-// Verify returns who signed data, with the key's fingerprint. A signature has no
+// An Identity is who signed, by the names in the signers file.
+type Identity struct{ Principals, Fingerprint string }
+
+// Verify returns who signed data. A signature has no
 // date of its own, so the key must be valid now.
-func (s *Signers) Verify(data, armored []byte, now time.Time) (string, error) {
+func (s *Signers) Verify(data, armored []byte, now time.Time) (Identity, error) {
 	signature, err := parseSignature(armored)
 	if err != nil {
-		return "", err
+		return Identity{}, err
 	}
 	if signature.Namespace != Namespace {
-		return "", fmt.Errorf("%w: it was made for the namespace %.40q, not %q", ErrMismatch, signature.Namespace, Namespace)
+		return Identity{}, fmt.Errorf("%w: it was made for the namespace %.40q, not %q", ErrMismatch, signature.Namespace, Namespace)
 	}
 	id, fingerprint := string(signature.PublicKey.Marshal()), ssh.FingerprintSHA256(signature.PublicKey)
 	if s.revoked[id] {
-		return "", fmt.Errorf("%w (%s)", ErrRevoked, fingerprint)
+		return Identity{}, fmt.Errorf("%w (%s)", ErrRevoked, fingerprint)
 	}
 	entries := s.allowed[id]
 	if entries == nil {
-		return "", fmt.Errorf("%w (%s)", ErrUnknownKey, fingerprint)
+		return Identity{}, fmt.Errorf("%w (%s)", ErrUnknownKey, fingerprint)
 	}
 	if sshsig.Verify(bytes.NewReader(data), signature, entries[0].key, signature.HashAlgorithm, Namespace) != nil {
-		return "", ErrChanged
+		return Identity{}, ErrChanged
 	}
 
 	var principals []string
@@ -88,7 +98,7 @@ func (s *Signers) Verify(data, armored []byte, now time.Time) (string, error) {
 		}
 	}
 	if principals == nil {
-		return "", err
+		return Identity{}, err
 	}
-	return strings.Join(principals, ", ") + " (" + fingerprint + ")", nil
+	return Identity{strings.Join(principals, ", "), fingerprint}, nil
 }

@@ -81,6 +81,10 @@ func parseSigner(line string) (entry signer, err error) {
 	} else if at := strings.IndexAny(line, " \t"); at >= 0 {
 		principals, rest = line[:at], line[at:]
 	}
+	// OpenSSH takes these for names, and then no identity matches. We ask for none.
+	if strings.Contains(principals, `="`) || strings.Contains(strings.ToLower(principals), "cert-authority") {
+		return entry, errors.New("the line has no principal of its own before its options; put a name and a space first")
+	}
 	var options []string
 	if entry.key, options, err = parseKey(rest); err != nil {
 		if _, _, bare := parseKey(line); bare == nil {

@@ -54,7 +54,7 @@ func TestVerify(t *testing.T) {
 			t.Fatal(err)
 		}
 		who, err := signers.Verify(data, signature, now)
-		if name, _, _ := strings.Cut(who, " (SHA256:"); name != test.who || !errors.Is(err, test.want) {
+		if who.Principals != test.who || !errors.Is(err, test.want) {
 			t.Errorf("%.60s: got %q, %v; want %q, %v", test.allowed, who, err, test.who, test.want)
 		}
 		if _, err := signers.Verify([]byte("Content"), signature, now); err == nil {
@@ -74,10 +74,12 @@ func TestALineThatCannotBeHonouredIsRefused(t *testing.T) {
 		`a valid-before="2020-01-01" ` + public:                      "not a time",
 		`a valid-before="00010101Z" ` + public:                       "not a time",
 		`a valid-after="20260102",valid-before="20260101" ` + public: "not later",
-		"!a " + public:                        "no principal",
-		public:                                "has no principal",
-		"a " + public[:40]:                    "no whole public key",
-		"-----BEGIN OPENSSH PRIVATE KEY-----": "private key",
+		`valid-before="20200101" ` + public:                          "has no principal",
+		"cert-authority " + public:                                   "has no principal",
+		"!a " + public:                                               "no principal",
+		public:                                                       "has no principal",
+		"a " + public[:40]:                                           "no whole public key",
+		"-----BEGIN OPENSSH PRIVATE KEY-----":                        "private key",
 	} {
 		if _, err := ParseSigners([]byte("first " + public + line)); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %s", line, err, want)

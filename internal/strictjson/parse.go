@@ -141,10 +141,11 @@ func (p *parser) push(start int, kind Kind, end int) {
 }
 
 // grow sizes the tape from the density so far, so that it is seldom copied twice.
+// The step is capped, since the parse may be about to give up.
 func (p *parser) grow(at int) {
 	have := len(p.nodes)
 	forecast := int(float64(have) * float64(len(p.src)) / float64(at+1) * 1.05)
-	p.nodes = append(make([]node, 0, max(forecast, have+have/2)), p.nodes...)
+	p.nodes = append(make([]node, 0, min(max(forecast, have+have/2), 16*have)), p.nodes...)
 }
 
 // name scans a member name and its colon.

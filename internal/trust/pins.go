@@ -80,8 +80,9 @@ func (f PinFile) Update(url string, change func(npc.Pin) (npc.Pin, error)) error
 	})
 }
 
-// Approve makes key the registry's current key. The key that it replaces is retired.
-func (f PinFile) Approve(url string, key ed25519.PublicKey) error {
+// Approve makes key the registry's current key. The key that it replaces is retired,
+// and if that one was stolen, disowned too.
+func (f PinFile) Approve(url string, key ed25519.PublicKey, stolen bool) error {
 	return f.Update(url, func(pin npc.Pin) (npc.Pin, error) {
 		if slices.ContainsFunc(pin.Retired, func(old npc.PinnedKey) bool { return old.Public.Equal(key) }) {
 			return pin, fmt.Errorf("that key is a retired key of %s; to trust it again, first run: assay pins forget %[1]s", url)
@@ -91,6 +92,7 @@ func (f PinFile) Approve(url string, key ed25519.PublicKey) error {
 		}
 		if pin.Current.Public != nil {
 			pin.Current.RetiredAt = time.Now().UTC().Truncate(time.Second)
+			pin.Current.Disowned = stolen
 			pin.Retired = append(pin.Retired, pin.Current)
 		}
 		pin.Current = npc.PinnedKey{Public: key}

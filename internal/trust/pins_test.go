@@ -46,7 +46,7 @@ func TestADamagedPinFileIsLeftAlone(t *testing.T) {
 	} {
 		file := PinFile{testkit.Write(t, t.TempDir(), "pins.json", c.content)}
 		_, loadErr := file.Load("https://a.example")
-		for _, err := range []error{loadErr, file.Approve("https://a.example", someKey(1)), file.Forget("https://a.example")} {
+		for _, err := range []error{loadErr, file.Approve("https://a.example", someKey(1), false), file.Forget("https://a.example")} {
 			if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), file.Path) {
 				t.Errorf("%s: got %v", c.content, err)
 			}
@@ -63,7 +63,7 @@ func TestConcurrentUpdatesAreAllKept(t *testing.T) {
 	var writers sync.WaitGroup
 	for i := range 16 {
 		writers.Go(func() {
-			if err := file.Approve(fmt.Sprintf("https://%d.example", i), someKey(1)); err != nil {
+			if err := file.Approve(fmt.Sprintf("https://%d.example", i), someKey(1), false); err != nil {
 				t.Error(err)
 			}
 		})
@@ -77,10 +77,10 @@ func TestConcurrentUpdatesAreAllKept(t *testing.T) {
 func TestApproveRetiresTheOldKey(t *testing.T) {
 	const url = "https://a.example"
 	file := PinFile{filepath.Join(t.TempDir(), "pins.json")}
-	if err := errors.Join(file.Approve(url, someKey(1)), file.Approve(url, someKey(2)), file.Approve(url, someKey(2))); err != nil {
+	if err := errors.Join(file.Approve(url, someKey(1), false), file.Approve(url, someKey(2), false), file.Approve(url, someKey(2), false)); err != nil {
 		t.Fatal(err)
 	}
-	if err := file.Approve(url, someKey(1)); err == nil {
+	if err := file.Approve(url, someKey(1), false); err == nil {
 		t.Error("a retired key was approved")
 	}
 	if err := file.Update(url, func(npc.Pin) (npc.Pin, error) { return npc.Pin{}, errors.ErrUnsupported }); err == nil {

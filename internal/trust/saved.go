@@ -5,6 +5,7 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/internal/npcapi"
@@ -75,9 +76,18 @@ func EncodeAnswer(url string, answer *npc.Answer, claimText string) []byte {
 func IsSavedAnswer(data []byte) bool {
 	const window = 8 << 10
 	head := bytes.TrimSpace(asUTF8(data[:min(len(data), window)]))
-	has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
-	return bytes.HasPrefix(head, []byte("{")) &&
-		(has(`"`+answerFormat+`/`) || has(`"signed_body"`) && (has(`"key_list"`) || has(`"registry"`)))
+	// A name is followed by a colon, which sets it apart from text that only mentions it.
+	members := func(name string) (values [][]byte) {
+		for _, rest := range bytes.Split(head, []byte(`"`+name+`"`))[1:] {
+			if value, ok := bytes.CutPrefix(bytes.TrimSpace(rest), []byte(":")); ok {
+				values = append(values, bytes.TrimSpace(value))
+			}
+		}
+		return values
+	}
+	namesFormat := func(value []byte) bool { return bytes.HasPrefix(value, []byte(`"`+answerFormat+`/`)) }
+	return bytes.HasPrefix(head, []byte("{")) && (slices.ContainsFunc(members("schema"), namesFormat) ||
+		members("signed_body") != nil && (members("key_list") != nil || members("registry") != nil))
 }
 
 // A SavedAnswer is a saved answer that passed its checks. Only the standing
@@ -115,7 +125,7 @@ func CheckSavedAnswer(data []byte, configured []ed25519.PublicKey, now time.Time
 	}
 	answer, err := evidence.Check(configured, pin, now)
 	if _, untrusted := errors.AsType[*npc.UntrustedKeyError](err); untrusted {
-		return nil, fmt.Errorf("%w; get the key from the operator of %s, not from this file, and give it with --trust-key", err, file.Registry)
+		return nil, fmt.Errorf("%w (the file says that it is from %s)", err, file.Registry)
 	} else if err != nil {
 		return nil, err
 	}

@@ -133,7 +133,7 @@ func TestAClientThatMayNotPinNeverWrites(t *testing.T) {
 		t.Errorf("wrote %v", files)
 	}
 
-	if err := pins.Approve(running.URL, registrytest.PublicKey(r)); err != nil {
+	if err := pins.Approve(running.URL, registrytest.PublicKey(r), false); err != nil {
 		t.Fatal(err)
 	}
 	before := testkit.Read(t, pins.Path)
