@@ -27,7 +27,8 @@ const (
 	// NotYetValid means that the record's start date has not come.
 	NotYetValid Standing = "not_yet_valid"
 	// Inconclusive is a record that settles nothing: its verdict is unknown or
-	// unfamiliar, a date is unreadable, or its issuer's signature is invalid.
+	// unfamiliar, a date is unreadable, or its issuer's signature is invalid or, from a
+	// registry that binds its answers, missing.
 	Inconclusive Standing = "inconclusive"
 	// Unknown means that the registry holds no record. That does not make the subject false.
 	Unknown Standing = "unknown"
@@ -89,6 +90,8 @@ func (a *Answer) Summary() string {
 	summary := a.finding()
 	if a.RecordSignature == RecordInvalid {
 		summary += "; the issuer's signature inside the record is invalid"
+	} else if a.lacksWholeSignature() {
+		summary += "; no published issuer key signs the whole record, so ask the operator to audit the registry"
 	}
 	switch {
 	case !a.Bound && a.Standing == Unknown:

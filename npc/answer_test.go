@@ -44,6 +44,10 @@ func TestStandings(t *testing.T) {
 		{npc.Credential, `"status":"expired"`, npc.Lapsed},
 		{npc.Credential, `"status":"revoked"`, npc.Withdrawn},
 		{npc.Credential, `"status":"verified"`, npc.Inconclusive},
+		{npc.Credential, `"status":"valid","verdict":"verified"`, npc.InForce},
+		{npc.Credential, `"status":"valid","verdict":"not_verified"`, npc.Inconclusive},
+		{npc.Agent, `"verdict":"verified","status":"revoked"`, npc.Inconclusive},
+		{npc.Claim, `"verdict":"verified","status":"expired"`, npc.Inconclusive},
 		{npc.Product, `"status":"authentic","verdict":"verified"`, npc.InForce},
 		{npc.Product, `"status":"authentic","verdict":"not_verified"`, npc.Inconclusive},
 		{npc.Product, `"status":"counterfeit","verdict":"verified"`, npc.Negative},
@@ -166,5 +170,36 @@ func TestRecordSignatures(t *testing.T) {
 		if got.RecordSignature != c.want || (got.Standing == npc.InForce) == (c.want == npc.RecordInvalid) {
 			t.Errorf("%s: got %s and %s, want %s", body, got.RecordSignature, got.Standing, c.want)
 		}
+	}
+}
+
+func TestARegistryThatBindsMustSignRecordsWhole(t *testing.T) {
+	aboutProduct, product := record(npc.Product, `"status":"authentic","verdict":"verified"`)
+	partly := signer("issuer").Sign(npcapi.Canonical(npcapi.SignedCredential{ID: "c-1", Status: "valid"}))
+	_, credential := record(npc.Credential, fmt.Sprintf(`"status":"valid","key_id":"issuer","signature":%q`, partly.Value))
+	for question, body := range map[npc.Question]string{aboutProduct: product, aboutCredential: credential} {
+		for served, want := range map[string]npc.Standing{
+			signedWhole(body, "issuer"): npc.InForce, signedWhole(body, "stranger"): npc.Inconclusive, body: npc.Inconclusive,
+		} {
+			f := newFake(t)
+			f.body, f.binds = served, true
+			got := answers(t, f.pinning(&pins{}), question)
+			if got.Standing != want || strings.Contains(got.Summary(), "audit") == (want == npc.InForce) {
+				t.Errorf("%s: got %s, want %s", served, got.Summary(), want)
+			}
+		}
+	}
+}
+
+func TestANewIssuerKeyIsFetchedAtOnce(t *testing.T) {
+	f := newFake(t)
+	f.body, f.binds = signedWhole(validCredential, "issuer"), true
+	client := f.pinning(&pins{})
+	answers(t, client, aboutCredential)
+	f.with(func() {
+		f.keys.Issuers, f.body = append(f.keys.Issuers, entry("next")), signedWhole(validCredential, "next")
+	})
+	if got := answers(t, client, aboutCredential); got.Standing != npc.InForce || f.keyFetches != 2 {
+		t.Errorf("got %s after %d fetches", got.Summary(), f.keyFetches)
 	}
 }

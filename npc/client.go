@@ -124,10 +124,10 @@ func (c *Client) askOnce(ctx context.Context, question Question, asked request) 
 		return nil, err
 	}
 	if reply.Status != http.StatusOK && reply.Status != http.StatusNotFound {
-		return nil, reply.statusError(asked.path, keys)
+		return nil, c.statusError(reply, asked.path, keys)
 	}
-	if reply.Response.KeyID != keys.current.ID {
-		if keys, pin, err = c.trustedKeys(ctx, reply.Response.KeyID); err != nil {
+	if wanted := keys.inDoubt(reply.Response); wanted != "" {
+		if keys, pin, err = c.trustedKeys(ctx, wanted); err != nil {
 			return nil, err
 		}
 	}
@@ -193,7 +193,7 @@ func (c *Client) trustedKeys(ctx context.Context, wantedID string) (*keyList, Pi
 	}
 	serves := func() bool {
 		_, listed := c.keys.byID[wantedID]
-		return (listed || wantedID == "") && c.vouchFor(c.keys, pin) == nil
+		return (listed || wantedID == "" || c.keys.hasIssuer(wantedID)) && c.vouchFor(c.keys, pin) == nil
 	}
 	if c.keys == nil || time.Since(c.fetchedAt) > keysMaxAge || !serves() && time.Now().After(c.noFetchUntil) {
 		fetched, err := c.fetchKeys(ctx)
@@ -215,7 +215,7 @@ func (c *Client) fetchKeys(ctx context.Context) (*keyList, error) {
 		return nil, err
 	}
 	if reply.Status != http.StatusOK {
-		return nil, reply.statusError(asked.path, nil)
+		return nil, c.statusError(reply, asked.path, nil)
 	}
 	return parseKeyList(reply.Response)
 }

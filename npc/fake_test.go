@@ -37,6 +37,12 @@ func entry(name string) npcapi.Key {
 	return npcapi.Key{ID: name, PublicKey: npcapi.FormatPublicKey(public(name)), Algorithm: "Ed25519", Status: "active"}
 }
 
+// signedWhole adds the signature that a registry which binds its answers puts on each record.
+func signedWhole(body, issuer string) string {
+	signature := signer(issuer).Sign([]byte("assay record 1\n" + body))
+	return canonical(`{"record_signature":` + string(npcapi.Canonical(signature)) + "," + body[1:])
+}
+
 // A fake is a registry that can be made to misbehave. It starts as an honest v1
 // server that signs with the key "first" and knows the credential c-1.
 type fake struct {

@@ -11,7 +11,9 @@ import (
 
 // A shape names the members of one kind of answer.
 type shape struct {
-	subject, verdict, since, until string
+	subject, verdict string
+	// since and until are empty for a kind without dates.
+	since, until string
 	// positive and negative are the verdicts that say yes and no.
 	positive, negative string
 }
@@ -21,11 +23,18 @@ func shapeOf(kind Kind) shape {
 	case Credential:
 		return shape{"id", "status", "issued_at", "expires_at", npcapi.Valid, npcapi.NotVerified}
 	case Product:
-		return shape{"tag_id", "status", "issued_at", "expires_at", npcapi.Authentic, npcapi.Counterfeit}
+		return shape{"tag_id", "status", "", "", npcapi.Authentic, npcapi.Counterfeit}
 	case Agent:
 		return shape{"agent_id", "verdict", "valid_from", "valid_until", npcapi.Verified, npcapi.NotVerified}
 	}
 	return shape{"claim_hash", "verdict", "tested_at", "expires_at", npcapi.Verified, npcapi.NotVerified}
+}
+
+func (s shape) dates(record strictjson.Value) (since, until strictjson.Value) {
+	if s.since == "" {
+		return since, until
+	}
+	return record.Get(s.since), record.Get(s.until)
 }
 
 // interpret fills in what a signed body says. The status is not signed in v1, so
@@ -57,22 +66,25 @@ func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcapi.K
 
 	a.Verdict = record.Get(members.verdict).Text()
 	a.RecordSignature = RecordSignature(npcapi.CheckRecord(body, issuers))
+	if a.Bound && a.RecordSignature == RecordValid && !npcapi.NamesIssuer(body, issuers) {
+		a.RecordSignature = RecordNotCheckable // v1's signature leaves most of the record open
+	}
 	if scope := record.Get("scope"); scope.Kind() == strictjson.Object {
 		a.Scope = scope.Raw()
 	}
 	var sinceRead, untilRead bool
-	a.Since, sinceRead = readTime(record.Get(members.since))
-	a.Until, untilRead = readTime(record.Get(members.until))
+	since, until := members.dates(record)
+	a.Since, sinceRead = readTime(since)
+	a.Until, untilRead = readTime(until)
 	a.RevokedAt, _ = readTime(record.Get("revoked_at"))
 
 	doubtful := !untilRead || kind == Agent && !sinceRead ||
-		a.RecordSignature == RecordInvalid ||
-		kind == Product && !record.Get("verdict").Is(npcapi.Verified) ||
+		a.RecordSignature == RecordInvalid || a.lacksWholeSignature() || contradictsYes(kind, body, record) ||
 		body.Get("match_type").Is("registration")
 	switch {
 	case a.Verdict == npcapi.Revoked || marksRevoked(record):
 		a.Standing = Withdrawn
-	case a.Verdict == npcapi.Expired || a.ended(record.Get(members.until), now):
+	case a.Verdict == npcapi.Expired || a.ended(until, now):
 		a.Standing = Lapsed
 	case a.Since.After(now.Add(startSlack(kind))):
 		a.Standing = NotYetValid
@@ -86,6 +98,25 @@ func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcapi.K
 		a.Standing = Inconclusive
 	}
 	return nil
+}
+
+// lacksWholeSignature reports a record that may have been edited in the database: a
+// registry that binds its answers also signs each record whole.
+func (a *Answer) lacksWholeSignature() bool {
+	return a.Bound && a.Standing != Unknown && a.RecordSignature == RecordNotCheckable
+}
+
+// contradictsYes reports whether a member beside the deciding one says something else.
+func contradictsYes(kind Kind, body, record strictjson.Value) bool {
+	switch verdict := record.Get("verdict"); kind {
+	case Product:
+		return !verdict.Is(npcapi.Verified)
+	case Credential:
+		return stated(verdict) && !verdict.Is(npcapi.Verified) && !verdict.Is(npcapi.Valid)
+	}
+	return slices.ContainsFunc([]string{npcapi.NotVerified, npcapi.Revoked, npcapi.Expired, npcapi.Counterfeit}, func(no string) bool {
+		return record.Get("status").Is(no) || body.Get("verdict").Is(no)
+	})
 }
 
 func saysUnknown(body strictjson.Value) bool {
@@ -108,13 +139,12 @@ func (a *Answer) ended(until strictjson.Value, now time.Time) bool {
 	return readable && !now.Before(a.Until)
 }
 
-// startSlack allows for a date of issue or testing that was written in a zone ahead
-// of ours. An agent's valid_from is a condition, so it gets none.
+// startSlack gives an agent none, since its valid_from is a condition.
 func startSlack(kind Kind) time.Duration {
 	if kind == Agent {
 		return 0
 	}
-	return 24 * time.Hour
+	return npcapi.StartSlack
 }
 
 func stated(v strictjson.Value) bool { return v.IsSet() && !v.Is("") }

@@ -1,6 +1,7 @@
 package npc
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/json"
 	"slices"
@@ -103,4 +104,24 @@ func (l *keyList) descendsFrom(roots []ed25519.PublicKey) bool {
 		key = previous
 	}
 	return false
+}
+
+func (l *keyList) hasIssuer(id string) bool {
+	return slices.ContainsFunc(l.issuers, func(key npcapi.Key) bool { return key.ID == id })
+}
+
+// inDoubt names a key of a response that a rotation may have added since the list was
+// fetched, or returns "". The body is unchecked here, so it can cause only a fetch.
+func (l *keyList) inDoubt(response Signed) string {
+	if response.KeyID != l.current.ID {
+		return response.KeyID
+	}
+	// In canonical form, key_id is the signature's first member.
+	opening := []byte(`"` + npcapi.WholeSignatureMember + `":{"key_id":"`)
+	for _, rest := range bytes.Split(response.Body, opening)[1:] {
+		if id, _, _ := bytes.Cut(rest, []byte(`"`)); !l.hasIssuer(string(id)) {
+			return string(id)
+		}
+	}
+	return ""
 }

@@ -75,7 +75,8 @@ func (p Pin) vouchFor(list *keyList, configured []ed25519.PublicKey) error {
 	}
 	switch _, retired := p.retired(list.current.PublicKey); {
 	case retired:
-		return withheld("the registry presents a retired key as its current one, so this is a replay or an old backup")
+		return withheld("the registry presents a retired key as its current one, so this is a replay or an old backup; " +
+			"if its operator confirms a restore, run assay pins forget, then assay pins add with the operator's key")
 	case len(configured) > 0:
 		if !list.descendsFrom(configured) {
 			return untrusted("it is not a configured key, and none of those endorsed it")

@@ -113,11 +113,11 @@ func (c *Client) redact(text string) string {
 }
 
 // statusError describes a refusal. Its text is passed on only if one of keys signed it.
-func (r *reply) statusError(path string, keys *keyList) *StatusError {
+func (c *Client) statusError(r *reply, path string, keys *keyList) *StatusError {
 	refusal := &StatusError{Path: path, Status: r.Status}
 	if keys != nil && r.Status != http.StatusUnauthorized && r.Status != http.StatusForbidden {
 		if key, body, err := keys.verify(r.Response); err == nil && key.ID == keys.current.ID {
-			refusal.Detail = body.Get("detail").Text()
+			refusal.Detail = c.redact(body.Get("detail").Text())
 		}
 	}
 	if r.Status == http.StatusTooManyRequests {

@@ -41,7 +41,7 @@ func TestBadQuestionsAreNotSent(t *testing.T) {
 func TestIDsAreSentUnescaped(t *testing.T) {
 	const id = "-._~!$&'()*+,=:@"
 	f := newFake(t)
-	f.body, f.binds = `{"id":"`+id+`","status":"valid"}`, true // the binding covers the path as it arrived
+	f.body, f.binds = signedWhole(canonical(`{"id":"`+id+`","status":"valid"}`), "issuer"), true // the binding covers the path as it arrived
 	if got := answers(t, f.pinning(&pins{}), npc.Question{Kind: npc.Credential, Subject: " " + id}); got.Standing != npc.InForce {
 		t.Error(got.Summary())
 	}
@@ -139,4 +139,10 @@ func TestRateLimits(t *testing.T) {
 	if got := answers(t, patient, aboutCredential); got.Standing != npc.InForce {
 		t.Error(got.Summary())
 	}
+}
+
+func TestAnEchoedAPIKeyIsRedacted(t *testing.T) {
+	f := newFake(t)
+	f.status, f.body = http.StatusBadRequest, `{"detail":"cannot use `+apiKey+`","error":"bad_request"}`
+	refuses(t, f.pinning(&pins{}), "cannot use [API key]")
 }

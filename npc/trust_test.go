@@ -177,7 +177,7 @@ func TestConcurrentQuestionsAcrossRotations(t *testing.T) {
 
 func TestEvidenceOutlivesItsKey(t *testing.T) {
 	f, store := newFake(t), &pins{}
-	f.binds = true
+	f.body, f.binds = signedWhole(validCredential, "issuer"), true
 	evidence := answers(t, f.pinning(store), aboutCredential).Evidence
 	f.rotate("second", "first", time.Now())
 	answers(t, f.pinning(store), aboutCredential)
@@ -202,4 +202,13 @@ func TestEvidenceOutlivesItsKey(t *testing.T) {
 	if _, err := evidence.Check(nil, store.Pin, time.Now()); !errors.Is(err, npc.ErrWithheld) {
 		t.Errorf("signed by a disowned key: got %v", err)
 	}
+}
+
+func TestARestoredKeyNamesTheFix(t *testing.T) {
+	f, store := newFake(t), &pins{}
+	backup := f.keys
+	f.rotate("second", "first", time.Now())
+	answers(t, f.pinning(store), aboutCredential)
+	f.with(func() { f.keys, f.signsKeys, f.signsBody = backup, signer("first"), signer("first") })
+	refuses(t, f.pinning(store), "assay pins forget, then assay pins add")
 }

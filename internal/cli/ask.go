@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"net/http"
 	"os"
 	"time"
 
@@ -81,27 +82,42 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	s.client, err = trust.NewClient(trust.ClientOptions{Keys: keys, MayPin: true, Patient: true, OnWait: func(wait time.Duration) {
+	// Once halt is set no subject can be checked, but with --json each still gets its line.
+	var halt error
+	s.client, halt = trust.NewClient(trust.ClientOptions{Keys: keys, MayPin: true, Patient: true, OnWait: func(wait time.Duration) {
 		s.note("the registry's rate limit is used up; waiting %v", wait)
 	}})
-	if err != nil {
-		return err
+	if halt != nil && !s.asJSON {
+		return halt
 	}
 
 	asked := 0
 	for subject, err := range s.subjects(args) {
-		if err == nil {
-			err = s.ask(command.Context(), subject)
-		}
 		if err != nil {
 			return err
 		}
 		asked++
+		subject = npcapi.Trim(subject)
+		var answer *npc.Answer
+		var claimText string
+		if halt == nil {
+			answer, claimText, halt = s.ask(command.Context(), subject)
+		}
+		switch {
+		case answer != nil:
+			if err := s.report(subject, answer, claimText); err != nil {
+				return err
+			}
+		case halt != nil && (!s.asJSON || command.Context().Err() != nil):
+			return halt
+		case halt != nil:
+			s.writeErrorLine(subject, halt)
+		}
 	}
-	if asked == 0 {
+	if halt == nil && asked == 0 {
 		return usageError(command, "standard input names no %s, so nothing was checked", s.kind)
 	}
-	return nil
+	return halt
 }
 
 // subjects yields the arguments, with the lines of standard input in place of "-".
@@ -132,20 +148,34 @@ func (s *asker) subjects(args []string) iter.Seq2[string, error] {
 	}
 }
 
-// ask reports on one subject. It returns an error only if the next would fail too.
-func (s *asker) ask(ctx context.Context, subject string) error {
-	subject = npcapi.Trim(subject)
+// ask returns an error only if the next subject would fail too. It reports any other, and returns no answer.
+func (s *asker) ask(ctx context.Context, subject string) (_ *npc.Answer, claimText string, _ error) {
 	question, claimText, err := s.question(subject)
 	if err != nil {
-		return s.unchecked(subject, err)
+		s.unchecked(subject, err)
+		return nil, "", nil
 	}
 	answer, err := s.client.Ask(ctx, question)
-	if refusal, ok := errors.AsType[*npc.StatusError](err); errors.Is(err, npc.ErrWithheld) || ok && refusal.Status >= 500 {
-		return s.unchecked(subject, err)
-	} else if err != nil {
-		return err
+	if concernsOneSubject(err) {
+		s.unchecked(subject, err)
+		return nil, "", nil
 	}
+	return answer, claimText, err
+}
 
+func concernsOneSubject(err error) bool {
+	refusal, ok := errors.AsType[*npc.StatusError](err)
+	if !ok {
+		return errors.Is(err, npc.ErrWithheld)
+	}
+	switch refusal.Status {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests:
+		return false
+	}
+	return refusal.Status >= http.StatusBadRequest
+}
+
+func (s *asker) report(subject string, answer *npc.Answer, claimText string) error {
 	if answer.Standing != npc.InForce {
 		s.exitCode = max(s.exitCode, exitDoesNotHold)
 	}
@@ -180,17 +210,21 @@ func (s *asker) question(subject string) (question npc.Question, claimText strin
 }
 
 // unchecked reports a subject that has no answer. With --json it still gets its line.
-func (s *asker) unchecked(subject string, cause error) error {
+func (s *asker) unchecked(subject string, cause error) {
 	s.exitCode = exitUnchecked
 	if s.asJSON {
-		_, _ = s.stdout.Write(strictjson.ForTerminal(strictjson.Marshal(struct {
-			Kind    npc.Kind `json:"subject_kind"`
-			Subject string   `json:"subject_id"`
-			Error   string   `json:"error"`
-		}{s.kind, subject, cause.Error()}, strictjson.Compact)))
+		s.writeErrorLine(subject, cause)
 	}
 	s.note("%s %s: not checked: %v", s.kind, printable.Cut(subject, 80), cause)
-	return nil
+}
+
+func (s *asker) writeErrorLine(subject string, cause error) {
+	_, _ = s.stdout.Write(strictjson.ForTerminal(strictjson.Marshal(struct {
+		Kind    npc.Kind `json:"subject_kind"`
+		Subject string   `json:"subject_id"`
+		Error   string   `json:"error"`
+	}{s.kind, subject, cause.Error()}, strictjson.Compact)))
+	_ = s.stdout.Flush() // an error stays in the writer, for Main
 }
 
 // saveAnswer replaces only an earlier saved answer, so that a slip cannot destroy another file.

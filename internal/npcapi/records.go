@@ -2,6 +2,7 @@ package npcapi
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/assay/assay/internal/strictjson"
 )
@@ -44,11 +45,7 @@ const (
 // CheckRecord checks the issuer's signatures inside an answer: v1's, where the
 // record has one, and the one over the whole record. One bad signature decides.
 func CheckRecord(answer strictjson.Value, issuers []Key) SignatureCheck {
-	whole := SignatureNotCheckable
-	if message, err := WholeRecordBytes(answer); err == nil {
-		whole = checkSigned(answer.Get(WholeSignatureMember), message, issuers)
-	}
-	part := SignatureNotCheckable
+	whole, part := CheckWholeRecord(answer, issuers), SignatureNotCheckable
 	switch {
 	case answer.Get("attestation").Exists():
 		part = checkAttestation(answer, issuers)
@@ -59,6 +56,23 @@ func CheckRecord(answer strictjson.Value, issuers []Key) SignatureCheck {
 		return part
 	}
 	return whole
+}
+
+// CheckWholeRecord checks only the signature in [WholeSignatureMember].
+func CheckWholeRecord(answer strictjson.Value, issuers []Key) SignatureCheck {
+	message, err := WholeRecordBytes(answer)
+	if err != nil {
+		return SignatureNotCheckable
+	}
+	return checkSigned(answer.Get(WholeSignatureMember), message, issuers)
+}
+
+// NamesIssuer reports whether a record has a whole signature that names one of the
+// issuers. It does not check the signature.
+func NamesIssuer(answer strictjson.Value, issuers []Key) bool {
+	whole := answer.Get(WholeSignatureMember)
+	return whole.Get("signature").Text() != "" &&
+		slices.ContainsFunc(issuers, func(key Key) bool { return whole.Get("key_id").Is(key.ID) })
 }
 
 func checkAttestation(match strictjson.Value, issuers []Key) SignatureCheck {

@@ -10,18 +10,21 @@ import (
 	"time"
 )
 
+// StartSlack allows for a date of issue or testing that was written in a zone ahead of the reader's.
+const StartSlack = 24 * time.Hour
+
 // FormatTime writes a time as a registry does: UTC, in whole seconds.
 func FormatTime(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05+00:00") }
 
 var isoTime = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\d{4})(?:-(\d\d-\d\d)|(\d{4})|-?W(\d\d)(?:-?([1-7]))?)` +
-		`(?:[Tt ](\d\d)(?::?(\d\d)(?::?(\d\d)([.,]\d+)?)?)?(?:Z|([+-]\d\d)(?::?([0-5]\d))?)?)?$`)
+		`(?:[Tt ](\d\d)(?::?(\d\d)(?::?(\d\d)([.,]\d+)?)?)?(?:Z|([+-](?:[01]\d|2[0-3]))(?::?([0-5]\d))?)?)?$`)
 })
 
 // ParseTime reads the forms of ISO 8601 that issuers may use. A time without a
 // zone is in UTC, and a date alone is the start of that day.
 func ParseTime(text string) (time.Time, bool) {
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
+	if t, err := time.Parse(time.RFC3339, text); err == nil && inRFC3339Range(text) {
 		return t, t.Year() > 0
 	}
 	m := isoTime().FindStringSubmatch(text)
@@ -37,6 +40,13 @@ func ParseTime(text string) (time.Time, bool) {
 	zone := cmp.Or(m[10], "+00") + cmp.Or(m[11], "00")
 	t, err := time.Parse("20060102 15:04:05 -0700", date+" "+clock+" "+zone)
 	return t, err == nil && t.Year() > 0
+}
+
+// inRFC3339Range refuses what [time.Parse] lets through: an hour of one digit, and
+// a zone with hour 24 or minute 60.
+func inRFC3339Range(parsed string) bool {
+	zone := parsed[len(parsed)-len("00:00"):]
+	return parsed[len("2006-01-02T15")] == ':' && (strings.HasSuffix(zone, "Z") || zone[:2] < "24" && zone[3:] < "60")
 }
 
 // weekDate turns an ISO week date into YYYYMMDD, or "" if the year has no such week.
