@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,17 +36,19 @@ func (a *app) registryCommand() *cobra.Command {
 
 // An opening says whether a command may start a new registry. One that only makes
 // sense on an existing registry must not, or a mistyped path would look like an empty one.
-type opening bool
+type opening int
 
 const (
-	existing opening = false
-	orCreate opening = true
+	existing opening = iota
+	orCreate
+	// orScratch stands in for a missing registry with an empty one that is not kept.
+	orScratch
 )
 
 // with runs work on the registry that the flags name.
 func (o *operator) with(ctx context.Context, how opening, work func(*registry.Registry) error) error {
 	place := o.place
-	if place.Create = bool(how); place.Database == "" && !place.Demo {
+	if place.Create = how == orCreate; place.Database == "" && !place.Demo {
 		place.Database = os.Getenv(databaseVariable)
 	}
 	if place.Data == "" {
@@ -58,6 +61,34 @@ func (o *operator) with(ctx context.Context, how opening, work func(*registry.Re
 		}
 	}
 	r, err := registry.Open(ctx, place)
+	if how == orScratch && errors.Is(err, registry.ErrNoRegistry) {
+		o.note("there is no registry in %s yet, so this is checked against an empty one", describePlace(place))
+		return withScratchRegistry(ctx, work)
+	} else if err != nil {
+		return err
+	}
+	defer r.Close()
+	if r.IsNew() && !place.Demo {
+		o.note("made a new registry in %s", describePlace(place))
+	}
+	return work(r)
+}
+
+// describePlace leaves out a database's URL, which may hold a password.
+func describePlace(place registry.Options) string {
+	if place.Database != "" {
+		return "the database"
+	}
+	return place.Data
+}
+
+func withScratchRegistry(ctx context.Context, work func(*registry.Registry) error) error {
+	folder, err := os.MkdirTemp("", "assay-dry-run-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	r, err := registry.Open(ctx, registry.Options{Data: folder, Create: true})
 	if err != nil {
 		return err
 	}

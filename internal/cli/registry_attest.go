@@ -149,6 +149,9 @@ KIND is credential, product, agent or, by default, attestation.`,
 			}
 			kind := record.KindAttestation
 			if len(args) == 2 {
+				if args[0] == string(npc.Claim) {
+					return usageError(command, "name a claim with --claim TEXT or --claim-hash HASH")
+				}
 				if kind, err = parseKind(args[0]); err != nil {
 					return err
 				}
@@ -158,7 +161,7 @@ KIND is credential, product, agent or, by default, attestation.`,
 				if hash != "" {
 					result, err = r.RevokeClaim(command.Context(), hash, reason)
 				} else if result, err = r.Revoke(command.Context(), kind, args[len(args)-1], reason); len(args) == 1 && errors.Is(err, registry.ErrUnknown) {
-					err = fmt.Errorf("%w, or put credential, product or agent before the id", err)
+					err = fmt.Errorf("%w, or put credential, product or agent before the id; for a claim, use --claim TEXT", err)
 				}
 				if err == nil {
 					o.reportRevocation(kind, result)

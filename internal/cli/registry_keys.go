@@ -61,6 +61,9 @@ func (o *operator) listAPIKeys(ctx context.Context, r *registry.Registry, _ []st
 	return table.Flush()
 }
 
+const signAnewAdvice = "no record that a disowned issuer key signed is confirmed until you import it again, " +
+	"from your own files or an export that you trust; assay registry audit names them"
+
 func (o *operator) keyCommand() *cobra.Command {
 	return group("key", "Manage the signing keys", &cobra.Command{
 		Use: "list", Short: "Show the public keys; clients trust the active api_signing one", Args: takes(0, 0, "no arguments"),
@@ -71,6 +74,7 @@ func (o *operator) keyCommand() *cobra.Command {
 			err := r.Disown(ctx, args[0])
 			if err == nil {
 				fmt.Fprintln(o.stdout, "disowned", args[0])
+				o.note("%s", signAnewAdvice)
 			}
 			return err
 		}),
@@ -116,6 +120,8 @@ their next answer on. The old private key endorses the new one and is destroyed.
 				o.note("nothing endorses it, so send it to every client, to approve with: assay pins add --compromised URL %s", key.PublicKey)
 			} else if purpose == npcapi.Responses {
 				o.note("assay clients follow by themselves; a running npc-verify-mcp client fails until it is restarted")
+			} else if compromised {
+				o.note("%s", signAnewAdvice)
 			}
 			return nil
 		}),

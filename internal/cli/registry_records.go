@@ -49,7 +49,12 @@ A record has a kind, and at least these members or columns:
 				input = file
 			}
 			options.OnProblem = func(problem string) { o.note("%s: %s", args[0], problem) }
-			return o.with(command.Context(), orCreate, func(r *registry.Registry) error {
+			options.OnWarning = func(warning string) { o.note("%s: warning: %s", args[0], warning) }
+			how := orCreate
+			if options.DryRun {
+				how = orScratch
+			}
+			return o.with(command.Context(), how, func(r *registry.Registry) error {
 				result, err := r.Import(command.Context(), source.Rows(input, reading), options)
 				if err == nil {
 					o.reportImport(result, options.DryRun)
@@ -73,6 +78,9 @@ func (o *operator) reportImport(result registry.ImportResult, dryRun bool) {
 	}
 	fmt.Fprintf(o.stdout, "%s %s: %d new, %d updated, %d unchanged\n", verb,
 		printable.Count(result.Added+result.Updated+result.Unchanged, "record"), result.Added, result.Updated, result.Unchanged)
+	if result.SignedAnew > 0 {
+		fmt.Fprintf(o.stdout, "signed anew with the current issuer key: %s\n", printable.Count(result.SignedAnew, "record"))
+	}
 	if result.StillRevoked > 0 {
 		o.note("still revoked: %s of this file; a revocation is final, so issue a new id instead", printable.Count(result.StillRevoked, "record"))
 	}
@@ -132,10 +140,13 @@ func (o *operator) auditCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "audit",
 		Short: "Check every stored signature again",
-		Long:  "Check every stored signature again, and that the history has no gap. Exits 1 on any problem.",
+		Long:  "Check every stored signature again, and that the history's numbering has no gap. Exits 1 on any problem.",
 		Args:  takes(0, 0, "no arguments"),
 		RunE: o.running(existing, func(ctx context.Context, r *registry.Registry, _ []string) error {
 			result, err := r.Audit(ctx, func(problem string) { fmt.Fprintln(o.stdout, problem) })
+			if err == nil {
+				err = r.DoubtfulLinks(ctx, func(warning string) { o.note("warning: %s", warning) })
+			}
 			if err != nil {
 				return err
 			}

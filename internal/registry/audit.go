@@ -27,12 +27,15 @@ func (r *Registry) Audit(ctx context.Context, report func(problem string)) (resu
 		return result, err
 	}
 	result.Keys = len(keys)
+	var disowned []npcapi.Key
 	previous := map[npcapi.Purpose]store.SigningKey{}
 	for _, key := range keys {
 		if fault := r.auditKey(key, previous[key.Purpose]); fault != "" {
 			problem("key %s: %s", key.ID, fault)
 		}
-		previous[key.Purpose] = key
+		if previous[key.Purpose] = key; key.Disowned && key.Purpose == npcapi.Records {
+			disowned = append(disowned, key.Key)
+		}
 	}
 
 	issuers, last := publish(keys).Issuers, int64(0)
@@ -40,7 +43,17 @@ func (r *Registry) Audit(ctx context.Context, report func(problem string)) (resu
 		if entry.Seq != last+1 {
 			problem("entries %d to %d are missing from the history", last+1, entry.Seq-1)
 		}
-		if fault := auditEntry(entry, issuers); fault != "" {
+		fault := auditEntry(entry, issuers)
+		if fault != "" && disowned != nil && auditEntry(entry, disowned) == "" {
+			newest, err := r.store.Latest(ctx, entry.Kind, entry.ID)
+			if err != nil {
+				return err
+			}
+			if fault = ""; newest.Seq == entry.Seq { // a replaced version is only history
+				fault = "its issuer key is disowned; to sign it anew, import it again from a file that you trust"
+			}
+		}
+		if fault != "" {
 			problem("entry %d (%s %s): %s", entry.Seq, entry.Kind, entry.ID, fault)
 		}
 		last = entry.Seq
@@ -76,11 +89,10 @@ func auditEntry(entry store.Entry, issuers []npcapi.Key) string {
 	if canonical, err := (strictjson.Canonical{}).Append(nil, answer); err != nil || !slices.Equal(canonical, entry.Answer) {
 		return "it is not in canonical form"
 	}
-	whole := answer.Get(npcapi.WholeSignatureMember)
 	switch {
-	case !slices.ContainsFunc(issuers, func(key npcapi.Key) bool { return whole.Get("key_id").Is(key.ID) }):
-		return "it is not signed by a published issuer key; the key is disowned, or was never this registry's"
-	case whole.Get("signature").Text() == "" || npcapi.CheckRecord(answer, issuers) != npcapi.SignatureValid:
+	case !npcapi.NamesIssuer(answer, issuers):
+		return "it is not signed by a published issuer key"
+	case npcapi.CheckRecord(answer, issuers) != npcapi.SignatureValid:
 		return "its signature does not match its content"
 	}
 	decoded, err := record.Decode(entry.Kind, entry.Answer, nil)

@@ -3,6 +3,7 @@ package registry
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"time"
 
@@ -46,13 +47,11 @@ type Listing struct {
 	Title    string      `json:"title"`
 }
 
+const notYetValid = "not_yet_valid"
+
 // List visits records in the order of the history.
 func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) error) error {
-	walk := r.store.Current
-	if filter.History {
-		walk = r.store.History
-	}
-	return walk(ctx, func(entry store.Entry) error {
+	return r.walk(ctx, filter, func(entry store.Entry) error {
 		if !filter.selects(entry.Index) {
 			return nil
 		}
@@ -64,18 +63,40 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 		if line.State, line.Title = decoded.Brief(); filter.History {
 			return visit(line)
 		}
-		switch now, err := r.circumstances(ctx, entry); {
+		switch now, _, err := r.circumstances(ctx, entry); {
 		case err != nil:
 			return err
 		case now.RevokedAt != "":
 			line.State = npcapi.Revoked
 		case r.Now().Unix() < entry.NotBefore:
-			line.State = "not_yet_valid"
-		case now.OutOfDates && line.State != npcapi.Revoked:
+			line.State = notYetValid
+		case line.State == npcapi.Revoked:
+		case now.OutOfDates:
 			line.State = npcapi.Expired
+		case line.State != npcapi.Expired && r.Now().Add(npcapi.StartSlack).Unix() < record.Start(decoded):
+			line.State = notYetValid
 		}
 		return visit(line)
 	})
+}
+
+// walk visits at least the entries that a filter selects, by index if it names one record.
+func (r *Registry) walk(ctx context.Context, filter Filter, visit func(store.Entry) error) error {
+	switch namesOne := filter.Kind != "" && npcapi.CheckID(filter.ID) == nil; {
+	case namesOne && filter.History:
+		return r.store.HistoryOf(ctx, filter.Kind, filter.ID, visit)
+	case filter.History:
+		return r.store.History(ctx, visit)
+	case !namesOne:
+		return r.store.Current(ctx, visit)
+	}
+	entry, err := r.store.Latest(ctx, filter.Kind, filter.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return visit(entry)
 }
 
 func (f Filter) selects(entry record.Index) bool {

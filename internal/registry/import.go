@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +22,9 @@ type ImportOptions struct {
 	DryRun bool
 	// OnProblem hears of each bad line, in order. The text is safe to print.
 	OnProblem func(problem string)
+	// OnWarning hears, once every line is accepted, of what may not be as the operator
+	// expects. The text is safe to print.
+	OnWarning func(warning string)
 }
 
 // An ImportResult counts an import's records.
@@ -30,7 +32,12 @@ type ImportResult struct {
 	Added, Updated, Unchanged int
 	// StillRevoked are revoked records that the file gives without their revocation.
 	StillRevoked int
+	// SignedAnew are unchanged records that no published issuer key had signed.
+	SignedAnew int
 }
+
+// maxWarnings bounds what an import holds and prints.
+const maxWarnings = 50
 
 var errDryRun = errors.New("dry run")
 
@@ -57,17 +64,46 @@ type sealedRow struct {
 	item record.Item
 	// undated is an attestation whose created_at is the time of the import.
 	undated bool
-	entry   store.Entry
-	err     error
+	// named is a row that gives its own id.
+	named bool
+	entry store.Entry
+	err   error
 }
 
 type importer struct {
 	*Registry
 	tx     *store.Tx
 	issuer npcapi.Signer
+	// published are the issuer keys that clients accept.
+	published []npcapi.Key
 	// before is the last entry that is older than this import.
 	before int64
 	result ImportResult
+	// warnings are the first of warned.
+	warnings []string
+	warned   int
+}
+
+func (im *importer) warn(warning string) {
+	if im.warned++; im.warned <= maxWarnings {
+		im.warnings = append(im.warnings, warning)
+	}
+}
+
+func (im *importer) warnAt(row sealedRow, format string, args ...any) {
+	im.warn(printable.Escape(fmt.Sprintf("line %d: ", row.line) + fmt.Sprintf(format, args...)))
+}
+
+func (im *importer) reportWarnings(to func(string)) {
+	if to == nil {
+		return
+	}
+	for _, warning := range im.warnings {
+		to(warning)
+	}
+	if more := im.warned - len(im.warnings); more > 0 {
+		to(printable.Count(more, "further warning") + " not shown")
+	}
 }
 
 func (r *Registry) importRows(ctx context.Context, tx *store.Tx, rows iter.Seq[source.Row], options ImportOptions) (_ ImportResult, err error) {
@@ -78,6 +114,11 @@ func (r *Registry) importRows(ctx context.Context, tx *store.Tx, rows iter.Seq[s
 	if im.before, err = tx.LastSeq(ctx); err != nil {
 		return im.result, err
 	}
+	keys, err := tx.SigningKeys(ctx)
+	if err != nil {
+		return im.result, err
+	}
+	im.published = publish(keys).Issuers
 
 	// Reading and signing take about as long as storing, so they get a core of their own.
 	ctx, stop := context.WithCancel(ctx)
@@ -105,80 +146,33 @@ func (r *Registry) importRows(ctx context.Context, tx *store.Tx, rows iter.Seq[s
 			}
 		}
 		if row.err != nil {
-			bad++
-			options.OnProblem(row.err.Error())
+			if bad++; options.OnProblem != nil {
+				options.OnProblem(row.err.Error())
+			}
 		}
 	}
 	switch {
 	case bad > 0:
 		return im.result, fmt.Errorf("nothing was imported, because of %s", printable.Count(bad, "problem"))
 	case im.result == ImportResult{}:
-		return im.result, errors.New("nothing was imported: the file holds no records")
+		im.warn("the file holds no records") // as does an empty registry's export
 	}
+	if err := doubtfulLinks(ctx, tx.Queries, im.before, im.warn); err != nil {
+		return im.result, fmt.Errorf("nothing was imported: %w", err)
+	}
+	im.reportWarnings(options.OnWarning)
 	return im.result, ctx.Err()
 }
 
 func (im *importer) sealRow(row source.Row, kind record.Kind, now time.Time) sealedRow {
-	if row.Err != nil {
-		return sealedRow{err: row.Err}
-	}
-	item, err := record.ParseItem(row.Object, kind, now)
+	item, err := row.Item(kind, now)
 	if err != nil {
-		return sealedRow{err: fmt.Errorf("line %d: %w", row.Line, err)}
+		return sealedRow{err: err}
 	}
-	sealed := sealedRow{line: row.Line, item: item}
+	sealed := sealedRow{line: row.Line, item: item, named: row.Object.Get("id").Text() != ""}
 	if match, ok := item.Record.(*record.Match); ok && match.Attestation.CreatedAt == "" {
 		match.Attestation.CreatedAt, sealed.undated = npcapi.FormatTime(now), true
 	}
 	sealed.entry = im.seal(item.Record, im.issuer)
 	return sealed
-}
-
-// put stores a row unless the registry has it already. A refusal is [record.Problems].
-func (im *importer) put(ctx context.Context, row sealedRow) error {
-	old, err := im.tx.Latest(ctx, row.entry.Kind, row.entry.ID)
-	isNew, same := errors.Is(err, store.ErrNotFound), false
-	if err == nil {
-		same, err = row.repeats(old)
-	}
-	revokes := row.item.Revocation != nil && old.Revocation == nil
-	switch {
-	case isNew:
-		im.result.Added++
-	case err != nil:
-		return err
-	case same && !revokes:
-		im.result.Unchanged++
-	case !same && old.Seq > im.before:
-		return record.Problems{fmt.Sprintf("an earlier line gives the %s %s differently; keep one of them", old.Kind, old.ID)}
-	case !same && old.Kind == record.KindAttestation:
-		return record.Problems{fmt.Sprintf("the attestation %s exists, and cannot be changed; leave out id to make a new one", old.ID)}
-	default:
-		im.result.Updated++
-	}
-	if old.Revocation != nil && row.item.Revocation == nil {
-		im.result.StillRevoked++
-	}
-
-	if !same {
-		if err := im.tx.Append(ctx, row.entry); err != nil {
-			return err
-		}
-	}
-	if revokes {
-		return im.tx.Append(ctx, im.seal(row.item.Revocation, im.issuer))
-	}
-	return nil
-}
-
-// repeats reports whether the row says just what a stored entry does.
-func (row sealedRow) repeats(old store.Entry) (bool, error) {
-	stored, err := record.Decode(old.Kind, old.Answer, old.Private)
-	if err != nil {
-		return false, err
-	}
-	if row.undated {
-		stored.(*record.Match).Attestation.CreatedAt = formatUnix(row.entry.Rank)
-	}
-	return bytes.Equal(record.Item{Record: stored}.Export(), record.Item{Record: row.item.Record}.Export()), nil
 }

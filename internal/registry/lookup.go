@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/internal/npcapi"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/strictjson"
 )
 
 // ErrUnknown means that the database answered, and holds no such record.
@@ -44,9 +45,12 @@ func unknownIfAbsent(err error) error {
 
 // answer returns the stored answer if it still holds, and otherwise signs what does.
 func (r *Registry) answer(ctx context.Context, entry store.Entry) ([]byte, error) {
-	now, err := r.circumstances(ctx, entry)
+	now, basis, err := r.circumstances(ctx, entry)
 	if err != nil || now == (record.Circumstances{}) {
 		return entry.Answer, err
+	}
+	if err := r.checkStored(ctx, entry.Answer, basis); err != nil {
+		return nil, err
 	}
 	current, err := record.Decode(entry.Kind, entry.Answer, nil)
 	if err != nil {
@@ -60,35 +64,60 @@ func (r *Registry) answer(ctx context.Context, entry store.Entry) ([]byte, error
 	return record.Seal(current, issuer), nil
 }
 
-// circumstances finds what has happened to a record, and to the attestation that it rests on.
-func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (record.Circumstances, error) {
-	now := record.Circumstances{OutOfDates: !entry.Covers(r.Now().Unix())}
+// checkStored keeps an edit in the database from gaining a fresh signature. An
+// answer that is served as it was stored is left for the client to check.
+func (r *Registry) checkStored(ctx context.Context, answers ...[]byte) error {
+	keys, err := r.store.SigningKeys(ctx)
+	if err != nil {
+		return err
+	}
+	issuers := publish(keys).Issuers
+	for _, answer := range answers {
+		if answer == nil {
+			continue
+		}
+		stored, err := strictjson.Decode(answer, npcapi.MaxDepth)
+		if err != nil || npcapi.CheckWholeRecord(stored, issuers) != npcapi.SignatureValid {
+			return errors.New("a stored record has no valid signature by a published issuer key; run: assay registry audit")
+		}
+	}
+	return nil
+}
+
+// circumstances finds what has happened to a record, and to the attestation that it
+// rests on. copied is that attestation's answer, if any of it is to be served.
+func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (now record.Circumstances, copied []byte, err error) {
+	now.OutOfDates = !entry.Covers(r.Now().Unix())
 	revocation, err := revocationOf(entry)
 	if revocation != nil {
 		now.RevokedAt = revocation.RevokedAt
 	}
 	if err != nil || entry.Link == "" {
-		return now, err
+		return now, nil, err
 	}
 
 	linked, err := r.store.Latest(ctx, record.KindAttestation, entry.Link)
 	if errors.Is(err, store.ErrNotFound) {
-		return now, nil
+		return now, nil, nil
 	} else if err != nil {
-		return now, err
+		return now, nil, err
 	}
 	basis, err := itemOf(linked)
 	if err != nil {
-		return now, err
+		return now, nil, err
 	}
 	if basis.Revocation != nil {
 		now.RevokedAt = cmp.Or(now.RevokedAt, basis.Revocation.RevokedAt)
 	}
-	if entry.Kind == record.KindAgent {
-		now.OutOfDates = now.OutOfDates || !linked.Covers(r.Now().Unix())
-		now.Anchor = basis.Record.(*record.Match).Attestation.Anchor
+	if entry.Kind != record.KindAgent {
+		return now, nil, nil
 	}
-	return now, nil
+	attestation := basis.Record.(*record.Match).Attestation
+	now.OutOfDates, now.Anchor = now.OutOfDates || !linked.Covers(r.Now().Unix()), attestation.Anchor
+	if linked.NotAfter < entry.NotAfter {
+		now.EndsEarlyAt = attestation.ExpiresAt
+	}
+	return now, linked.Answer, nil
 }
 
 func revocationOf(entry store.Entry) (*record.Revocation, error) {

@@ -35,6 +35,7 @@ type Registry struct {
 	store *store.Store
 	keys  *keyFolder
 	demo  bool
+	isNew bool
 	// admissions holds an *admission for each API key that has been used, by its hash.
 	admissions sync.Map
 	// Now is the registry's clock.
@@ -71,8 +72,11 @@ func Open(ctx context.Context, options Options) (*Registry, error) {
 	return r, nil
 }
 
+// ErrNoRegistry means that there is none to open, and that none was to be made.
+var ErrNoRegistry = errors.New("there is no registry")
+
 func errNoRegistry(place string) error {
-	return fmt.Errorf("there is no registry in %s; check --data and --database, or start one with: assay registry import FILE", place)
+	return fmt.Errorf("%w in %s; check --data and --database, or start one with: assay registry import FILE", ErrNoRegistry, place)
 }
 
 func openStore(ctx context.Context, options Options) (*store.Store, error) {
@@ -110,13 +114,16 @@ func (r *Registry) found(ctx context.Context, demo bool) error {
 				return err
 			}
 		}
-		r.demo = demo
+		r.demo, r.isNew = demo, true
 		if err := tx.Found(ctx, demo); err != nil || !demo {
 			return err
 		}
 		return r.addDemoRecords(ctx, tx)
 	})
 }
+
+// IsNew reports whether [Open] made the registry.
+func (r *Registry) IsNew() bool { return r.isNew }
 
 // IsDemo reports whether the registry holds demonstration data.
 func (r *Registry) IsDemo() bool { return r.demo }

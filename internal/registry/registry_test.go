@@ -17,6 +17,7 @@ import (
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	rt "github.com/assay/assay/internal/registry/registrytest"
+	"github.com/assay/assay/internal/registry/source"
 	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/internal/testkit"
 )
@@ -139,8 +140,8 @@ func TestImportIsAllOrNothing(t *testing.T) {
 		if err == nil || !slices.EqualFunc(problems, want, strings.HasPrefix) || export(t, r) != before {
 			t.Errorf("got %q, %v", problems, err)
 		}
-		if _, _, err := rt.Import(t, r, "\n"); err == nil {
-			t.Error("an empty file was imported")
+		if _, err := r.Import(t.Context(), source.Rows(strings.NewReader("{"), source.Options{}), registry.ImportOptions{}); err == nil {
+			t.Error("a bad file was imported when nobody listened for problems")
 		}
 	})
 }
@@ -153,7 +154,7 @@ func TestUpdatesKeepTheirHistory(t *testing.T) {
 		}
 		for history, want := range map[bool][]string{false: {"counterfeit"}, true: {"authentic", "counterfeit"}} {
 			var states []string
-			err := r.List(t.Context(), registry.Filter{ID: "p-1", History: history}, func(line registry.Listing) error {
+			err := r.List(t.Context(), registry.Filter{Kind: record.KindProduct, ID: "p-1", History: history}, func(line registry.Listing) error {
 				states = append(states, line.State)
 				return nil
 			})
@@ -292,5 +293,55 @@ func TestDemoAndRealDataNeverMix(t *testing.T) {
 	demo.Demo = false
 	if _, _, err := rt.Import(t, rt.Open(t, demo, ""), rt.Records); !errors.Is(err, registry.ErrDemo) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEditedRowIsNeverSignedAnew(t *testing.T) {
+	for _, edited := range []string{"a-1", "att_1"} {
+		rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
+			r := rt.Open(t, place, strings.Replace(rt.Records, `"id":"att_1"`, `"id":"att_1","claim_text":"It sorts"`, 1))
+			says(t, r, record.KindAgent, "a-1", `"verdict":"verified"`)
+			forged := testkit.Replace(t, rt.Must(r.Lookup(t.Context(), record.KindAgent, "a-1")), "sort", "send")
+			if edited == "att_1" {
+				forged = testkit.Replace(t, rt.Must(r.LookupClaim(t.Context(), npcapi.ClaimHash("It sorts"))), "not_anchored", "anchored")
+			}
+			rt.Exec(t, place, `UPDATE entries SET answer = $1 WHERE id = $2`, forged, edited)
+			if answer, err := r.Lookup(t.Context(), record.KindAgent, "a-1"); err == nil || !strings.Contains(err.Error(), "audit") {
+				t.Errorf("%s: got %s, %v", edited, answer, err)
+			}
+		})
+	}
+}
+
+func TestAnAgentEndsWithItsAttestation(t *testing.T) {
+	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
+		r := rt.Open(t, place, strings.Replace(rt.Records, `"id":"att_1"`, `"id":"att_1","expires_at":"2021-01-01"`, 1)+
+			`{"kind":"agent","agent_id":"a-2","verdict":"verified","valid_from":"2020-02-01","valid_until":"2020-06-01","attestation_id":"att_1"}`)
+		says(t, r, record.KindAgent, "a-1", `"verdict":"not_verified"`, `"valid_until":"2021-01-01"`)
+		says(t, r, record.KindAgent, "a-2", `"valid_until":"2020-06-01"`)
+	})
+}
+
+func TestBlankTextIsIssuedAndExported(t *testing.T) {
+	request := `{"subject_type":"agent","subject_id":" ","verdict":"verified","tested_at":"2020-01-01","findings_summary":" "}`
+	parse := func(text string) (*record.Match, error) {
+		return record.ParseRequest(rt.Must(strictjson.Decode([]byte(text), 8)))
+	}
+	r := rt.Open(t, rt.SQLite(t), "")
+	rt.Must(r.Attest(t.Context(), rt.Must(parse(request)), registry.Idempotency{}))
+	if first := export(t, r); export(t, rt.Open(t, rt.SQLite(t), first)) != first {
+		t.Errorf("%s did not come back", first)
+	}
+	if _, err := parse(strings.ReplaceAll(request, `" "`, `""`)); err == nil || strings.Count(err.Error(), "is missing") != 2 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestKeyListGivesUpOnADamagedKeyTable(t *testing.T) {
+	place := rt.SQLite(t)
+	r := rt.Open(t, place, "")
+	rt.Exec(t, place, `UPDATE signing_keys SET disowned = TRUE`)
+	if _, _, err := r.KeyList(t.Context()); err == nil {
+		t.Error("a list without a current key was returned")
 	}
 }

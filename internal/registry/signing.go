@@ -38,7 +38,8 @@ func (r *Registry) SigningKeys(ctx context.Context) ([]store.SigningKey, error) 
 
 // KeyList returns the published keys, and the signer that the list names as current.
 func (r *Registry) KeyList(ctx context.Context) (npcapi.KeyList, npcapi.Signer, error) {
-	for {
+	const attempts = 5
+	for range attempts {
 		signer, err := r.Signer(ctx, npcapi.Responses)
 		if err != nil {
 			return npcapi.KeyList{}, signer, err
@@ -50,6 +51,7 @@ func (r *Registry) KeyList(ctx context.Context) (npcapi.KeyList, npcapi.Signer, 
 		}
 		// A rotation came between the two reads.
 	}
+	return npcapi.KeyList{}, npcapi.Signer{}, errors.New("the current key is not among the published ones; run: assay registry key rotate --compromised")
 }
 
 func publish(keys []store.SigningKey) npcapi.KeyList {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/assay/assay/internal/npcapi"
@@ -47,6 +48,7 @@ func (a *Agent) signPart(npcapi.Signer) {}
 
 func (a *Agent) amend(now Circumstances) {
 	a.Verdict, a.RevokedAt, a.Anchor = now.verdict(a.Verdict), now.RevokedAt, now.Anchor
+	a.ValidUntil = cmp.Or(now.EndsEarlyAt, a.ValidUntil)
 }
 
 func (a *Agent) given() any { return a }

@@ -43,7 +43,7 @@ type Receipt struct {
 func ParseRequest(body strictjson.Value) (*Match, error) {
 	f := &fields{object: body}
 	hash := f.claimHash()
-	match := readFindings(f, hash, f.subjectType(), f.text("subject_id", maxSubjectID))
+	match := readFindings(f, hash, f.subjectType(), f.verbatim("subject_id", maxSubjectID))
 	if f.get("scope").Kind() == strictjson.Null {
 		f.problem("scope", "must be an object, or left out")
 	}
@@ -69,7 +69,7 @@ func readAttestation(f *fields, now time.Time) *Match {
 	}
 	switch {
 	case subjectType != "claim" || f.get("subject_id").IsSet():
-		subjectID = f.text("subject_id", maxSubjectID)
+		subjectID = f.verbatim("subject_id", maxSubjectID)
 	case hash != "":
 		subjectID = npcapi.ClaimSubject(hash)
 	default:
@@ -83,7 +83,7 @@ func readAttestation(f *fields, now time.Time) *Match {
 			f.problem("created_at", "is in the future, so no later attestation could replace this one; leave it out")
 		}
 	}
-	// With an id made from the content, importing a file twice cannot revive a revoked claim.
+	// With an id made from the content, importing a file twice changes nothing.
 	if a.ID = f.optionalID("id"); a.ID == "" && f.err() == nil {
 		a.ID = "att_" + npcapi.Digest(npcapi.Canonical(match))[:24]
 	}
@@ -98,7 +98,7 @@ func readFindings(f *fields, hash, subjectType, subjectID string) *Match {
 			Verdict:     f.verdict(),
 			Scope:       f.nested("scope", strictjson.Object),
 			TestedAt:    f.time("tested_at"),
-			Findings:    f.text("findings_summary", maxProse),
+			Findings:    f.verbatim("findings_summary", maxProse),
 		},
 		ExpiresAt: orNull(f.optionalTime("expires_at")),
 	}}

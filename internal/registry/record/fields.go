@@ -78,6 +78,14 @@ func (f *fields) text(name string, limit int) string {
 	return f.optionalText(name, limit)
 }
 
+// verbatim is text for which, as in v1, white space alone is enough.
+func (f *fields) verbatim(name string, limit int) string {
+	if f.get(name).Text() != "" {
+		return f.optionalText(name, limit)
+	}
+	return f.text(name, limit)
+}
+
 func (f *fields) id(name string) string {
 	if !f.has(name) {
 		return ""

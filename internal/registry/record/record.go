@@ -63,6 +63,8 @@ type Circumstances struct {
 	OutOfDates bool
 	// Anchor is that of the attestation to which an agent links.
 	Anchor *Anchor
+	// EndsEarlyAt is that attestation's expiry, if it comes before the agent's own.
+	EndsEarlyAt *string
 }
 
 // An Anchor is v1's place for a blockchain reference. assay anchors nothing.
@@ -116,6 +118,23 @@ func Decode(kind Kind, answer, private []byte) (Record, error) {
 		return nil, fmt.Errorf("a stored %s is damaged: %w", kind, err)
 	}
 	return r, nil
+}
+
+// Start returns the Unix time at which a record was issued, tested or first valid.
+func Start(r Record) int64 {
+	switch r := r.(type) {
+	case *Credential:
+		return unixOr(r.IssuedAt, math.MinInt64)
+	case *Match:
+		return unixOr(r.Attestation.TestedAt, math.MinInt64)
+	}
+	return r.Index().NotBefore
+}
+
+// Vouches reports whether a record, as it was given, speaks for its subject.
+func Vouches(r Record) bool {
+	state, _ := r.Brief()
+	return state == npcapi.Valid || state == npcapi.Authentic || state == npcapi.Verified || state == npcapi.VerifiedWithCaveats
 }
 
 // Private returns what is stored with a record but never served.

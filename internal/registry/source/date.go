@@ -34,10 +34,10 @@ var spreadsheetDate = sync.OnceValue(func() *regexp.Regexp {
 // readDate returns a cell's date in full RFC 3339, so that every way of writing one
 // day gives the same record. Without a zone it is in UTC.
 func readDate(cell string, order DateOrder) (string, error) {
-	if _, err := time.Parse(time.RFC3339, cell); err == nil {
+	t, ok := npcapi.ParseTime(cell)
+	if _, err := time.Parse(time.RFC3339, cell); ok && err == nil {
 		return cell, nil
 	}
-	t, ok := npcapi.ParseTime(cell)
 	if !ok {
 		iso, err := toISO(strings.ToLower(strings.Join(strings.Fields(cell), " ")), order)
 		if err != nil {

@@ -129,7 +129,7 @@ func parseRecord(line int, text []byte, ignore []string) Row {
 		return Row{Err: fmt.Errorf("line %d: not valid JSON: %s", line, printable.Value(fault.Detail))}
 	}
 	if len(ignore) == 0 || object.Kind() != strictjson.Object {
-		return Row{line, object, err}
+		return Row{Line: line, Object: object, Err: err}
 	}
 	var kept objectText
 	for name, value := range object.Members() {

@@ -6,12 +6,17 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/strictjson"
 )
 
@@ -24,6 +29,28 @@ type Row struct {
 	Line   int
 	Object strictjson.Value
 	Err    error
+	// unread are a table's members that Err is about. Object then holds the others.
+	unread []string
+}
+
+// Item reads the row's record. The error names the line, and all that is wrong in it.
+func (r Row) Item(defaultKind record.Kind, now time.Time) (record.Item, error) {
+	if r.Err != nil && r.unread == nil {
+		return record.Item{}, r.Err
+	}
+	item, err := record.ParseItem(r.Object, defaultKind, now)
+	if r.Err == nil && err != nil {
+		return item, fmt.Errorf("line %d: %w", r.Line, err)
+	}
+	others, _ := errors.AsType[record.Problems](err)
+	others = slices.DeleteFunc(others, func(problem string) bool {
+		member, _, _ := strings.Cut(problem, " ")
+		return slices.Contains(r.unread, member)
+	})
+	if len(others) > 0 {
+		return item, fmt.Errorf("%w; %w", r.Err, others)
+	}
+	return item, r.Err
 }
 
 // Options settle what a file leaves open.
@@ -51,7 +78,7 @@ func Rows(src io.Reader, options Options) iter.Seq[Row] {
 		case len(head) == 0 && err != nil:
 		case isArray && (len(inArray) == 0 || inArray[0] == '{' || inArray[0] == ']'): // not a title such as [Draft]
 			readJSON(text, true, options, yield)
-		case bytes.HasPrefix(head, []byte("{")) || bytes.Contains(head, []byte("\n{\"")):
+		case bytes.HasPrefix(head, []byte("{")) || bytes.Contains(head, []byte("\n{\"")) && !hasHeader(head): // its first line is bad
 			readJSON(text, false, options, yield)
 		default:
 			readTable(text, options, yield)

@@ -1,15 +1,12 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/assay/assay/internal/registry/record"
 )
 
 var now = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -17,10 +14,8 @@ var now = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 // read returns each record as it would be exported, or its problem.
 func read(text string, options Options) (lines []string) {
 	for row := range Rows(strings.NewReader(text), options) {
-		if row.Err != nil {
-			lines = append(lines, row.Err.Error())
-		} else if item, err := record.ParseItem(row.Object, "", now); err != nil {
-			lines = append(lines, fmt.Sprintf("line %d: %v", row.Line, err))
+		if item, err := row.Item("", now); err != nil {
+			lines = append(lines, err.Error())
 		} else {
 			lines = append(lines, string(item.Export()))
 		}
@@ -75,6 +70,13 @@ func TestEachBadLineIsNamed(t *testing.T) {
 			header + strings.Replace(cells, "007", "1.23E+11", 1) + strings.Replace(cells, "true", "perhaps", 1) + cells + strings.Replace(cells, "a;b", "a,b", 1),
 			[]string{`line 2: id "1.23E+11" is a number`, `line 3: holder_public "perhaps"`, "{", "line 5: 10 cells"},
 		},
+		"a rounded id": {header + strings.Replace(cells, "007", "1.23457e+15", 1), []string{`line 2: id "1.23457e+15" is a number`}},
+		"a bad date and more": {
+			header + strings.NewReplacer("2026-01-25", "never", "valid", "fine").Replace(cells),
+			[]string{`line 2: issued_at "never" is not a date; write it as YYYY-MM-DD; status is "fine"`},
+		},
+		"a bad first line":  {"hello\n" + object, []string{"line 1: not valid JSON", "{"}},
+		"JSON in a cell":    {"kind,tag_id,status,name,creator,provenance\nproduct,t,authentic,n,c,\"[\n{\"\"event\"\":1}\n]\"\n", []string{"{"}},
 		"a misspelt column": {"Expiry," + header, []string{`line 1: no kind of record has a member named "Expiry"`}},
 		"a repeated column": {"ID," + header, []string{"line 1: several columns are named id"}},
 		"no header":         {cells, []string{"no row names the needed columns"}},
@@ -82,6 +84,18 @@ func TestEachBadLineIsNamed(t *testing.T) {
 		if got := read(c.text, Options{}); !slices.EqualFunc(got, c.want, strings.HasPrefix) {
 			t.Errorf("%s: got %.200q", name, got)
 		}
+	}
+}
+
+func TestAMissingStatusColumnIsNamed(t *testing.T) {
+	var problems []string
+	for row := range Rows(strings.NewReader("id,title,issuer,issued_at\nc-1,T,I,2026-01-25\n"), Options{}) {
+		if _, err := row.Item("credential", now); err != nil {
+			problems = append(problems, err.Error())
+		}
+	}
+	if len(problems) != 1 || !strings.HasPrefix(problems[0], "line 2: status is missing") {
+		t.Errorf("got %q", problems)
 	}
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,7 @@ import (
 	"github.com/assay/assay/internal/table"
 )
 
-// isHeader wants two known names, so that a title such as "Issuer; Example Institute" is passed over.
+// isHeader wants several known names, so that a title such as "Issuer; Example Institute" is passed over.
 func isHeader(keys []string) bool {
 	members, known := record.Members(), 0
 	for _, key := range keys {
@@ -23,7 +24,12 @@ func isHeader(keys []string) bool {
 			known++
 		}
 	}
-	return known >= 2 && (slices.Contains(keys, "kind") || slices.Contains(keys, "status") || slices.Contains(keys, "verdict"))
+	return known >= 3 || known == 2 && (slices.Contains(keys, "kind") || slices.Contains(keys, "status") || slices.Contains(keys, "verdict"))
+}
+
+func hasHeader(head []byte) bool {
+	_, err := table.NewReader(bytes.NewReader(head), isHeader)
+	return err == nil
 }
 
 func readTable(text io.Reader, options Options, yield func(Row) bool) {
@@ -79,6 +85,7 @@ func usedColumns(reader *table.Reader, ignore []string) ([]string, error) {
 func convertRow(row table.Row, columns []string, order DateOrder) Row {
 	var object objectText
 	var problems record.Problems
+	var unread []string
 	for i, cell := range row.Cells {
 		member := columns[i]
 		if cell == "" || member == ignored {
@@ -90,16 +97,19 @@ func convertRow(row table.Row, columns []string, order DateOrder) Row {
 		}
 		if err != nil {
 			problems = append(problems, fmt.Sprintf(`%s "%s" %v`, member, printable.Escape(printable.Cut(cell, 60)), err))
+			unread = append(unread, member)
+			continue
 		}
 		object.add(member, value)
 	}
-	if problems != nil {
-		return Row{Err: fmt.Errorf("line %d: %w", row.Line, problems)}
+	converted := parseRecord(row.Line, object.close(), nil)
+	if problems != nil && converted.Err == nil {
+		converted.Err, converted.unread = fmt.Errorf("line %d: %w", row.Line, problems), unread
 	}
-	return parseRecord(row.Line, object.close(), nil)
+	return converted
 }
 
-var roundedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`) })
+var roundedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`) })
 
 // convertCell returns the JSON for a cell that is not empty.
 func convertCell(member, cell string, order DateOrder) (json []byte, err error) {

@@ -25,6 +25,7 @@ const (
 	selectEntries = `SELECT ` + servedColumns + `,
 		e.seq, e.kind, e.id, COALESCE(e.claim_hash, ''), e.rank, e.stored_at, e.private FROM entries e `
 	newestVersion = `WHERE e.kind = $1 AND e.id = $2 ORDER BY e.seq DESC LIMIT 1`
+	notReplaced   = `NOT EXISTS (SELECT 1 FROM entries n WHERE n.kind = e.kind AND n.id = e.id AND n.seq > e.seq)`
 )
 
 func (e *Entry) servedColumns() []any {
@@ -70,7 +71,7 @@ func (q Queries) LatestClaim(ctx context.Context, hash string) (Entry, error) {
 
 // Claims returns every attestation of a claim, oldest first.
 func (q Queries) Claims(ctx context.Context, hash string) (found []Entry, err error) {
-	err = q.entries(ctx, selectEntries+`WHERE e.claim_hash = $1 ORDER BY e.rank, e.seq`, []any{hash}, func(e Entry) error {
+	err = q.entries(ctx, selectEntries+`WHERE e.claim_hash = $1 AND `+notReplaced+` ORDER BY e.rank, e.seq`, []any{hash}, func(e Entry) error {
 		found = append(found, e)
 		return nil
 	})
@@ -84,8 +85,29 @@ func (q Queries) History(ctx context.Context, visit func(Entry) error) error {
 
 // Current visits the newest version of each record, in the order of the history.
 func (q Queries) Current(ctx context.Context, visit func(Entry) error) error {
-	return q.entries(ctx, selectEntries+`WHERE e.kind <> 'revocation'
-		AND NOT EXISTS (SELECT 1 FROM entries n WHERE n.kind = e.kind AND n.id = e.id AND n.seq > e.seq) ORDER BY e.seq`, nil, visit)
+	return q.entries(ctx, selectEntries+`WHERE e.kind <> 'revocation' AND `+notReplaced+` ORDER BY e.seq`, nil, visit)
+}
+
+// HistoryOf is [Queries.History] for one record.
+func (q Queries) HistoryOf(ctx context.Context, kind record.Kind, id string, visit func(Entry) error) error {
+	return q.entries(ctx, selectEntries+`WHERE (e.kind = $1 AND e.id = $2) OR (e.kind = 'revocation' AND e.id = $3) ORDER BY e.seq`,
+		[]any{string(kind), id, string(kind) + "/" + id}, visit)
+}
+
+// Links visits each current record after the entry seq that links to an attestation.
+// basis is that attestation's answer, or nil if there is none.
+func (q Queries) Links(ctx context.Context, seq int64, visit func(kind record.Kind, answer, basis []byte) error) error {
+	const text = `SELECT e.kind, e.answer,
+		(SELECT a.answer FROM entries a WHERE a.kind = 'attestation' AND a.id = e.link ORDER BY a.seq DESC LIMIT 1)
+		FROM entries e WHERE e.seq > $1 AND e.link <> '' AND ` + notReplaced + ` ORDER BY e.seq`
+	return q.each(ctx, text, []any{seq}, func(row scanner) error {
+		var kind string
+		var answer, basis []byte
+		if err := row.Scan(&kind, &answer, &basis); err != nil {
+			return err
+		}
+		return visit(record.Kind(kind), answer, basis)
+	})
 }
 
 // LastSeq returns the place of the newest entry, or 0.
