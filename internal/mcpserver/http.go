@@ -16,6 +16,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/assay/assay/internal/httpserve"
 )
 
 // HTTPPath is where the server answers.
@@ -109,17 +111,5 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, policy HTTPPo
 		Handler: s.httpHandler(policy), MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * callCeiling, WriteTimeout: 3 * callCeiling, IdleTimeout: 2 * time.Minute,
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	draining, cancel := context.WithTimeout(context.Background(), drainTime)
-	defer cancel()
-	if server.Shutdown(draining) != nil {
-		return server.Close()
-	}
-	return nil
+	return httpserve.Until(ctx, server, listener, drainTime)
 }
