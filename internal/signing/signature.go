@@ -9,8 +9,6 @@ import (
 
 	"github.com/hiddeco/sshsig"
 	"golang.org/x/crypto/ssh"
-
-	"github.com/assay/assay/internal/restore"
 )
 
 // Suffix is added to a file's name to give its signature's.
@@ -38,7 +36,7 @@ func Sign(data []byte, key ssh.Signer) ([]byte, error) {
 }
 
 func parseSignature(armored []byte) (*sshsig.Signature, error) {
-	text := bytes.TrimSpace(bytes.TrimPrefix(restore.FromUTF16(armored), []byte("\uFEFF")))
+	text := bytes.TrimSpace([]byte(plainText(armored)))
 	signature, err := sshsig.Unarmor(text)
 	alone := bytes.HasPrefix(text, []byte("-----BEGIN")) && bytes.HasSuffix(text, []byte("-----")) && bytes.Count(text, []byte("-----")) == 4
 	if err != nil || !alone {

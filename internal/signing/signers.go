@@ -38,10 +38,17 @@ type signer struct {
 	validAfter, validBefore time.Time
 }
 
+// plainText undoes what editors do to a text file. Left alone, a bare CR would hide
+// every key after a comment, and a hidden key stays unrevoked.
+func plainText(data []byte) string {
+	text := strings.TrimPrefix(string(restore.FromUTF16(data)), "\uFEFF")
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // eachLine calls take for each line that is not blank or a comment, and places its error.
 func eachLine(data []byte, take func(line string) error) error {
 	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(string(restore.FromUTF16(data)), "\uFEFF")) {
+	for line := range strings.Lines(plainText(data)) {
 		number++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -111,9 +118,12 @@ func parseSigner(line string) (entry signer, err error) {
 }
 
 func parseKey(text string) (ssh.PublicKey, []string, error) {
+	// Every key starts so. The library would take a second one for the first one's comment.
+	if strings.Count(text, " AAAA") > 1 {
+		return nil, nil, errors.New("there is more than one key here; put each on a line of its own")
+	}
 	key, _, options, _, err := ssh.ParseAuthorizedKey([]byte(text))
-	// The library would stop at a bare CR, and so ignore whatever follows it.
-	if err != nil || strings.Contains(text, "\r") {
+	if err != nil {
 		return nil, nil, errors.New("there is no whole public key here; copy the line of the .pub file, and join any options by commas without spaces")
 	}
 	return key, options, nil

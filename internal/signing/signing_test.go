@@ -48,6 +48,7 @@ func TestVerify(t *testing.T) {
 		{`a valid-after="20260617" ` + public, "", "", ErrLapsed},
 		{"a " + public, "# lost\n" + other + public, "", ErrRevoked},
 		{"a " + public, "a " + public, "", ErrRevoked},
+		{"# team\ra " + public, "# lost\r" + strings.ReplaceAll(other+public, "\n", "\r"), "", ErrRevoked},
 	} {
 		signers, err := ParseSigners([]byte(test.allowed))
 		if err := errors.Join(err, signers.Revoke([]byte(test.revoked))); err != nil {
@@ -78,6 +79,7 @@ func TestALineThatCannotBeHonouredIsRefused(t *testing.T) {
 		"cert-authority " + public:                                   "has no principal",
 		"!a " + public:                                               "no principal",
 		public:                                                       "has no principal",
+		"a " + strings.TrimSpace(public) + " me@host" + public:       "more than one key",
 		"a " + public[:40]:                                           "no whole public key",
 		"-----BEGIN OPENSSH PRIVATE KEY-----":                        "private key",
 	} {
