@@ -4,6 +4,9 @@
 // Start with [Verify], which gives a [File] for any input. Its [Verdict] is exactly
 // what KNOBE Protocol v1 prescribes.
 //
+// [File.Permits] says what its terms allow. [Create] seals a text, [Transform] seals
+// a derivative, and [Trace] links files to their parents.
+//
 // The seal has no key. Anyone can edit a file and seal it again, so a match shows
 // integrity, not truth or authorship. The frontmatter, and anything after the
 // block, is not sealed at all.

@@ -26,6 +26,8 @@ type Group struct {
 
 // A Figure is one declared number.
 type Figure struct {
+	// Name is the protocol's name for it, such as "p_value".
+	Name  string
 	Value float64
 	// Text is the number as it is written, which shows its precision.
 	Text    string
@@ -56,7 +58,7 @@ func (v *run) record() *Record {
 	record.Declared = make([]Figure, len(welch.Quantities))
 	for i := range record.Declared {
 		value, pointer := v.figure(i)
-		record.Declared[i] = Figure{value.Float(), string(value.Raw()), pointer, locator.Locate(value.Offset()).Line}
+		record.Declared[i] = Figure{welch.Quantities[i].Name, value.Float(), string(value.Raw()), pointer, locator.Locate(value.Offset()).Line}
 	}
 	return record
 }

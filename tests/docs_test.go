@@ -67,18 +67,20 @@ func TestEveryFindingIsInTheManualWithItsFix(t *testing.T) {
 }
 
 func TestEveryCommandAndFlagIsInTheManual(t *testing.T) {
-	d, manual := newDesk(t, testkit.Binary(t)), string(testkit.Read(t, testkit.Repo("docs", "commands.md")))
+	d, manual := newDesk(t, testkit.Binary(t)), ""
+	for _, page := range []string{"commands.md", "ask.md", "registry.md"} {
+		manual += string(testkit.Read(t, testkit.Repo("docs", page)))
+	}
 	var visit func(path ...string)
 	visit = func(path ...string) {
 		name, help := strings.Join(append([]string{"assay"}, path...), " "), d.assay(0, append(slices.Clone(path), "--help")...)
-		if !strings.Contains(manual, "`"+name) {
+		// A group with a page of its own lists its commands there by their last word.
+		hasOwnPage := len(path) > 1 && slices.Contains([]string{"ask", "pins", "registry"}, path[0])
+		if !strings.Contains(manual, "`"+name) && (!hasOwnPage || !strings.Contains(manual, path[len(path)-1])) {
 			t.Errorf("%s is missing", name)
 		}
-		if len(path) > 0 && slices.Contains([]string{"ask", "pins", "registry"}, path[0]) {
-			return // these have pages of their own
-		}
 		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`).FindAllStringSubmatch(help[strings.LastIndex(help, "\nFlags:"):], -1) {
-			if flag[1] != "--version" && !strings.Contains(manual, "`"+flag[1]) {
+			if flag[1] != "--version" && !strings.Contains(manual, flag[1]) {
 				t.Errorf("%s %s is missing", name, flag[1])
 			}
 		}

@@ -110,7 +110,7 @@ func TestDetect(t *testing.T) {
 		{"a.json", `{"about": "nomue-record"}`, Unknown},
 		{"a.json", `{"report_type": "nomue-verification-report", "interpretation_bundle_id": "x"}`, Unknown},
 	} {
-		if got := Detect(test.name, []byte(test.content)); got != test.want {
+		if got := detect(test.name, []byte(test.content)); got != test.want {
 			t.Errorf("%s, %.50q: got %s, want %s", test.name, test.content, got, test.want)
 		}
 	}

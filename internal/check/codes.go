@@ -36,8 +36,8 @@ func defineUnchecked(name, title string) *Code {
 	return code
 }
 
-// CodeNamed returns one of [Codes]. Any other name is a bug.
-func CodeNamed(name string) *Code {
+// codeNamed returns one of [Codes]. Any other name is a bug.
+func codeNamed(name string) *Code {
 	return Codes[slices.IndexFunc(Codes, func(code *Code) bool { return code.Name == name })]
 }
 

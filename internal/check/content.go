@@ -12,7 +12,7 @@ import (
 
 // Bytes checks content that is already in memory. The name only helps to tell its format.
 func (o *Options) Bytes(ctx context.Context, name string, data []byte) *File {
-	return o.content(ctx, name, Detect(name, data), data)
+	return o.content(ctx, name, detect(name, data), data)
 }
 
 func (o *Options) content(ctx context.Context, path string, format Format, data []byte) *File {

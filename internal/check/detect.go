@@ -13,18 +13,18 @@ import (
 	"github.com/assay/assay/nomue"
 )
 
-// HasKnobeName reports whether a path is named *.knobe.md, in any case.
-func HasKnobeName(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".knobe.md") }
+// hasKnobeName reports whether a path is named *.knobe.md, in any case.
+func hasKnobeName(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".knobe.md") }
 
 // LikelyReported guesses from its name alone whether a file is one that assay checks.
-func LikelyReported(path string) bool { return HasKnobeName(path) || hasJSONName(path) }
+func LikelyReported(path string) bool { return hasKnobeName(path) || hasJSONName(path) }
 
 func hasJSONName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
 
-// Detect recognises a format even in a damaged file, but not in a document or a
+// detect recognises a format even in a damaged file, but not in a document or a
 // program that merely mentions it.
-func Detect(path string, data []byte) Format {
-	if HasKnobeName(path) {
+func detect(path string, data []byte) Format {
+	if hasKnobeName(path) {
 		return Knobe
 	}
 	text := restore.FromUTF16(data)

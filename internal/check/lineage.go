@@ -30,11 +30,11 @@ func Lineage(ctx context.Context, files safefile.FS, items []batch.Item) (_ *kno
 		data, release, err := batch.Read(ctx, files, item.Path, knobe.MaxSize)
 		defer release()
 		tooLarge, isTooLarge := errors.AsType[*safefile.TooLargeError](err)
-		switch named := item.Kind == batch.Named || HasKnobeName(item.Path); {
-		case err == nil && Detect(item.Path, data) == Knobe:
+		switch named := item.Kind == batch.Named || hasKnobeName(item.Path); {
+		case err == nil && detect(item.Path, data) == Knobe:
 			restored, _ := restoreKnobe(knobe.Verify(data))
 			return outcome{node: new(restored.Node(item.Path))}
-		case err == nil, !named && (hasNoContent(err) || isTooLarge && Detect(item.Path, tooLarge.Head) != Knobe):
+		case err == nil, !named && (hasNoContent(err) || isTooLarge && detect(item.Path, tooLarge.Head) != Knobe):
 			return outcome{}
 		}
 		return outcome{err: err}

@@ -42,7 +42,7 @@ func (f *File) examineRecord(result *nomue.Result) {
 		if collapses && fault.Nth > 1 {
 			continue
 		}
-		finding := f.find(CodeNamed(fault.Kind), fault.Line, fault.Message, fault.Fix)
+		finding := f.find(codeNamed(fault.Kind), fault.Line, fault.Message, fault.Fix)
 		if finding.Column = fault.Column; fault.Pointer != "" || fault.Line > 0 && fault.Kind != "syntax_error" {
 			finding.Pointer = &fault.Pointer
 		}

@@ -149,7 +149,7 @@ func (f *File) settle(strict bool) *File {
 	slices.SortStableFunc(f.Findings, func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
 	fails := len(f.Findings) > 0 && (f.Findings[0].Severity == Error || strict && f.Findings[0].Severity == Warning)
 	if fails {
-		f.Headline = CodeNamed(f.Findings[0].Code).Title
+		f.Headline = codeNamed(f.Findings[0].Code).Title
 	}
 	switch {
 	case f.Gate == Unchecked:

@@ -103,7 +103,7 @@ func (o *Options) item(ctx context.Context, item batch.Item) (file *File) {
 		}
 		return unread(item.Path, err).settle(o.Strict)
 	}
-	switch format := Detect(item.Path, data); {
+	switch format := detect(item.Path, data); {
 	case format == Unknown && (mayBeSkipped || item.Kind == batch.Found && isSignature(item.Path, data)):
 		return nil
 	case isTooLarge:

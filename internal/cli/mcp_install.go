@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,8 +42,8 @@ func (f *settingsFlags) find(command *cobra.Command, name string) (client instal
 	if client, err = install.Named(name); err != nil {
 		return client, "", usageError(command, "%v", err)
 	}
-	if f.path != "" {
-		return client, f.path, nil
+	if err := refuseEmpty(command, "config"); err != nil || f.path != "" {
+		return client, f.path, err
 	}
 	path, err = client.File(f.project)
 	return client, path, err
@@ -51,7 +52,8 @@ func (f *settingsFlags) find(command *cobra.Command, name string) (client instal
 func (a *app) installCommand() *cobra.Command {
 	command, settings := clientCommand("install", "Add assay to a client's settings",
 		"Every other setting and comment stays, and the old file is kept as a backup. A file\n"+
-			"that cannot be parsed is left alone. Server flags given here go into the entry.")
+			"that cannot be parsed is left alone. Server flags given here go into the entry,\n"+
+			"which keeps those that it has. To drop one, uninstall first.")
 	command.Example = "  assay mcp install claude-desktop\n  assay mcp install cursor --root ~/papers --read-only"
 	serverConfig := serverFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -82,10 +84,24 @@ func (a *app) installCommand() *cobra.Command {
 	return command
 }
 
+// ownPath prefers the name by which assay was run, since a link outlasts the version that it points at.
+func ownPath() (string, error) {
+	actual, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	invoked, lookErr := exec.LookPath(os.Args[0])
+	invoked, absErr := filepath.Abs(invoked)
+	if target, linkErr := filepath.EvalSymlinks(invoked); cmp.Or(lookErr, absErr, linkErr) == nil && target == actual {
+		return invoked, nil
+	}
+	return actual, nil
+}
+
 // entryFor gives absolute paths, since a client has neither the shell's PATH nor its working directory.
 func entryFor(command *cobra.Command) (install.Entry, error) {
-	binary, err := os.Executable()
-	entry := install.Entry{Command: binary, Args: []string{"mcp"}}
+	binary, err := ownPath()
+	entry := install.Entry{Command: binary, Args: []string{install.Subcommand}}
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
@@ -147,6 +163,9 @@ func (a *app) reportChange(client install.Client, change install.Change, changed
 		return
 	}
 	fmt.Fprintln(a.stdout, printable.Escape(changed))
+	if change.Args != nil {
+		fmt.Fprintln(a.stdout, "It runs: assay", printable.Escape(strings.Join(change.Args, " ")))
+	}
 	if change.Backup != "" {
 		fmt.Fprintln(a.stdout, "The old file is kept as", printable.Escape(change.Backup))
 	}

@@ -25,8 +25,8 @@ func inHome(path string) func(home, config string) []string {
 	return func(home, _ string) []string { return []string{filepath.Join(home, path)} }
 }
 
-// Clients returns every supported client.
-func Clients() []Client {
+// clients returns every supported client.
+func clients() []Client {
 	const usual = "mcpServers"
 	return []Client{
 		{Name: "claude-desktop", Title: "Claude Desktop", servers: usual, userFiles: func(_, config string) []string {
@@ -59,7 +59,7 @@ func Clients() []Client {
 
 // Names returns the name of each client.
 func Names() (names []string) {
-	for _, c := range Clients() {
+	for _, c := range clients() {
 		names = append(names, c.Name)
 	}
 	return names
@@ -68,7 +68,7 @@ func Names() (names []string) {
 // Named finds a client by its name or title, however that is spaced.
 func Named(name string) (Client, error) {
 	squeeze := strings.NewReplacer(" ", "", "-", "", "_", "").Replace
-	for _, c := range Clients() {
+	for _, c := range clients() {
 		if strings.EqualFold(squeeze(name), squeeze(c.Name)) || strings.EqualFold(squeeze(name), squeeze(c.Title)) {
 			return c, nil
 		}

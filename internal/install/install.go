@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"reflect"
 	"unicode/utf8"
@@ -20,6 +21,8 @@ import (
 )
 
 const (
+	// Subcommand is the first of an entry's arguments.
+	Subcommand = "mcp"
 	// serverKey is short because some clients limit the length of a server's and a tool's names together.
 	serverKey       = "assay"
 	maxSettingsSize = 64 << 20
@@ -67,6 +70,8 @@ type Change struct {
 	Changed bool
 	// Backup holds the file as it was, if there was one.
 	Backup string
+	// Args are those of the entry as it now stands.
+	Args []string
 }
 
 // Apply puts the entry in the settings at path, or removes ours if entry is nil.
@@ -74,6 +79,8 @@ func (c Client) Apply(path string, entry *Entry) (Change, error) {
 	// Settings are often a link into a repository of dotfiles.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if target, linkErr := os.Readlink(path); linkErr == nil && errors.Is(err, fs.ErrNotExist) {
+		return Change{}, fmt.Errorf("%s is a link to %s, which does not exist; create that file, or remove the link", path, target)
 	}
 	old, err := safefile.Read(path, maxSettingsSize)
 	exists := !errors.Is(err, fs.ErrNotExist)
@@ -87,13 +94,22 @@ func (c Client) Apply(path string, entry *Entry) (Change, error) {
 	if bytes.Equal(updated, old) || entry == nil && bytes.Equal(updated, bytes.TrimPrefix(old, []byte("\uFEFF"))) {
 		return Change{}, nil
 	}
-	change := Change{Changed: true}
+	change := Change{Changed: true, Args: c.argsIn(updated)}
 	if exists {
 		if change.Backup, err = backUp(path, old); err != nil {
 			return Change{}, err
 		}
 	}
 	return change, safefile.Write(path, updated, safefile.WriteOptions{Overwrite: exists})
+}
+
+// argsIn reads our entry's arguments from settings that rewrite has checked.
+func (c Client) argsIn(text []byte) []string {
+	all, _ := c.syntax().parse(text)
+	if ours, _ := takeEntry(all, c.servers); ours != nil {
+		return mergedArgs(ours, []string{Subcommand})
+	}
+	return nil
 }
 
 // backUp never replaces an earlier backup. Settings can hold secrets, so only the user may read it.
@@ -117,6 +133,9 @@ func (c Client) rewrite(text []byte, entry *Entry) ([]byte, error) {
 	ours, err := takeEntry(before, c.servers)
 	if err != nil {
 		return nil, err
+	}
+	if entry != nil && (ours["url"] != nil || ours["serverUrl"] != nil || ours["httpUrl"] != nil) {
+		return nil, errors.New("its entry for assay is a remote server, which assay mcp uninstall removes")
 	}
 	members := c.missingMembers(ours, entry)
 	if entry == nil && ours == nil || entry != nil && members == nil {
@@ -153,8 +172,7 @@ func takeEntry(all settings, key string) (settings, error) {
 	return ours, nil
 }
 
-// missingMembers lists what must be set for ours to be the entry. All else in it stays,
-// and so do the user's own flags, unless the entry has some.
+// missingMembers lists what must be set for ours to be the entry. All else in it stays.
 func (c Client) missingMembers(ours settings, entry *Entry) (members []member) {
 	if entry == nil {
 		return nil
@@ -168,9 +186,7 @@ func (c Client) missingMembers(ours settings, entry *Entry) (members []member) {
 		want("type", "stdio")
 	}
 	want("command", entry.Command)
-	if args, _ := ours["args"].([]any); len(entry.Args) > 1 || len(args) == 0 || args[0] != entry.Args[0] {
-		want("args", entry.Args)
-	}
+	want("args", mergedArgs(ours, entry.Args))
 	return members
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +69,29 @@ func TestAnExistingEntryKeepsTheUsersOwnSettings(t *testing.T) {
 	}
 }
 
+func TestInstallingAgainDropsNoFlag(t *testing.T) {
+	for _, test := range []struct{ old, given, want string }{
+		{`"mcp","--root","/a","--root=/b","--read-only"`, "mcp --tools knobe", "mcp --root /a --root=/b --read-only --tools knobe"},
+		{`"mcp","--root","/a","--root=/b","--read-only"`, "mcp --root /c", "mcp --read-only --root /c"},
+		{`"run","--rm","assay","mcp","--root","/d"`, "mcp", "mcp --root /d"},
+		{`"--yes","other"`, "mcp", "mcp"},
+	} {
+		path := testkit.Write(t, t.TempDir(), "settings", []byte(`{"mcpServers": {"assay": {"args": [`+test.old+`]}}}`))
+		change, err := client(t, "cursor").Apply(path, &Entry{"assay", strings.Fields(test.given)})
+		want := strings.Fields(test.want)
+		if err != nil || !slices.Equal(change.Args, want) || !bytes.Contains(testkit.Read(t, path), encode(want)) {
+			t.Errorf("%s over %s: got %q, %v", test.given, test.old, change.Args, err)
+		}
+	}
+}
+
+func TestUninstallingKeepsACommentBeforeTheComma(t *testing.T) {
+	got, err := client(t, "cursor").rewrite([]byte("{\"mcpServers\":{\"assay\":{}\n// about y\n,\"y\":{}}}"), nil)
+	if want := "{\"mcpServers\":{\n// about y\n\"y\":{}}}"; err != nil || string(got) != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 	for _, test := range []struct{ client, content, want string }{
 		{"cursor", "{\n\"mcpServers\": {", "line 2"},
@@ -75,6 +99,7 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 		{"cursor", `{"mcpServers": []}`, "not a table of servers"},
 		{"cursor", `{"mcpServers": {}, "mcpServers": {}}`, "appears twice"},
 		{"cursor", "\xFF\xFE{\x00}\x00", "not UTF-8"},
+		{"codex", "[mcp_servers.assay]\nurl = 'https://assay.example'\n", "remote server"},
 		{"codex", "a = 1\nb = \n", "line 2"},
 		{"codex", "mcp_servers = { other = { command = 'x' } }\n", "cannot edit safely"},
 	} {

@@ -105,6 +105,9 @@ func (l jsonLayout) member(object *hujson.Object, depth int, name string) *hujso
 func remove(object *hujson.Object, at int) {
 	gone := object.Members[at]
 	object.Members = slices.Delete(object.Members, at, at+1)
+	if len(bytes.TrimSpace(gone.Value.AfterExtra)) > 0 {
+		gone.Name.BeforeExtra = slices.Concat(gone.Name.BeforeExtra, gone.Value.AfterExtra)
+	}
 	next := &object.AfterExtra
 	if at < len(object.Members) {
 		next = &object.Members[at].Name.BeforeExtra

@@ -27,11 +27,19 @@ type statement struct {
 	keys     []string // the dotted name of a header, or the first key of a value
 }
 
+// endsValue reports whether a value of several lines could end on this one.
+func endsValue(line []byte) bool {
+	return bytes.ContainsAny(line, "]}") || bytes.Contains(line, []byte(`"""`)) || bytes.Contains(line, []byte("'''"))
+}
+
 // statements splits valid TOML. A value can span lines, so lines are gathered until they parse.
 func statements(text []byte) (list []statement) {
 	var pending []byte
 	for line := range bytes.Lines(text) {
-		pending = append(pending, line...)
+		continues := len(pending) > 0
+		if pending = append(pending, line...); continues && !endsValue(line) {
+			continue
+		}
 		parsed, err := parseTOML(pending)
 		if err != nil {
 			continue

@@ -23,7 +23,13 @@ import (
 // HTTPPath is where the server answers.
 const HTTPPath = "/mcp"
 
-const minTokenLength = 16
+const (
+	minTokenLength = 16
+	// A request up to smallRequest bytes never waits behind larger ones.
+	smallRequest = 64 << 10
+	// uploadTime is how long a request may hold its share of memory before its body has come.
+	uploadTime = 30 * time.Second
+)
 
 // An HTTPPolicy says who may call over HTTP.
 type HTTPPolicy struct {
@@ -75,7 +81,7 @@ func (s *Server) httpHandler(policy HTTPPolicy) http.Handler {
 		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxMessageSize, PropagateRequestCancellation: true,
 		DisableLocalhostProtection: true, // allowsHost does this, and knows the names of a proxy
 	})
-	inFlight := semaphore.NewWeighted(maxInFlight)
+	small, large := semaphore.NewWeighted(maxInFlight/4), semaphore.NewWeighted(maxInFlight)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !policy.allowsHost(r.Host):
@@ -90,12 +96,15 @@ func (s *Server) httpHandler(policy HTTPPolicy) http.Handler {
 		case r.ContentLength > maxMessageSize:
 			http.Error(w, fmt.Sprintf("the message is larger than the limit of %d MiB", maxMessageSize>>20), http.StatusRequestEntityTooLarge)
 		default:
-			size := r.ContentLength
+			size, inFlight := r.ContentLength, large
 			if size < 0 {
-				size = maxMessageSize / 4 // unknown; this lets four be read at once
+				size = maxMessageSize / 4 // unknown; this lets a few be read at once
+			} else if size <= smallRequest {
+				inFlight = small
 			}
 			if weight := weightOf(size, 1); inFlight.Acquire(r.Context(), weight) == nil {
 				defer inFlight.Release(weight)
+				_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)) // ReadTimeout remains otherwise
 				protocol.ServeHTTP(w, r)
 			}
 		}

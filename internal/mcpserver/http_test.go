@@ -2,11 +2,13 @@ package mcpserver
 
 import (
 	"context"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -56,6 +58,27 @@ func TestWhoMayCallOverHTTP(t *testing.T) {
 			t.Errorf("%+v was accepted", policy)
 		}
 	}
+}
+
+func TestStalledUploadsDoNotHoldUpASmallRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := newServer(t, Config{}).httpHandler(HTTPPolicy{Loopback: true})
+		post := func(body io.Reader, size int) int {
+			request, reply := httptest.NewRequest(http.MethodPost, "http://localhost"+HTTPPath, body), httptest.NewRecorder()
+			request.ContentLength, request.Header = int64(size), http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+			handler.ServeHTTP(reply, request)
+			return reply.Code
+		}
+		for range 2 {
+			body, sender := io.Pipe()
+			defer sender.Close()
+			go post(body, maxMessageSize)
+		}
+		synctest.Wait()
+		if code := post(strings.NewReader(ping(1)), len(ping(1))); code != http.StatusOK {
+			t.Errorf("got %d", code)
+		}
+	})
 }
 
 func TestToolsOverHTTP(t *testing.T) {

@@ -68,3 +68,17 @@ func TestConfine(t *testing.T) {
 		t.Error("an FS without folders wrote a file")
 	}
 }
+
+func TestAReplacedFileKeepsItsOwner(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chown(path, 1234, 4321)); err != nil {
+		t.Skip("only root can give a file away")
+	}
+	if err := Write(path, []byte("new"), WriteOptions{Overwrite: true}); err != nil {
+		t.Fatal(err)
+	}
+	var now syscall.Stat_t
+	if err := syscall.Stat(path, &now); err != nil || now.Uid != 1234 || now.Gid != 4321 {
+		t.Errorf("the owner is %d:%d, %v", now.Uid, now.Gid, err)
+	}
+}

@@ -98,13 +98,14 @@ func missingFolders(sys system, folder string) (missing []string) {
 	return missing
 }
 
-// create writes a new file durably, with the mode of the one that it replaces, if any.
+// create writes a new file durably, with the owner and mode of the one that it replaces, if any.
 func create(sys system, name string, data []byte, mode fs.FileMode, replaces fs.FileInfo) error {
 	file, err := sys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	if replaces != nil {
+		keepOwner(file, replaces)
 		err = file.Chmod(replaces.Mode().Perm())
 	}
 	if err == nil {

@@ -146,7 +146,7 @@ func (w *writer) number(v Value) {
 	case math.IsInf(x, 0):
 		w.fail(Overflow, v, overflowDetail)
 	case w.JCS:
-		w.out = AppendNumber(w.out, x)
+		w.out = appendNumber(w.out, x)
 	case w.QuoteNumbers && x == math.Trunc(x) && math.Abs(x) < 1e16:
 		w.out = strconv.AppendInt(w.out, int64(x), 10)
 	default:

@@ -96,8 +96,8 @@ func shorten(token []byte, keep int) []byte {
 	return strconv.AppendInt(out, power, 10)
 }
 
-// AppendNumber appends a finite x as ECMAScript and RFC 8785 print it.
-func AppendNumber(dst []byte, x float64) []byte {
+// appendNumber appends a finite x as ECMAScript and RFC 8785 print it.
+func appendNumber(dst []byte, x float64) []byte {
 	switch size := math.Abs(x); {
 	case size == 0:
 		return append(dst, '0')
@@ -111,8 +111,8 @@ func AppendNumber(dst []byte, x float64) []byte {
 	return dst
 }
 
-// FormatNumber is [AppendNumber] for messages.
-func FormatNumber(x float64) string { return string(AppendNumber(nil, x)) }
+// FormatNumber is [appendNumber] for messages.
+func FormatNumber(x float64) string { return string(appendNumber(nil, x)) }
 
 // appendPythonFloat appends a finite x so that it never reads as an integer.
 func appendPythonFloat(dst []byte, x float64) []byte {

@@ -58,7 +58,7 @@ func (v Value) PointerTo(offset int) string {
 		case !child.Exists():
 			return pointer.String()
 		case childName.Exists():
-			pointer.WriteString(PointerStep(childName.Text()))
+			pointer.WriteString(pointerStep(childName.Text()))
 		default:
 			pointer.WriteString("/" + strconv.Itoa(childIndex))
 		}
@@ -67,7 +67,7 @@ func (v Value) PointerTo(offset int) string {
 	return pointer.String()
 }
 
-// PointerStep returns the part of an RFC 6901 pointer that selects a member.
-func PointerStep(name string) string {
+// pointerStep returns the part of an RFC 6901 pointer that selects a member.
+func pointerStep(name string) string {
 	return "/" + strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
 }
