@@ -69,7 +69,7 @@ func (im *importer) putAgain(ctx context.Context, row sealedRow, old store.Entry
 		return nil
 	}
 	im.result.SignedAnew++
-	return im.tx.Append(ctx, row.entry)
+	return im.tx.Append(ctx, im.seal(stored, im.issuer)) // an undated row would move created_at
 }
 
 // keepRevoked sees to it that a revoked record stays so, by a revocation under a

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/assay/assay/internal/npcapi"
 	"github.com/assay/assay/internal/registry"
@@ -153,6 +154,7 @@ func TestImportSignsAnewAfterAnIssuerKeyIsDisowned(t *testing.T) {
 		r := rt.Open(t, place, rt.Records+strings.NewReplacer("2020", "2021", "verified", "not_verified").Replace(claimAsJSON))
 		rt.Must(r.Revoke(t.Context(), record.KindCredential, "c-1", ""))
 		exported := export(t, r)
+		r.Now = func() time.Time { return time.Now().Add(time.Hour) } // signing anew must not date a record anew
 		rt.Must(r.Rotate(t.Context(), npcapi.Records, true))
 		if problems := audit(t, r); len(problems) != 8 || !strings.Contains(problems[0], "import it again") {
 			t.Errorf("got %q", problems)

@@ -31,7 +31,7 @@ write("a.knobe.md", assay(0, "knobe", "create", "text.md", ...fields, "--extra-f
 write(`b <img src=x onerror=alert(1)> [1] %.knobe.md`, assay(0, "knobe", "transform", "text.md", "--from", "a.knobe.md", ...fields) + markup);
 write("table.csv", "x,y\n1.5,3\n2.5,4.5\n2,6\n");
 const quoted = `"${markup.replaceAll('"', '""')}"`;
-const record = assay(0, "nomue", "create", "table.csv", "--columns", "x,y", "--labels", `${quoted},${quoted}`, "--outcome-label", markup, "--unit-type", markup, "--independent");
+const record = assay(0, "nomue", "create", "table.csv", "--columns", "x,y", "--labels", `${quoted},"2${quoted.slice(1)}`, "--outcome-label", markup, "--unit-type", markup, "--independent");
 write("c.json", record);
 write("d.json", record.replace(/"lower": [^,]+/, '"lower": -1.7e308').replace(/"upper": \S+/, '"upper": 1.7e308'));
 write("e.json", record.replace('"record_type"', `${JSON.stringify(markup)}: 1, "record_type"`));
