@@ -82,7 +82,7 @@ var awkward = rapid.Map(rapid.SliceOf(rapid.OneOf(rapid.StringN(0, 4, -1), rapid
 }))), func(parts []string) string { return strings.Join(parts, "") })
 
 func TestWhateverIsCreatedVerifies(t *testing.T) {
-	accepted := 0
+	accepted, refused := 0, 0
 	testkit.Property(t, func(t *rapid.T) {
 		d := knobe.Draft{Title: awkward.Draw(t, "title"), License: awkward.Draw(t, "license") + "L", ContentType: awkward.Draw(t, "type"), Body: awkward.Draw(t, "body")}
 		file, err := knobe.Create(d)
@@ -90,6 +90,7 @@ func TestWhateverIsCreatedVerifies(t *testing.T) {
 			if !strings.Contains(err.Error(), "BEGIN marker") && !strings.Contains(err.Error(), "does not assign") {
 				t.Fatal(err)
 			}
+			refused++
 			return
 		}
 		accepted++
@@ -109,8 +110,8 @@ func TestWhateverIsCreatedVerifies(t *testing.T) {
 			}
 		}
 	})
-	if accepted < 50 {
-		t.Errorf("only %d drafts were accepted", accepted)
+	if accepted <= refused {
+		t.Errorf("%d drafts were accepted, and %d refused", accepted, refused)
 	}
 }
 
