@@ -2,8 +2,6 @@ package check
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 
 	"github.com/assay/assay/knobe"
@@ -41,8 +39,7 @@ func (o *Options) content(ctx context.Context, path string, format Format, data 
 		}
 	}
 	if o.FileHashes {
-		sum := sha256.Sum256(data)
-		file.SHA256 = hex.EncodeToString(sum[:])
+		file.SHA256 = fileHash(data)
 	}
 	return file.settle(o.Strict)
 }

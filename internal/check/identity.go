@@ -17,12 +17,17 @@ func ParseHash(text string) (string, error) {
 	return digits, nil
 }
 
+func fileHash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
 // expectHash holds a file to the hash that its reader was told. computed is empty
 // if the file is too broken to have one.
 func (f *File) expectHash(want, computed string, data []byte) {
 	var message string
 	fix := "This is not the version that you were told of. Get that one, or confirm the new hash with its author."
-	switch sum := sha256.Sum256(data); {
+	switch {
 	case computed == want && (f.SealedHash != "" || f.Format == Nomue):
 		f.check("expected_hash", Passed, "the sealed content has the expected hash")
 		f.Headline += "; expected hash"
@@ -30,7 +35,7 @@ func (f *File) expectHash(want, computed string, data []byte) {
 	case computed == want:
 		message = "the payload has the expected hash, but that does not vouch for this text: it takes one seal, with a body hash that matches"
 		fix = "Get a copy whose text is sealed and unchanged."
-	case hex.EncodeToString(sum[:]) == want:
+	case fileHash(data) == want:
 		message = "the expected value is the SHA-256 of the whole file, not a payload hash or a content digest"
 		fix = "Check that kind of hash with sha256sum."
 	case computed == "":

@@ -219,11 +219,11 @@ func (s *asker) unchecked(subject string, cause error) {
 }
 
 func (s *asker) writeErrorLine(subject string, cause error) {
-	_, _ = s.stdout.Write(strictjson.ForTerminal(strictjson.Marshal(struct {
+	_, _ = s.stdout.Write(strictjson.MarshalForTerminal(struct {
 		Kind    npc.Kind `json:"subject_kind"`
 		Subject string   `json:"subject_id"`
 		Error   string   `json:"error"`
-	}{s.kind, subject, cause.Error()}, strictjson.Compact)))
+	}{s.kind, subject, cause.Error()}, strictjson.Compact))
 	_ = s.stdout.Flush() // an error stays in the writer, for Main
 }
 

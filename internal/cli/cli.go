@@ -24,9 +24,8 @@ import (
 	"github.com/assay/assay/internal/version"
 )
 
-// The exit codes of every command but the drop-in ones, which keep their protocol's.
+// The exit codes, after 0, of every command but the drop-in ones, which keep their protocol's.
 const (
-	exitHolds       = 0
 	exitDoesNotHold = 1
 	exitUnchecked   = 2
 )
@@ -162,7 +161,7 @@ func (a *app) read(path string, limit int64) ([]byte, error) {
 
 // printJSON writes one of assay's own types.
 func (a *app) printJSON(value any) {
-	_, _ = a.stdout.Write(strictjson.ForTerminal(strictjson.Marshal(value, strictjson.Indented)))
+	_, _ = a.stdout.Write(strictjson.MarshalForTerminal(value, strictjson.Indented))
 }
 
 // printExact writes a protocol's JSON byte for byte, unless a terminal would obey some of it.

@@ -122,7 +122,7 @@ func (a *app) seal(flags sealFlags, m *manuscript.Manuscript, originals []*knobe
 		Warnings    []string       `json:"warnings,omitempty"`
 		Path        string         `json:"path,omitempty"`
 		Text        string         `json:"text,omitempty"`
-	}{PayloadHash: file.Verdict.Computed, Verdict: file.Verdict, Warnings: render.MoreOpen(file, originals)}
+	}{PayloadHash: file.Verdict.Computed, Verdict: file.Verdict}
 	if flags.output.isFile() {
 		result.Path = flags.output.path
 	}
@@ -132,6 +132,7 @@ func (a *app) seal(flags sealFlags, m *manuscript.Manuscript, originals []*knobe
 		return err
 	}
 	if *flags.asJSON {
+		result.Warnings = render.MoreOpen(file, originals)
 		for _, original := range originals {
 			result.Originals = append(result.Originals, original.Permits("transform"))
 		}

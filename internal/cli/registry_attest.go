@@ -82,7 +82,7 @@ func (d draft) check(scope string) (*record.Match, error) {
 		return nil, errors.New("name a claim with --claim or --file, or another subject with --subject-type and --subject-id")
 	}
 	d.Scope, d.TestedAt = json.RawMessage(scope), cmp.Or(d.TestedAt, npcapi.FormatTime(time.Now()))
-	return record.ParseRequest(strictjson.Parse(strictjson.Marshal(d, strictjson.Compact), strictjson.Limits{}).Root())
+	return record.ParseRequest(strictjson.ValueOf(d))
 }
 
 func (o *operator) attestCommand() *cobra.Command {

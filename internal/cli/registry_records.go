@@ -128,7 +128,7 @@ func (o *operator) listCommand() *cobra.Command {
 
 func writeListing(w io.Writer, line registry.Listing, asJSON bool) (err error) {
 	if asJSON {
-		_, err = w.Write(strictjson.ForTerminal(strictjson.Marshal(line, strictjson.Compact)))
+		_, err = w.Write(strictjson.MarshalForTerminal(line, strictjson.Compact))
 		return err
 	}
 	_, err = fmt.Fprintln(w, printable.Escape(fmt.Sprintf("%s  %-11s  %-28s  %-12s  %s",

@@ -191,7 +191,7 @@ func (c Client) missingMembers(ours settings, entry *Entry) (members []member) {
 }
 
 func encode(value any) []byte {
-	return bytes.TrimSpace(strictjson.ForTerminal(strictjson.Marshal(value, strictjson.Compact)))
+	return bytes.TrimSpace(strictjson.MarshalForTerminal(value, strictjson.Compact))
 }
 
 func lineEnd(text []byte) string {

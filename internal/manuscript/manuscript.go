@@ -80,7 +80,7 @@ func (m *Manuscript) decode(data []byte) ([]byte, error) {
 		text, m.Notes = restore.FromWindows1252(text), append(m.Notes, "the file is not UTF-8, and was read as Windows-1252; check its accents")
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
+	return restore.ToLF(text), nil
 }
 
 // split is more lenient than the protocol: frontmatter that went unnoticed would be

@@ -127,7 +127,7 @@ func reportResult(files []*check.File, offset int, summary check.Summary) *mcp.C
 		fmt.Fprintf(&out, "\n%s remain, any that did not pass first. For them, call again with offset %d.\n", printable.Count(total-shown, "more file"), shown)
 	}
 	text.Limits()
-	return textResult(out.String(), string(strictjson.ForTerminal(strictjson.Marshal(page, strictjson.Compact))))
+	return textResult(out.String(), string(strictjson.MarshalForTerminal(page, strictjson.Compact)))
 }
 
 // shorten cuts what a hostile file could make larger than a client accepts.

@@ -109,6 +109,6 @@ func textResult(texts ...string) *mcp.CallToolResult {
 
 // jsonText is a block of JSON in which nothing invisible can hide.
 func jsonText(value any) string {
-	text := strictjson.ForTerminal(strictjson.Marshal(value, strictjson.Indented))
+	text := strictjson.MarshalForTerminal(value, strictjson.Indented)
 	return string(text[:len(text)-1])
 }

@@ -54,5 +54,5 @@ func (l *list) end(closing string) {
 }
 
 func encode(value any) []byte {
-	return bytes.TrimSuffix(strictjson.ForTerminal(strictjson.Marshal(value, strictjson.Compact)), []byte("\n"))
+	return bytes.TrimSuffix(strictjson.MarshalForTerminal(value, strictjson.Compact), []byte("\n"))
 }

@@ -41,6 +41,9 @@ func FromWindows1252(data []byte) []byte {
 	return text
 }
 
+// ToLF ends every line in LF, where it ended in CRLF or a bare CR.
+func ToLF(text []byte) []byte { return replace(replace(text, "\r\n", "\n"), "\r", "\n") }
+
 // FromMojibake undoes reading UTF-8 as Windows-1252 or Latin-1, as in "cafÃ©". It
 // goes character by character, since later damage may have added others.
 func FromMojibake(text []byte) []byte {

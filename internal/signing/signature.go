@@ -36,7 +36,7 @@ func Sign(data []byte, key ssh.Signer) ([]byte, error) {
 }
 
 func parseSignature(armored []byte) (*sshsig.Signature, error) {
-	text := bytes.TrimSpace([]byte(plainText(armored)))
+	text := bytes.TrimSpace(plainText(armored))
 	signature, err := sshsig.Unarmor(text)
 	alone := bytes.HasPrefix(text, []byte("-----BEGIN")) && bytes.HasSuffix(text, []byte("-----")) && bytes.Count(text, []byte("-----")) == 4
 	if err != nil || !alone {

@@ -40,15 +40,14 @@ type signer struct {
 
 // plainText undoes what editors do to a text file. Left alone, a bare CR would hide
 // every key after a comment, and a hidden key stays unrevoked.
-func plainText(data []byte) string {
-	text := strings.TrimPrefix(string(restore.FromUTF16(data)), "\uFEFF")
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+func plainText(data []byte) []byte {
+	return restore.ToLF(bytes.TrimPrefix(restore.FromUTF16(data), []byte("\uFEFF")))
 }
 
 // eachLine calls take for each line that is not blank or a comment, and places its error.
 func eachLine(data []byte, take func(line string) error) error {
 	number := 0
-	for line := range strings.Lines(plainText(data)) {
+	for line := range strings.Lines(string(plainText(data))) {
 		number++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue

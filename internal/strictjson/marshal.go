@@ -32,6 +32,12 @@ func Marshal(v any, layout Layout) []byte {
 	return layout.Apply(unescapeSeparators(buffer.Bytes()))
 }
 
+// MarshalForTerminal is [Marshal], made safe to show by [ForTerminal].
+func MarshalForTerminal(v any, layout Layout) []byte { return ForTerminal(Marshal(v, layout)) }
+
+// ValueOf returns one of our own types as a parsed value.
+func ValueOf(v any) Value { return Parse(Marshal(v, Compact), Limits{}).Root() }
+
 // Apply lays out compact JSON. A text that is both long and deep stays compact,
 // since indenting it could multiply its size by hundreds.
 func (l Layout) Apply(compact []byte) []byte {

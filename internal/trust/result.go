@@ -57,5 +57,5 @@ func ResultJSON(answer *npc.Answer, asked string, layout strictjson.Layout) []by
 			result = append(append(append(append(result, ','), name.Raw()...), ':'), value.Raw()...)
 		}
 	}
-	return strictjson.ForTerminal(strictjson.Marshal(json.RawMessage(append(result, '}')), layout))
+	return strictjson.MarshalForTerminal(json.RawMessage(append(result, '}')), layout)
 }

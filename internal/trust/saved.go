@@ -68,7 +68,7 @@ func EncodeAnswer(url string, answer *npc.Answer, claimText string) []byte {
 	} else {
 		file.Received = e.Received
 	}
-	return strictjson.ForTerminal(strictjson.Marshal(file, strictjson.Indented))
+	return strictjson.MarshalForTerminal(file, strictjson.Indented)
 }
 
 // IsSavedAnswer reports whether data is a saved answer, or what is left of one. It

@@ -35,7 +35,7 @@ func decodeVersioned(data []byte, format string, into any) error {
 	if err := json.Unmarshal(data, into); err != nil {
 		return fmt.Errorf("a member is malformed: %s", printable.Value(err.Error()))
 	}
-	written := strictjson.Parse(strictjson.Marshal(into, strictjson.Compact), strictjson.Limits{}).Root()
+	written := strictjson.ValueOf(into)
 	if name, found := extraMember(root, written); found {
 		return fmt.Errorf(`the member "%s" does not belong in it`, printable.Value(name))
 	}

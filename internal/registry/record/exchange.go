@@ -85,7 +85,7 @@ func (item Item) Export() []byte {
 	add := func(name string, value []byte) {
 		line = append(append(line, `,"`+name+`":`...), value...)
 	}
-	for name, value := range asValue(item.Record.given()).Members() {
+	for name, value := range strictjson.ValueOf(item.Record.given()).Members() {
 		if value.IsSet() && !IsComputed(name.Text()) {
 			add(name.Text(), value.Raw())
 		}

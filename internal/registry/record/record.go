@@ -85,7 +85,7 @@ func (s *signedWhole) wholeSignature() **npcapi.Signature { return &s.Whole }
 // Seal signs a record and returns its canonical answer.
 func Seal(r Record, issuer npcapi.Signer) []byte {
 	r.signPart(issuer)
-	message, err := npcapi.WholeRecordBytes(asValue(r))
+	message, err := npcapi.WholeRecordBytes(strictjson.ValueOf(r))
 	if err != nil {
 		panic(fmt.Sprintf("record: a checked %T has no canonical form: %v", r, err))
 	}
@@ -143,10 +143,6 @@ func Private(r Record) []byte {
 		return []byte(credential.privateHolder)
 	}
 	return nil
-}
-
-func asValue(v any) strictjson.Value {
-	return strictjson.Parse(strictjson.Marshal(v, strictjson.Compact), strictjson.Limits{}).Root()
 }
 
 func unixOr(text string, otherwise int64) int64 {
