@@ -26,6 +26,13 @@ func newDesk(t *testing.T, binary string) *desk {
 	return &desk{t, binary, t.TempDir(), []string{"PATH=" + os.Getenv("PATH"), "ASSAY_HOME=" + t.TempDir()}}
 }
 
+// within returns the same desk, reporting to a subtest.
+func (d *desk) within(t *testing.T) *desk {
+	inner := *d
+	inner.t = t
+	return &inner
+}
+
 // exec runs a program, which must exit with the given code, and returns both of its outputs.
 func (d *desk) exec(exitCode int, stdin []byte, program string, args ...string) (stdout, stderr string) {
 	d.t.Helper()

@@ -28,6 +28,8 @@ jobs:
     container: golang:1.26-bookworm # .ci/run installs Debian's packages
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # .ci/api compares with the released commit
       - uses: actions/setup-node@v4
         with:
           node-version: 22
