@@ -14,8 +14,8 @@ builds:
     flags: [-trimpath, -buildvcs=false]
     ldflags:
       - -s -w
-      - -X github.com/assay/assay/internal/version.number={{ .Version }}
-      - -X github.com/assay/assay/internal/version.commit={{ .FullCommit }}
+      - -X github.com/assay/assay/internal/sys/version.number={{ .Version }}
+      - -X github.com/assay/assay/internal/sys/version.commit={{ .FullCommit }}
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
       post: go run ./packaging/bundle pack {{ .Version }} {{ .Os }} {{ .Arch }} "{{ .Path }}"

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/envelope"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/envelope"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 var requiredStrings = []string{

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/envelope"
-	"github.com/assay/assay/internal/frontmatter"
-	"github.com/assay/assay/internal/nfc"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/envelope"
+	"github.com/assay/assay/internal/format/frontmatter"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // Create seals a draft. What it returns has been verified: it conforms, has one

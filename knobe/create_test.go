@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/knobe"
 )

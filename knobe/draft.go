@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/nfc"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Draft is new work to seal. Only License must be given. The JSON members keep

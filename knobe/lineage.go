@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A Node is what [Trace] needs of one file. It does not hold the file's content.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // terms are the parts of a payload that limit its derivatives.

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/knobe"
 )

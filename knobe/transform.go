@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/nfc"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Derivation names the works that a draft derives from.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A State says whether a file matches its seal.

@@ -23,9 +23,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/assay/assay/internal/envelope"
-	"github.com/assay/assay/internal/nfc"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/envelope"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // MaxSize is the size limit in bytes.

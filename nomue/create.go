@@ -10,9 +10,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/stats/welch"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A Study is what [Create] makes a Record of.

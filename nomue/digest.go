@@ -7,7 +7,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // Canonicalize returns the text that a Record's digest covers: the RFC 8785 form

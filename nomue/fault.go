@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A Fault is one reason for a refusal or a failed check. It is not part of the

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/version"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/version"
 )
 
 const (

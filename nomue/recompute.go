@@ -3,8 +3,8 @@ package nomue
 import (
 	"fmt"
 
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/stats/welch"
 )
 
 func runTest(groups [2]Group) (welch.Result, welch.Failure) {

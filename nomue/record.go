@@ -3,8 +3,8 @@ package nomue
 import (
 	"strconv"
 
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/stats/welch"
 )
 
 // A Record is the data and the declared test of a conforming Record.

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // The constants of the supported profile.

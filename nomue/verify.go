@@ -15,7 +15,7 @@ package nomue
 import (
 	"time"
 
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A Standing is what an answer amounts to, once its dates are compared with the clock.
@@ -110,7 +110,7 @@ func (a *Answer) finding() string {
 		if t.IsZero() {
 			return ""
 		}
-		return words + npcapi.FormatTime(t)
+		return words + npcwire.FormatTime(t)
 	}
 	switch a.Standing {
 	case InForce:

@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/httpsig"
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
 
-var claimHash = npcapi.ClaimHash("It floats")
+var claimHash = npcwire.ClaimHash("It floats")
 
-func canonical(text string) string { return string(npcapi.Canonical(json.RawMessage(text))) }
+func canonical(text string) string { return string(npcwire.Canonical(json.RawMessage(text))) }
 
 // record returns a question, and the answer about its subject that has the given members.
 func record(kind npc.Kind, members string) (npc.Question, string) {
@@ -90,7 +90,7 @@ func TestAnswersThatDoNotFitAreWithheld(t *testing.T) {
 		{200, `{"id":"c-1","status":"revoked","status":"valid"}`, "strict JSON"},
 		{200, `planted`, "strict JSON"},
 		{200, `{"a":` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + `}`, "levels"},
-		{200, `{"a":"` + strings.Repeat("x", npcapi.MaxAnswer) + `"}`, "4 MiB"},
+		{200, `{"a":"` + strings.Repeat("x", npcwire.MaxAnswer) + `"}`, "4 MiB"},
 	} {
 		f := newFake(t)
 		f.status, f.body = c.status, c.body
@@ -133,21 +133,21 @@ func TestBindingToAnythingElseFails(t *testing.T) {
 
 func TestAPromiseToBindNeedsNoPin(t *testing.T) {
 	f := newFake(t)
-	f.keys.Extensions = []string{npcapi.BindingExtension}
+	f.keys.Extensions = []string{npcwire.BindingExtension}
 	refuses(t, f.pinning(&pins{}), "not bound")
 }
 
 func TestRecordSignatures(t *testing.T) {
 	signedBy := func(key string, signed any) string {
-		return fmt.Sprintf(`"key_id":%q,"signature":%q`, key, signer(key).Sign(npcapi.Canonical(signed)).Value)
+		return fmt.Sprintf(`"key_id":%q,"signature":%q`, key, signer(key).Sign(npcwire.Canonical(signed)).Value)
 	}
-	credential := npcapi.SignedCredential{ID: "c-1", Status: "valid"}
+	credential := npcwire.SignedCredential{ID: "c-1", Status: "valid"}
 	attestation := func(subject, verdict string) string {
-		signed := npcapi.SignedAttestation{ID: "att_1", SubjectType: "claim", SubjectID: subject, Verdict: "verified", Scope: []byte("{}")}
+		signed := npcwire.SignedAttestation{ID: "att_1", SubjectType: "claim", SubjectID: subject, Verdict: "verified", Scope: []byte("{}")}
 		anchored := signed
 		anchored.Verdict = verdict
 		return fmt.Sprintf(`"id":"att_1","verdict":%q,"scope":{},"onchain_anchor":{"hash":%q},%s`,
-			verdict, npcapi.Digest(npcapi.Canonical(anchored)), signedBy("issuer", signed))
+			verdict, npcwire.Digest(npcwire.Canonical(anchored)), signedBy("issuer", signed))
 	}
 	for _, c := range []struct {
 		kind    npc.Kind
@@ -155,12 +155,12 @@ func TestRecordSignatures(t *testing.T) {
 		want    npc.RecordSignature
 	}{
 		{npc.Credential, `"status":"valid",` + signedBy("issuer", credential), npc.RecordValid},
-		{npc.Credential, `"status":"valid",` + signedBy("issuer", npcapi.SignedCredential{ID: "c-1", Status: "revoked"}), npc.RecordInvalid},
+		{npc.Credential, `"status":"valid",` + signedBy("issuer", npcwire.SignedCredential{ID: "c-1", Status: "revoked"}), npc.RecordInvalid},
 		{npc.Credential, `"status":"valid","record_signature":{` + signedBy("issuer", "else") + `},` + signedBy("issuer", credential), npc.RecordInvalid},
 		{npc.Credential, `"status":"valid",` + signedBy("stranger", credential), npc.RecordNotCheckable},
 		{npc.Credential, `"status":"valid","key_id":"","signature":""`, npc.RecordNotCheckable},
-		{npc.Claim, attestation(npcapi.ClaimSubject(claimHash), "verified"), npc.RecordValid},
-		{npc.Claim, attestation(npcapi.ClaimSubject(claimHash), "verified_with_caveats"), npc.RecordInvalid},
+		{npc.Claim, attestation(npcwire.ClaimSubject(claimHash), "verified"), npc.RecordValid},
+		{npc.Claim, attestation(npcwire.ClaimSubject(claimHash), "verified_with_caveats"), npc.RecordInvalid},
 		{npc.Claim, attestation("unconventional", "verified"), npc.RecordNotCheckable},
 	} {
 		f := newFake(t)
@@ -175,7 +175,7 @@ func TestRecordSignatures(t *testing.T) {
 
 func TestARegistryThatBindsMustSignRecordsWhole(t *testing.T) {
 	aboutProduct, product := record(npc.Product, `"status":"authentic","verdict":"verified"`)
-	partly := signer("issuer").Sign(npcapi.Canonical(npcapi.SignedCredential{ID: "c-1", Status: "valid"}))
+	partly := signer("issuer").Sign(npcwire.Canonical(npcwire.SignedCredential{ID: "c-1", Status: "valid"}))
 	_, credential := record(npc.Credential, fmt.Sprintf(`"status":"valid","key_id":"issuer","signature":%q`, partly.Value))
 	for question, body := range map[npc.Question]string{aboutProduct: product, aboutCredential: credential} {
 		for served, want := range map[string]npc.Standing{

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 )
 
 const (
@@ -64,11 +64,11 @@ type Client struct {
 
 // NewClient checks config. It does not contact the registry.
 func NewClient(config Config) (*Client, error) {
-	base, err := npcapi.ParseURL(config.URL)
+	base, err := npcwire.ParseURL(config.URL)
 	if err != nil {
 		return nil, err
 	}
-	if base.Scheme == "http" && !npcapi.IsLoopback(base.Hostname()) && !config.AllowPlainHTTP {
+	if base.Scheme == "http" && !npcwire.IsLoopback(base.Hostname()) && !config.AllowPlainHTTP {
 		return nil, ErrPlainHTTP
 	}
 	config.URL, config.APIKey = base.String(), strings.TrimSpace(config.APIKey)

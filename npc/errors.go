@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // Errors to test for with [errors.Is].
@@ -51,5 +51,5 @@ type UntrustedKeyError struct {
 }
 
 func (e *UntrustedKeyError) Error() string {
-	return fmt.Sprintf("the registry's key %s is not trusted: %s", npcapi.FormatPublicKey(e.Key), e.Reason)
+	return fmt.Sprintf("the registry's key %s is not trusted: %s", npcwire.FormatPublicKey(e.Key), e.Reason)
 }

@@ -5,9 +5,9 @@ import (
 	"crypto/ed25519"
 	"time"
 
-	"github.com/assay/assay/internal/httpsig"
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Signed is a response body with the values of its two v1 signature headers.
@@ -105,12 +105,12 @@ func (e Evidence) open(keys *keyList, pin Pin, now time.Time) (*Answer, error) {
 
 // parseCanonical parses a body that must be one object in canonical form.
 func parseCanonical(body []byte) (strictjson.Value, error) {
-	if len(body) > npcapi.MaxAnswer {
+	if len(body) > npcwire.MaxAnswer {
 		return strictjson.Value{}, errTooLarge()
 	}
-	value, err := strictjson.Decode(body, npcapi.MaxDepth)
+	value, err := strictjson.Decode(body, npcwire.MaxDepth)
 	if err != nil || value.Kind() != strictjson.Object {
-		return value, withheld("the body is not a strict JSON object of at most %d levels", npcapi.MaxDepth)
+		return value, withheld("the body is not a strict JSON object of at most %d levels", npcwire.MaxDepth)
 	}
 	if canonical, err := (strictjson.Canonical{}).Append(nil, value); err != nil || !bytes.Equal(canonical, body) {
 		return value, withheld("the body is not in canonical form")
@@ -119,5 +119,5 @@ func parseCanonical(body []byte) (strictjson.Value, error) {
 }
 
 func errTooLarge() error {
-	return withheld("the body is over the limit of %d MiB", npcapi.MaxAnswer>>20)
+	return withheld("the body is over the limit of %d MiB", npcwire.MaxAnswer>>20)
 }

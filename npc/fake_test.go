@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/httpsig"
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
 
@@ -26,21 +26,21 @@ const (
 var aboutCredential = npc.Question{Kind: npc.Credential, Subject: "c-1"}
 
 // signer returns the key that a name always stands for.
-func signer(name string) npcapi.Signer {
+func signer(name string) npcwire.Signer {
 	seed := sha256.Sum256([]byte(name))
-	return npcapi.Signer{ID: name, Key: ed25519.NewKeyFromSeed(seed[:])}
+	return npcwire.Signer{ID: name, Key: ed25519.NewKeyFromSeed(seed[:])}
 }
 
 func public(name string) ed25519.PublicKey { return signer(name).Key.Public().(ed25519.PublicKey) }
 
-func entry(name string) npcapi.Key {
-	return npcapi.Key{ID: name, PublicKey: npcapi.FormatPublicKey(public(name)), Algorithm: "Ed25519", Status: "active"}
+func entry(name string) npcwire.Key {
+	return npcwire.Key{ID: name, PublicKey: npcwire.FormatPublicKey(public(name)), Algorithm: "Ed25519", Status: "active"}
 }
 
 // signedWhole adds the signature that a registry which binds its answers puts on each record.
 func signedWhole(body, issuer string) string {
 	signature := signer(issuer).Sign([]byte("assay record 1\n" + body))
-	return canonical(`{"record_signature":` + string(npcapi.Canonical(signature)) + "," + body[1:])
+	return canonical(`{"record_signature":` + string(npcwire.Canonical(signature)) + "," + body[1:])
 }
 
 // A fake is a registry that can be made to misbehave. It starts as an honest v1
@@ -50,8 +50,8 @@ type fake struct {
 	t *testing.T
 
 	mu                    sync.Mutex
-	keys                  npcapi.KeyList
-	signsKeys, signsBody  npcapi.Signer
+	keys                  npcwire.KeyList
+	signsKeys, signsBody  npcwire.Signer
 	status                int
 	body                  string
 	binds                 bool
@@ -65,7 +65,7 @@ type fake struct {
 func newFake(t *testing.T) *fake {
 	f := &fake{t: t, signsKeys: signer("first"), signsBody: signer("first"), status: http.StatusOK, body: validCredential}
 	f.keys.Responses.Current = new(entry("first"))
-	f.keys.Issuers = []npcapi.Key{entry("issuer")}
+	f.keys.Issuers = []npcwire.Key{entry("issuer")}
 	f.Server = httptest.NewServer(f)
 	t.Cleanup(f.Close)
 	return f
@@ -82,9 +82,9 @@ func (f *fake) with(change func()) {
 func (f *fake) rotate(name, endorser string, at time.Time) {
 	f.with(func() {
 		old, next := *f.keys.Responses.Current, entry(name)
-		old.Status, old.RetiredAt = "retired", new(npcapi.FormatTime(at))
+		old.Status, old.RetiredAt = "retired", new(npcwire.FormatTime(at))
 		if endorser != "" {
-			next.Endorsement = new(signer(endorser).Sign(next.EndorsedBytes(npcapi.Responses)))
+			next.Endorsement = new(signer(endorser).Sign(next.EndorsedBytes(npcwire.Responses)))
 		}
 		f.keys.Responses.Current, f.keys.Responses.History = &next, append(f.keys.Responses.History, old)
 		f.signsKeys, f.signsBody = signer(name), signer(name)
@@ -97,7 +97,7 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, "/v1/keys") {
 		f.keyFetches++
 		f.keysGotAuth += r.Header.Get("Authorization")
-		writeSigned(w, f.signsKeys, http.StatusOK, npcapi.Canonical(f.keys))
+		writeSigned(w, f.signsKeys, http.StatusOK, npcwire.Canonical(f.keys))
 		return
 	}
 	asked, _ := io.ReadAll(r.Body)
@@ -119,9 +119,9 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	writeSigned(w, f.signsBody, f.status, []byte(f.body))
 }
 
-func writeSigned(w http.ResponseWriter, by npcapi.Signer, status int, body []byte) {
-	w.Header().Set(npcapi.KeyIDHeader, by.ID)
-	w.Header().Set(npcapi.SignatureHeader, by.Sign(body).Value)
+func writeSigned(w http.ResponseWriter, by npcwire.Signer, status int, body []byte) {
+	w.Header().Set(npcwire.KeyIDHeader, by.ID)
+	w.Header().Set(npcwire.SignatureHeader, by.Sign(body).Value)
 	w.WriteHeader(status)
 	_, _ = w.Write(body)
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A shape names the members of one kind of answer.
@@ -21,13 +21,13 @@ type shape struct {
 func shapeOf(kind Kind) shape {
 	switch kind {
 	case Credential:
-		return shape{"id", "status", "issued_at", "expires_at", npcapi.Valid, npcapi.NotVerified}
+		return shape{"id", "status", "issued_at", "expires_at", npcwire.Valid, npcwire.NotVerified}
 	case Product:
-		return shape{"tag_id", "status", "", "", npcapi.Authentic, npcapi.Counterfeit}
+		return shape{"tag_id", "status", "", "", npcwire.Authentic, npcwire.Counterfeit}
 	case Agent:
-		return shape{"agent_id", "verdict", "valid_from", "valid_until", npcapi.Verified, npcapi.NotVerified}
+		return shape{"agent_id", "verdict", "valid_from", "valid_until", npcwire.Verified, npcwire.NotVerified}
 	}
-	return shape{"claim_hash", "verdict", "tested_at", "expires_at", npcapi.Verified, npcapi.NotVerified}
+	return shape{"claim_hash", "verdict", "tested_at", "expires_at", npcwire.Verified, npcwire.NotVerified}
 }
 
 func (s shape) dates(record strictjson.Value) (since, until strictjson.Value) {
@@ -39,14 +39,14 @@ func (s shape) dates(record strictjson.Value) (since, until strictjson.Value) {
 
 // interpret fills in what a signed body says. The status is not signed in v1, so
 // the body has to agree with it.
-func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcapi.Key, now time.Time) error {
+func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcwire.Key, now time.Time) error {
 	switch {
 	case body.Get("error").Is("not_found"):
 		return withheld("the registry has no such route, which says nothing about the subject; its URL should end before /v1")
 	case body.Get("error").Exists():
 		return withheld("status %d came with the body of an error", status)
 	case status == http.StatusNotFound && saysUnknown(body):
-		a.Standing, a.Verdict, a.RecordSignature = Unknown, npcapi.Unknown, RecordNotCheckable
+		a.Standing, a.Verdict, a.RecordSignature = Unknown, npcwire.Unknown, RecordNotCheckable
 		return nil
 	case status != http.StatusOK:
 		return withheld(`status %d came with a body that does not say "unknown"`, status)
@@ -65,8 +65,8 @@ func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcapi.K
 	}
 
 	a.Verdict = record.Get(members.verdict).Text()
-	a.RecordSignature = RecordSignature(npcapi.CheckRecord(body, issuers))
-	if a.Bound && a.RecordSignature == RecordValid && !npcapi.NamesIssuer(body, issuers) {
+	a.RecordSignature = RecordSignature(npcwire.CheckRecord(body, issuers))
+	if a.Bound && a.RecordSignature == RecordValid && !npcwire.NamesIssuer(body, issuers) {
 		a.RecordSignature = RecordNotCheckable // v1's signature leaves most of the record open
 	}
 	if scope := record.Get("scope"); scope.Kind() == strictjson.Object {
@@ -82,9 +82,9 @@ func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcapi.K
 		a.RecordSignature == RecordInvalid || a.lacksWholeSignature() || contradictsYes(kind, body, record) ||
 		body.Get("match_type").Is("registration")
 	switch {
-	case a.Verdict == npcapi.Revoked || marksRevoked(record):
+	case a.Verdict == npcwire.Revoked || marksRevoked(record):
 		a.Standing = Withdrawn
-	case a.Verdict == npcapi.Expired || a.ended(until, now):
+	case a.Verdict == npcwire.Expired || a.ended(until, now):
 		a.Standing = Lapsed
 	case a.Since.After(now.Add(startSlack(kind))):
 		a.Standing = NotYetValid
@@ -92,7 +92,7 @@ func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcapi.K
 		a.Standing = Negative
 	case a.Verdict == members.positive && !doubtful:
 		a.Standing = InForce
-	case a.Verdict == npcapi.VerifiedWithCaveats && !doubtful:
+	case a.Verdict == npcwire.VerifiedWithCaveats && !doubtful:
 		a.Standing = WithCaveats
 	default:
 		a.Standing = Inconclusive
@@ -110,18 +110,18 @@ func (a *Answer) lacksWholeSignature() bool {
 func contradictsYes(kind Kind, body, record strictjson.Value) bool {
 	switch verdict := record.Get("verdict"); kind {
 	case Product:
-		return !verdict.Is(npcapi.Verified)
+		return !verdict.Is(npcwire.Verified)
 	case Credential:
-		return stated(verdict) && !verdict.Is(npcapi.Verified) && !verdict.Is(npcapi.Valid)
+		return stated(verdict) && !verdict.Is(npcwire.Verified) && !verdict.Is(npcwire.Valid)
 	}
-	return slices.ContainsFunc([]string{npcapi.NotVerified, npcapi.Revoked, npcapi.Expired, npcapi.Counterfeit}, func(no string) bool {
+	return slices.ContainsFunc([]string{npcwire.NotVerified, npcwire.Revoked, npcwire.Expired, npcwire.Counterfeit}, func(no string) bool {
 		return record.Get("status").Is(no) || body.Get("verdict").Is(no)
 	})
 }
 
 func saysUnknown(body strictjson.Value) bool {
 	recordMembers := []string{"id", "tag_id", "agent_id", "status", "attestation", "registration"}
-	return body.Get("verdict").Is(npcapi.Unknown) && !body.Get("matched").True() &&
+	return body.Get("verdict").Is(npcwire.Unknown) && !body.Get("matched").True() &&
 		!slices.ContainsFunc(recordMembers, func(name string) bool { return body.Get(name).IsSet() })
 }
 
@@ -135,7 +135,7 @@ func marksRevoked(record strictjson.Value) bool {
 
 // ended looks at the member too, since the first moment of year 1 is Go's zero time.
 func (a *Answer) ended(until strictjson.Value, now time.Time) bool {
-	_, readable := npcapi.ParseTime(until.Text())
+	_, readable := npcwire.ParseTime(until.Text())
 	return readable && !now.Before(a.Until)
 }
 
@@ -144,7 +144,7 @@ func startSlack(kind Kind) time.Duration {
 	if kind == Agent {
 		return 0
 	}
-	return npcapi.StartSlack
+	return npcwire.StartSlack
 }
 
 func stated(v strictjson.Value) bool { return v.IsSet() && !v.Is("") }
@@ -154,7 +154,7 @@ func readTime(v strictjson.Value) (time.Time, bool) {
 	if !stated(v) {
 		return time.Time{}, true
 	}
-	if t, ok := npcapi.ParseTime(v.Text()); ok {
+	if t, ok := npcwire.ParseTime(v.Text()); ok {
 		return t, true
 	}
 	return time.Time{}, false

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A keyList is a registry's published keys. It is signed by its own current key,
@@ -18,12 +18,12 @@ type keyList struct {
 	current responseKey
 	history []responseKey
 	byID    map[string]responseKey
-	issuers []npcapi.Key
+	issuers []npcwire.Key
 	binds   bool
 }
 
 type responseKey struct {
-	npcapi.Key
+	npcwire.Key
 	public    ed25519.PublicKey
 	retiredAt time.Time // zero if the list gives no readable time
 }
@@ -32,7 +32,7 @@ func parseKeyList(signed Signed) (*keyList, error) {
 	if _, err := parseCanonical(signed.Body); err != nil {
 		return nil, withheld("the registry's key list is not canonical JSON; check that the URL is a registry's")
 	}
-	var wire npcapi.KeyList
+	var wire npcwire.KeyList
 	if err := json.Unmarshal(signed.Body, &wire); err != nil || wire.Responses.Current == nil {
 		return nil, withheld("the registry's key list is malformed, or names no current key")
 	}
@@ -40,16 +40,16 @@ func parseKeyList(signed Signed) (*keyList, error) {
 		signed:  signed,
 		byID:    map[string]responseKey{},
 		issuers: wire.Issuers,
-		binds:   slices.Contains(wire.Extensions, npcapi.BindingExtension),
+		binds:   slices.Contains(wire.Extensions, npcwire.BindingExtension),
 	}
-	for i, entry := range append([]npcapi.Key{*wire.Responses.Current}, wire.Responses.History...) {
-		public, err := npcapi.ParsePublicKey(entry.PublicKey)
-		if _, repeated := list.byID[entry.ID]; err != nil || repeated || npcapi.CheckID(entry.ID) != nil {
+	for i, entry := range append([]npcwire.Key{*wire.Responses.Current}, wire.Responses.History...) {
+		public, err := npcwire.ParsePublicKey(entry.PublicKey)
+		if _, repeated := list.byID[entry.ID]; err != nil || repeated || npcwire.CheckID(entry.ID) != nil {
 			return nil, withheld("the registry's key list has a malformed or repeated key")
 		}
 		key := responseKey{Key: entry, public: public}
 		if entry.RetiredAt != nil {
-			key.retiredAt, _ = npcapi.ParseTime(*entry.RetiredAt)
+			key.retiredAt, _ = npcwire.ParseTime(*entry.RetiredAt)
 		}
 		list.byID[key.ID] = key
 		if i == 0 {
@@ -58,7 +58,7 @@ func parseKeyList(signed Signed) (*keyList, error) {
 			list.history = append(list.history, key)
 		}
 	}
-	if list.current.Status == npcapi.KeyRetired || list.current.RetiredAt != nil {
+	if list.current.Status == npcwire.KeyRetired || list.current.RetiredAt != nil {
 		return nil, withheld("the registry's key list gives a retired key as the current one")
 	}
 	if signed.KeyID != list.current.ID || !list.current.Signed(signed.Body, signed.Signature) {
@@ -73,7 +73,7 @@ func (l *keyList) verify(signed Signed) (responseKey, strictjson.Value, error) {
 	var err error
 	switch {
 	case signed.Signature == "" || signed.KeyID == "":
-		err = withheld("a signature header is missing (%s, %s)", npcapi.SignatureHeader, npcapi.KeyIDHeader)
+		err = withheld("a signature header is missing (%s, %s)", npcwire.SignatureHeader, npcwire.KeyIDHeader)
 	case !published:
 		err = withheld("the key id of its signature is not one that the registry publishes for responses")
 	case !key.Signed(signed.Body, signed.Signature):
@@ -98,7 +98,7 @@ func (l *keyList) descendsFrom(roots []ed25519.PublicKey) bool {
 			return false
 		}
 		previous, listed := l.byID[key.Endorsement.KeyID]
-		if !listed || !previous.Signed(key.EndorsedBytes(npcapi.Responses), key.Endorsement.Value) {
+		if !listed || !previous.Signed(key.EndorsedBytes(npcwire.Responses), key.Endorsement.Value) {
 			return false
 		}
 		key = previous
@@ -107,7 +107,7 @@ func (l *keyList) descendsFrom(roots []ed25519.PublicKey) bool {
 }
 
 func (l *keyList) hasIssuer(id string) bool {
-	return slices.ContainsFunc(l.issuers, func(key npcapi.Key) bool { return key.ID == id })
+	return slices.ContainsFunc(l.issuers, func(key npcwire.Key) bool { return key.ID == id })
 }
 
 // inDoubt names a key of a response that a rotation may have added since the list was
@@ -117,7 +117,7 @@ func (l *keyList) inDoubt(response Signed) string {
 		return response.KeyID
 	}
 	// In canonical form, key_id is the signature's first member.
-	opening := []byte(`"` + npcapi.WholeSignatureMember + `":{"key_id":"`)
+	opening := []byte(`"` + npcwire.WholeSignatureMember + `":{"key_id":"`)
 	for _, rest := range bytes.Split(response.Body, opening)[1:] {
 		if id, _, _ := bytes.Cut(rest, []byte(`"`)); !l.hasIssuer(string(id)) {
 			return string(id)

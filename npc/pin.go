@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 )
 
 // retirementGrace lets an answer that was in flight during a rotation through.
@@ -46,7 +46,7 @@ func (p Pin) isZero() bool { return p.Current.Public == nil }
 
 func (p Pin) retired(publicKey string) (PinnedKey, bool) {
 	for _, key := range p.Retired {
-		if npcapi.FormatPublicKey(key.Public) == publicKey {
+		if npcwire.FormatPublicKey(key.Public) == publicKey {
 			return key, true
 		}
 	}
@@ -59,7 +59,7 @@ func (p Pin) checkUse(key responseKey, at time.Time) error {
 	case old.Disowned:
 		return withheld("it is signed by a key that the registry has disowned")
 	case retired && at.After(old.RetiredAt.Add(retirementGrace)):
-		return withheld("it is signed by a key that was retired on %s", npcapi.FormatTime(old.RetiredAt))
+		return withheld("it is signed by a key that was retired on %s", npcwire.FormatTime(old.RetiredAt))
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A Kind is a kind of subject.
@@ -34,10 +34,10 @@ func ClaimQuestion(text string) (Question, error) {
 	switch {
 	case !utf8.ValidString(text):
 		return Question{}, errors.New("the claim is not valid UTF-8")
-	case npcapi.Trim(text) == "":
+	case npcwire.Trim(text) == "":
 		return Question{}, errors.New("the claim is empty")
 	}
-	return Question{Claim, npcapi.ClaimHash(text)}, nil
+	return Question{Claim, npcwire.ClaimHash(text)}, nil
 }
 
 // A request is a question as it is sent.
@@ -48,11 +48,11 @@ type request struct {
 
 // prepare returns the question in its normal form, and the request that asks it.
 func (q Question) prepare() (Question, request, error) {
-	q.Subject = npcapi.Trim(q.Subject)
+	q.Subject = npcwire.Trim(q.Subject)
 	r := request{method: http.MethodGet}
 	switch q.Kind {
 	case Claim:
-		hash, err := npcapi.ParseClaimHash(q.Subject)
+		hash, err := npcwire.ParseClaimHash(q.Subject)
 		return Question{Claim, hash}, request{http.MethodPost, "/v1/claims/verify", []byte(`{"claim_hash":"` + hash + `"}`)}, err
 	case Credential:
 		r.path = "/v1/credentials/" + q.Subject
@@ -63,5 +63,5 @@ func (q Question) prepare() (Question, request, error) {
 	default:
 		return q, r, fmt.Errorf(`"%s" is not a kind of subject; use claim, credential, product or agent`, printable.Value(string(q.Kind)))
 	}
-	return q, r, npcapi.CheckID(q.Subject)
+	return q, r, npcwire.CheckID(q.Subject)
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/npc"
 )

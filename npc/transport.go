@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/httpsig"
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/version"
+	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/version"
 )
 
 func newHTTPClient(settings *tls.Config) *http.Client {
@@ -69,20 +69,20 @@ func (c *Client) send(ctx context.Context, asked request, lookup bool) (*reply, 
 		return nil, c.unreachable(ctx, err)
 	}
 	defer in.Body.Close()
-	if in.ContentLength > npcapi.MaxAnswer {
+	if in.ContentLength > npcwire.MaxAnswer {
 		return nil, errTooLarge()
 	}
-	body, err := io.ReadAll(io.LimitReader(in.Body, npcapi.MaxAnswer+1))
+	body, err := io.ReadAll(io.LimitReader(in.Body, npcwire.MaxAnswer+1))
 	if err != nil {
 		return nil, c.unreachable(ctx, err)
 	}
-	if len(body) > npcapi.MaxAnswer {
+	if len(body) > npcwire.MaxAnswer {
 		return nil, errTooLarge()
 	}
 
 	got := &reply{retryAfter: in.Header.Get("Retry-After"), Evidence: Evidence{
 		Status:   in.StatusCode,
-		Response: Signed{body, in.Header.Get(npcapi.KeyIDHeader), in.Header.Get(npcapi.SignatureHeader)},
+		Response: Signed{body, in.Header.Get(npcwire.KeyIDHeader), in.Header.Get(npcwire.SignatureHeader)},
 		Received: time.Now().UTC().Truncate(time.Second),
 	}}
 	if second := httpsig.Find(in.Header); second != (httpsig.Signature{}) {
@@ -130,7 +130,7 @@ func (c *Client) statusError(r *reply, path string, keys *keyList) *StatusError 
 func (r *reply) retryDelay() time.Duration {
 	const unstated, longest = 5, 24 * 60 * 60
 	seconds := float64(unstated)
-	body, _ := strictjson.Decode(r.Response.Body, npcapi.MaxDepth)
+	body, _ := strictjson.Decode(r.Response.Body, npcwire.MaxDepth)
 	if stated, err := strconv.Atoi(r.retryAfter); err == nil {
 		seconds = float64(stated)
 	} else if stated := body.Get("retry_after_seconds"); stated.Kind() == strictjson.Number {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
 
@@ -117,7 +117,7 @@ func TestOnlySignedDetailIsShown(t *testing.T) {
 func TestMissingSignature(t *testing.T) {
 	f := newFake(t)
 	f.instead = func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, validCredential) }
-	refuses(t, f.pinning(&pins{}), npcapi.SignatureHeader)
+	refuses(t, f.pinning(&pins{}), npcwire.SignatureHeader)
 }
 
 func TestRateLimits(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
 
@@ -48,7 +48,7 @@ func TestKeyListMustBeSignedByItsCurrentKey(t *testing.T) {
 		"a stranger":    func(f *fake) { f.signsKeys.Key = signer("forger").Key },
 		"a retired key": func(f *fake) { f.rotate("second", "first", time.Now()); f.signsKeys = signer("first") },
 		"no current":    func(f *fake) { f.keys.Responses.Current = nil },
-		"a repeated id": func(f *fake) { f.keys.Responses.History = []npcapi.Key{entry("first")} },
+		"a repeated id": func(f *fake) { f.keys.Responses.History = []npcwire.Key{entry("first")} },
 		"a short key":   func(f *fake) { f.keys.Responses.Current.PublicKey = "AAAA" },
 		"not Ed25519":   func(f *fake) { f.keys.Responses.Current.Algorithm = "none" },
 	} {
@@ -139,7 +139,7 @@ func TestRetirementsAreRemembered(t *testing.T) {
 	answers(t, f.pinning(store), aboutCredential)
 
 	f.with(func() {
-		f.keys.Responses.History[0].RetiredAt, f.signsBody = new(npcapi.FormatTime(time.Now())), signer("first")
+		f.keys.Responses.History[0].RetiredAt, f.signsBody = new(npcwire.FormatTime(time.Now())), signer("first")
 	})
 	refuses(t, f.pinning(store), "was retired on")
 	f.with(func() {

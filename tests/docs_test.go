@@ -14,7 +14,7 @@ import (
 
 func pages(t *testing.T) map[string]string {
 	texts := map[string]string{}
-	for _, pattern := range []string{"*.md", "docs/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
 		paths, _ := filepath.Glob(testkit.Repo(pattern))
 		for _, path := range paths {
 			texts[path] = string(testkit.Read(t, path))
@@ -68,8 +68,8 @@ func TestEveryFindingIsInTheManualWithItsFix(t *testing.T) {
 
 func TestEveryCommandAndFlagIsInTheManual(t *testing.T) {
 	d, manual := newDesk(t, testkit.Binary(t)), ""
-	for _, page := range []string{"commands.md", "ask.md", "registry.md"} {
-		manual += string(testkit.Read(t, testkit.Repo("docs", page)))
+	for _, text := range pages(t) {
+		manual += text
 	}
 	var visit func(path ...string)
 	visit = func(path ...string) {

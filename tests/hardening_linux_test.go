@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/testkit"
 )

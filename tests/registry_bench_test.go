@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay/assay/internal/httpsig"
+	"github.com/assay/assay/internal/format/httpsig"
 	"github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/testkit"
 )

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/assay/assay/internal/restore"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/restore"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/npc"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/diagnose"
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/stats/welch"
 	"github.com/assay/assay/nomue"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/assay/assay/internal/stats/welch"
 	"github.com/assay/assay/internal/testkit"
-	"github.com/assay/assay/internal/welch"
 	"github.com/assay/assay/nomue"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/npc"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/knobe"
 )

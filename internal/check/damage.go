@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/restore"
+	"github.com/assay/assay/internal/format/restore"
 	"github.com/assay/assay/knobe"
 	"github.com/assay/assay/nomue"
 )

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
-	"github.com/assay/assay/internal/envelope"
+	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/knobe"
 )

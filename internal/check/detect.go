@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/restore"
-	"github.com/assay/assay/internal/signing"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/restore"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/trust"
+	"github.com/assay/assay/internal/trust/sshsig"
 	"github.com/assay/assay/nomue"
 )
 
@@ -113,7 +113,7 @@ func isRecord(text []byte) bool {
 }
 
 func isSignature(path string, data []byte) bool {
-	return strings.HasSuffix(path, signing.Suffix) && len(data) <= signing.MaxSignatureSize && signing.IsSignature(data)
+	return strings.HasSuffix(path, sshsig.Suffix) && len(data) <= sshsig.MaxSignatureSize && sshsig.IsSignature(data)
 }
 
 // unrecognized says what an unknown file seems to be, and which tool checks it.

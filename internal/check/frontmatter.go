@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay/assay/internal/frontmatter"
-	"github.com/assay/assay/internal/nfc"
-	"github.com/assay/assay/internal/restore"
+	"github.com/assay/assay/internal/format/frontmatter"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/restore"
 	"github.com/assay/assay/knobe"
 )
 

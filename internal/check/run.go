@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"syscall"
 
-	"github.com/assay/assay/internal/batch"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/knobe"
 	"github.com/assay/assay/nomue"
 )
@@ -41,18 +41,18 @@ func (o *Options) accountsForEveryFile() bool {
 	return o.Strict || o.Permits != "" || o.Trust.signers != nil || o.Trust.registry != nil
 }
 
-// Run checks the items of a [batch.Walk] on all cores. It calls emit for each, in
+// Run checks the items of a [scan.Walk] on all cores. It calls emit for each, in
 // order, with nil for one that has no report.
-func (o *Options) Run(ctx context.Context, items []batch.Item, emit func(*File)) (Summary, error) {
+func (o *Options) Run(ctx context.Context, items []scan.Item, emit func(*File)) (Summary, error) {
 	type outcome struct {
-		item batch.Item
+		item scan.Item
 		file *File
 	}
 	var summary Summary
 	reported, skipped := 0, 0 // in the folder so far
-	err := batch.Each(ctx, items, func(item batch.Item) outcome { return outcome{item, o.item(ctx, item)} }, func(next outcome) {
+	err := scan.Each(ctx, items, func(item scan.Item) outcome { return outcome{item, o.item(ctx, item)} }, func(next outcome) {
 		file, kind := next.file, next.item.Kind
-		if kind == batch.EndOfFolder && reported == 0 {
+		if kind == scan.EndOfFolder && reported == 0 {
 			file = newFile(next.item.Path, Unknown)
 			file.find(nothingFound, 0, "the folder holds no Record, KNOBE or saved answer ("+printable.Count(skipped, "other file")+" skipped)", "Check the path, and any --exclude.")
 			file.settle(o.Strict)
@@ -60,11 +60,11 @@ func (o *Options) Run(ctx context.Context, items []batch.Item, emit func(*File))
 		if file != nil {
 			summary.count(file.Gate)
 			reported++
-		} else if kind != batch.EndOfFolder {
+		} else if kind != scan.EndOfFolder {
 			summary.Skipped++
 			skipped++
 		}
-		if kind == batch.EndOfFolder || kind == batch.Named {
+		if kind == scan.EndOfFolder || kind == scan.Named {
 			reported, skipped = 0, 0
 		}
 		emit(file)
@@ -73,7 +73,7 @@ func (o *Options) Run(ctx context.Context, items []batch.Item, emit func(*File))
 }
 
 // item returns nil for an item that is skipped.
-func (o *Options) item(ctx context.Context, item batch.Item) (file *File) {
+func (o *Options) item(ctx context.Context, item scan.Item) (file *File) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			file = newFile(item.Path, Unknown)
@@ -81,18 +81,18 @@ func (o *Options) item(ctx context.Context, item batch.Item) (file *File) {
 			file.settle(o.Strict)
 		}
 	}()
-	if item.Kind == batch.Excluded || item.Kind == batch.EndOfFolder {
+	if item.Kind == scan.Excluded || item.Kind == scan.EndOfFolder {
 		return nil
 	}
 	data, err := []byte(nil), item.Err
-	if item.Path == batch.Stdin && o.Stdin != nil {
+	if item.Path == scan.Stdin && o.Stdin != nil {
 		data, err = safefile.ReadAll(o.Stdin, knobe.MaxSize)
 	} else if err == nil {
 		var release func()
-		data, release, err = batch.Read(ctx, o.Files, item.Path, knobe.MaxSize)
+		data, release, err = scan.Read(ctx, o.Files, item.Path, knobe.MaxSize)
 		defer release()
 	}
-	mayBeSkipped := item.Kind == batch.Found && !o.accountsForEveryFile()
+	mayBeSkipped := item.Kind == scan.Found && !o.accountsForEveryFile()
 
 	tooLarge, isTooLarge := errors.AsType[*safefile.TooLargeError](err)
 	if isTooLarge {
@@ -104,11 +104,11 @@ func (o *Options) item(ctx context.Context, item batch.Item) (file *File) {
 		return unread(item.Path, err).settle(o.Strict)
 	}
 	switch format := detect(item.Path, data); {
-	case format == Unknown && (mayBeSkipped || item.Kind == batch.Found && isSignature(item.Path, data)):
+	case format == Unknown && (mayBeSkipped || item.Kind == scan.Found && isSignature(item.Path, data)):
 		return nil
 	case isTooLarge:
 		return oversized(item.Path, format, tooLarge).settle(o.Strict)
-	case format == Unknown && item.Kind == batch.Found:
+	case format == Unknown && item.Kind == scan.Found:
 		file = unrecognized(item.Path, data)
 		file.Findings[0].Fix = "If it is meant to be here unchecked, name it with --exclude. It could be a file whose seal was stripped."
 		return file.settle(o.Strict)

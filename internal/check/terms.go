@@ -3,7 +3,7 @@ package check
 import (
 	"strings"
 
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 )
 

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/signing"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/trust"
+	"github.com/assay/assay/internal/trust/sshsig"
 )
 
 // TrustSettings say whose word a user takes. Integrity needs none of them.
@@ -26,7 +26,7 @@ type TrustSettings struct {
 
 // Trust is [TrustSettings] made ready for one run. The zero Trust checks no one's word.
 type Trust struct {
-	signers  *signing.Signers
+	signers  *sshsig.Signers
 	keys     []ed25519.PublicKey
 	registry *registryLink
 }
@@ -44,7 +44,7 @@ func (s TrustSettings) Load() (Trust, error) {
 		return t, errors.New("--revoked-keys needs --signers")
 	}
 	err := readList("--signers", s.Signers, func(data []byte) (err error) {
-		t.signers, err = signing.ParseSigners(data)
+		t.signers, err = sshsig.ParseSigners(data)
 		return err
 	})
 	if err == nil {
@@ -61,7 +61,7 @@ func readList(flag, path string, parse func([]byte) error) error {
 	if path == "" {
 		return nil
 	}
-	data, err := safefile.Read(path, signing.MaxListSize)
+	data, err := safefile.Read(path, sshsig.MaxListSize)
 	if err == nil {
 		err = safefile.Describe(path, parse(data))
 	}

@@ -15,12 +15,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/assay/assay/internal/batch"
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/npc"
 )
@@ -75,7 +75,7 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 	if len(args) == 0 && isTerminal(os.Stdin) {
 		return usageError(command, "name a %s, or pipe in a list", s.kind)
 	}
-	if s.save != "" && (len(args) != 1 || args[0] == batch.Stdin) {
+	if s.save != "" && (len(args) != 1 || args[0] == scan.Stdin) {
 		return usageError(command, "--save takes exactly one subject, as an argument")
 	}
 	keys, err := trust.ConfiguredKeys(s.trustKeys)
@@ -97,7 +97,7 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 			return err
 		}
 		asked++
-		subject = npcapi.Trim(subject)
+		subject = npcwire.Trim(subject)
 		var answer *npc.Answer
 		var claimText string
 		if halt == nil {
@@ -123,25 +123,25 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 // subjects yields the arguments, with the lines of standard input in place of "-".
 func (s *asker) subjects(args []string) iter.Seq2[string, error] {
 	if len(args) == 0 {
-		args = []string{batch.Stdin}
+		args = []string{scan.Stdin}
 	}
 	return func(yield func(string, error) bool) {
 		for _, arg := range args {
-			if arg != batch.Stdin {
+			if arg != scan.Stdin {
 				if !yield(arg, nil) {
 					return
 				}
 				continue
 			}
 			lines := bufio.NewScanner(transform.NewReader(s.stdin, unicode.BOMOverride(transform.Nop)))
-			lines.Buffer(nil, npcapi.MaxRequest)
+			lines.Buffer(nil, npcwire.MaxRequest)
 			for lines.Scan() {
-				if npcapi.Trim(lines.Text()) != "" && !yield(lines.Text(), nil) {
+				if npcwire.Trim(lines.Text()) != "" && !yield(lines.Text(), nil) {
 					return
 				}
 			}
 			if err := lines.Err(); err != nil {
-				yield("", fmt.Errorf("standard input: %w; give one subject a line, of at most %d MiB", err, npcapi.MaxRequest>>20))
+				yield("", fmt.Errorf("standard input: %w; give one subject a line, of at most %d MiB", err, npcwire.MaxRequest>>20))
 				return
 			}
 		}
@@ -196,11 +196,11 @@ func (s *asker) report(subject string, answer *npc.Answer, claimText string) err
 func (s *asker) question(subject string) (question npc.Question, claimText string, err error) {
 	switch {
 	case s.kind != npc.Claim:
-		err = npcapi.CheckID(subject)
+		err = npcwire.CheckID(subject)
 	case s.byHash:
-		_, err = npcapi.ParseClaimHash(subject)
+		_, err = npcwire.ParseClaimHash(subject)
 	default:
-		if _, notHash := npcapi.ParseClaimHash(subject); notHash == nil {
+		if _, notHash := npcwire.ParseClaimHash(subject); notHash == nil {
 			s.note("the claim is taken as text; if it is a hash, add --hash")
 		}
 		question, err = npc.ClaimQuestion(subject)

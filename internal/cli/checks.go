@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/knobe"
 )
@@ -19,11 +19,11 @@ func excludeFlag(command *cobra.Command) *[]string {
 	return command.Flags().StringArray("exclude", nil, "skip files and folders that match `GLOB` (repeatable)")
 }
 
-func walk(command *cobra.Command, paths, exclude []string) ([]batch.Item, error) {
-	if err := batch.CheckPatterns(exclude); err != nil {
+func walk(command *cobra.Command, paths, exclude []string) ([]scan.Item, error) {
+	if err := scan.CheckPatterns(exclude); err != nil {
 		return nil, usageError(command, "--exclude: %v", err)
 	}
-	return batch.Walk(command.Context(), safefile.FS{}, paths, exclude), nil
+	return scan.Walk(command.Context(), safefile.FS{}, paths, exclude), nil
 }
 
 // refuseEmpty keeps a variable that a script left unset from switching a check off.

@@ -17,11 +17,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/version"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/internal/sys/version"
 )
 
 // The exit codes, after 0, of every command but the drop-in ones, which keep their protocol's.
@@ -152,7 +152,7 @@ var takesOneFile = takes(1, 1, "one FILE, or - for standard input")
 
 // read returns the content of a file, or of standard input for "-".
 func (a *app) read(path string, limit int64) ([]byte, error) {
-	if path != batch.Stdin {
+	if path != scan.Stdin {
 		return safefile.Read(path, limit)
 	}
 	data, err := safefile.ReadAll(a.stdin, limit)

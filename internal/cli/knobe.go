@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/knobe"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/sys/safefile"
 )
 
 func (a *app) knobeLineageCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/printable"
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 )
 

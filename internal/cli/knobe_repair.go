@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/scan"
 )
 
 func (a *app) knobeRepairCommand() *cobra.Command {
@@ -55,7 +55,7 @@ func (a *app) repair(command *cobra.Command, path string, out *output) error {
 	if report.Restored != nil {
 		data, outcome = report.Restored.Content, "repaired: undid "+strings.Join(report.Restored.Damage, ", ")
 	}
-	if out.path != "" || path == batch.Stdin {
+	if out.path != "" || path == scan.Stdin {
 		err = a.deliver(out, data)
 	} else if report.Restored != nil {
 		err = writeFile(path, data, true)

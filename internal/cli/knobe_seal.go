@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/author/markdown"
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/manuscript"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/knobe"
 )
@@ -88,12 +88,12 @@ func (a *app) knobeTransformCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) readManuscript(path string, flags sealFlags) (*manuscript.Manuscript, error) {
+func (a *app) readManuscript(path string, flags sealFlags) (*markdown.Manuscript, error) {
 	data, err := a.read(path, knobe.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	m, err := manuscript.Read(data, flags.gives)
+	m, err := markdown.Read(data, flags.gives)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -103,7 +103,7 @@ func (a *app) readManuscript(path string, flags sealFlags) (*manuscript.Manuscri
 	return m, nil
 }
 
-func (a *app) seal(flags sealFlags, m *manuscript.Manuscript, originals []*knobe.File, seal func(knobe.Draft) (*knobe.File, error)) error {
+func (a *app) seal(flags sealFlags, m *markdown.Manuscript, originals []*knobe.File, seal func(knobe.Draft) (*knobe.File, error)) error {
 	draft, err := flags.draft(m)
 	if err != nil {
 		return err

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/manuscript"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/author/markdown"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/knobe"
 )
 
@@ -65,7 +65,7 @@ func (f sealFlags) gives(field string) bool {
 }
 
 // draft lays the flags over the manuscript's own defaults.
-func (f sealFlags) draft(m *manuscript.Manuscript) (knobe.Draft, error) {
+func (f sealFlags) draft(m *markdown.Manuscript) (knobe.Draft, error) {
 	var inherited []json.RawMessage
 	if m.Seal != nil {
 		inherited = m.Inherit()

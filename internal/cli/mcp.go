@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/mcpserver"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/mcp"
+	"github.com/assay/assay/internal/sys/safefile"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -37,7 +37,7 @@ unless --root confines them. Over --http they reach no file without --root.`,
 			return err
 		}
 		config.Log = a.stderr
-		server, err := mcpserver.New(config)
+		server, err := mcp.New(config)
 		if err != nil {
 			return usageError(command, "--tools: %v", err)
 		}
@@ -52,15 +52,15 @@ unless --root confines them. Over --http they reach no file without --root.`,
 }
 
 // serverFlags adds the flags that shape a server, and returns a function that reads them.
-func serverFlags(command *cobra.Command) func(confined bool) (mcpserver.Config, error) {
-	var config mcpserver.Config
+func serverFlags(command *cobra.Command) func(confined bool) (mcp.Config, error) {
+	var config mcp.Config
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringSliceVar(&config.Groups, "tools", mcpserver.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcpserver.Groups(), ", "))
+	flags.StringSliceVar(&config.Groups, "tools", mcp.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcp.Groups(), ", "))
 	roots := flags.StringArray("root", nil, "allow file access only inside `DIR` (repeatable)")
 	flags.BoolVar(&config.ReadOnly, "read-only", false, "let no tool write a file")
 	trustSettings := trustFlags(command)
-	return func(confined bool) (_ mcpserver.Config, err error) {
+	return func(confined bool) (_ mcp.Config, err error) {
 		if slices.Contains(*roots, "") {
 			return config, usageError(command, "--root is empty")
 		}
@@ -80,7 +80,7 @@ func serverFlags(command *cobra.Command) func(confined bool) (mcpserver.Config, 
 	}
 }
 
-func (a *app) serveStdio(ctx context.Context, server *mcpserver.Server) error {
+func (a *app) serveStdio(ctx context.Context, server *mcp.Server) error {
 	if isTerminal(os.Stdin) {
 		a.note("waiting for an MCP client on standard input; press Ctrl-C to stop")
 	}

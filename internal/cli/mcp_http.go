@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/mcpserver"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/mcp"
+	"github.com/assay/assay/internal/sys/safefile"
 )
 
 const tokenVariable = "ASSAY_MCP_TOKEN"
@@ -41,12 +41,12 @@ func (f *httpFlags) check(command *cobra.Command) error {
 	return refuseEmpty(command, "http", "token-file", "tls-cert")
 }
 
-func (a *app) serveHTTP(ctx context.Context, server *mcpserver.Server, f *httpFlags) error {
+func (a *app) serveHTTP(ctx context.Context, server *mcp.Server, f *httpFlags) error {
 	address, err := net.ResolveTCPAddr("tcp", f.address)
 	if err != nil {
 		return fmt.Errorf("--http: %w; write it as HOST:PORT, such as 127.0.0.1:8080", err)
 	}
-	policy := mcpserver.HTTPPolicy{Loopback: address.IP.IsLoopback(), Hosts: f.hosts, Token: strings.TrimSpace(os.Getenv(tokenVariable))}
+	policy := mcp.HTTPPolicy{Loopback: address.IP.IsLoopback(), Hosts: f.hosts, Token: strings.TrimSpace(os.Getenv(tokenVariable))}
 	if f.tokenFile != "" {
 		token, err := safefile.Read(f.tokenFile, 4096)
 		if policy.Token = strings.TrimSpace(strings.TrimPrefix(string(token), "\uFEFF")); err == nil && policy.Token == "" {
@@ -78,6 +78,6 @@ func (a *app) serveHTTP(ctx context.Context, server *mcpserver.Server, f *httpFl
 	} else if !policy.Loopback {
 		a.note("warning: without --tls-cert or a proxy that adds TLS, the token crosses the network unencrypted")
 	}
-	a.note("serving MCP at %s://%s%s", scheme, listener.Addr(), mcpserver.HTTPPath)
+	a.note("serving MCP at %s://%s%s", scheme, listener.Addr(), mcp.HTTPPath)
 	return server.Serve(ctx, listener, policy)
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/assay/assay/internal/install"
-	"github.com/assay/assay/internal/mcpserver"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/mcp"
+	"github.com/assay/assay/internal/mcp/clients"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // settingsFlags say which of a client's files to edit.
@@ -25,10 +25,10 @@ type settingsFlags struct {
 }
 
 func clientCommand(verb, short, long string) (*cobra.Command, *settingsFlags) {
-	names := strings.Join(install.Names(), ", ")
+	names := strings.Join(clients.Names(), ", ")
 	command := &cobra.Command{
 		Use: verb + " CLIENT", Short: short, Long: short + ".\n\n" + long + "\n\nThe clients are:\n  " + names,
-		Args: takes(1, 1, "one CLIENT of "+names), ValidArgs: install.Names(),
+		Args: takes(1, 1, "one CLIENT of "+names), ValidArgs: clients.Names(),
 	}
 	f := &settingsFlags{}
 	command.Flags().BoolVar(&f.print, "print", false, "show the entry and its file, and change nothing")
@@ -38,8 +38,8 @@ func clientCommand(verb, short, long string) (*cobra.Command, *settingsFlags) {
 	return command, f
 }
 
-func (f *settingsFlags) find(command *cobra.Command, name string) (client install.Client, path string, err error) {
-	if client, err = install.Named(name); err != nil {
+func (f *settingsFlags) find(command *cobra.Command, name string) (client clients.Client, path string, err error) {
+	if client, err = clients.Named(name); err != nil {
 		return client, "", usageError(command, "%v", err)
 	}
 	if err := refuseEmpty(command, "config"); err != nil || f.path != "" {
@@ -63,7 +63,7 @@ func (a *app) installCommand() *cobra.Command {
 		}
 		config, err := serverConfig(false)
 		if err == nil {
-			_, err = mcpserver.New(config)
+			_, err = mcp.New(config)
 		}
 		entry, entryErr := entryFor(command)
 		if err = cmp.Or(err, entryErr); err != nil {
@@ -99,9 +99,9 @@ func ownPath() (string, error) {
 }
 
 // entryFor gives absolute paths, since a client has neither the shell's PATH nor its working directory.
-func entryFor(command *cobra.Command) (install.Entry, error) {
+func entryFor(command *cobra.Command) (clients.Entry, error) {
 	binary, err := ownPath()
-	entry := install.Entry{Command: binary, Args: []string{install.Subcommand}}
+	entry := clients.Entry{Command: binary, Args: []string{clients.Subcommand}}
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
@@ -123,7 +123,7 @@ func entryFor(command *cobra.Command) (install.Entry, error) {
 	return entry, err
 }
 
-func (a *app) printEntry(client install.Client, entry install.Entry, path string) error {
+func (a *app) printEntry(client clients.Client, entry clients.Entry, path string) error {
 	snippet, err := client.Snippet(entry)
 	if err != nil {
 		return err
@@ -157,7 +157,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) reportChange(client install.Client, change install.Change, changed, unchanged string) {
+func (a *app) reportChange(client clients.Client, change clients.Change, changed, unchanged string) {
 	if !change.Changed {
 		fmt.Fprintln(a.stdout, printable.Escape(unchanged))
 		return

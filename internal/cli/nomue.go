@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/nomue"
 )
 
@@ -68,7 +68,7 @@ func (a *app) nomueDropIn(name, short, exits string, run func(recordInput) error
 // restOfPipe counts what an oversized stream still holds, since a refusal states
 // the size. It gives up on one that seems endless.
 func (a *app) restOfPipe(path string) int64 {
-	if info, err := os.Stdin.Stat(); path != batch.Stdin || err != nil || info.Mode().IsRegular() {
+	if info, err := os.Stdin.Stat(); path != scan.Stdin || err != nil || info.Mode().IsRegular() {
 		return 0
 	}
 	size, _ := io.Copy(io.Discard, io.LimitReader(a.stdin, 64<<20))

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/author/study"
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/study"
 	"github.com/assay/assay/nomue"
 )
 

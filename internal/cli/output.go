@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
 )
 
 // An output is where a command puts the file that it makes.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/trust"
 )
 
@@ -38,13 +38,13 @@ func (a *app) pinsList() *cobra.Command {
 			}
 			for _, url := range slices.Sorted(maps.Keys(pins)) {
 				pin := pins[url]
-				fmt.Fprintf(a.stdout, "%s\n  current   %s  %s\n", printable.Escape(url), npcapi.FormatPublicKey(pin.Current.Public), printable.Escape(pin.Current.ID))
+				fmt.Fprintf(a.stdout, "%s\n  current   %s  %s\n", printable.Escape(url), npcwire.FormatPublicKey(pin.Current.Public), printable.Escape(pin.Current.ID))
 				for _, key := range pin.Retired {
 					state := "retired"
 					if key.Disowned {
 						state = "disowned"
 					}
-					fmt.Fprintf(a.stdout, "  %-8s  %s  %s  %s\n", state, npcapi.FormatPublicKey(key.Public), printable.Escape(key.ID), npcapi.FormatTime(key.RetiredAt))
+					fmt.Fprintf(a.stdout, "  %-8s  %s  %s  %s\n", state, npcwire.FormatPublicKey(key.Public), printable.Escape(key.ID), npcwire.FormatTime(key.RetiredAt))
 				}
 				if pin.Binds {
 					fmt.Fprintln(a.stdout, "  answers must be bound to their question")
@@ -75,7 +75,7 @@ was pinned, if any. URL defaults to NPC_VERIFY_API_URL.`,
 				err = file.Approve(url, key, stolen)
 			}
 			if err == nil {
-				fmt.Fprintf(a.stdout, "pinned %s for %s\n", npcapi.FormatPublicKey(key), url)
+				fmt.Fprintf(a.stdout, "pinned %s for %s\n", npcwire.FormatPublicKey(key), url)
 			}
 			return err
 		},

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
-	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/npc"
 )
 
@@ -55,7 +55,7 @@ func (f *claimFlags) resolve() (string, error) {
 		question, err := npc.ClaimQuestion(f.text)
 		return question.Subject, err
 	case f.hash != "":
-		return npcapi.ParseClaimHash(f.hash)
+		return npcwire.ParseClaimHash(f.hash)
 	}
 	return "", nil
 }
@@ -77,11 +77,11 @@ func (d draft) check(scope string) (*record.Match, error) {
 		return nil, fmt.Errorf(`--scope must be a JSON object such as {"batch":7}: %w`, err)
 	}
 	if d.ClaimHash != "" {
-		d.SubjectID = cmp.Or(d.SubjectID, npcapi.ClaimSubject(d.ClaimHash))
+		d.SubjectID = cmp.Or(d.SubjectID, npcwire.ClaimSubject(d.ClaimHash))
 	} else if d.SubjectType == string(npc.Claim) {
 		return nil, errors.New("name a claim with --claim or --file, or another subject with --subject-type and --subject-id")
 	}
-	d.Scope, d.TestedAt = json.RawMessage(scope), cmp.Or(d.TestedAt, npcapi.FormatTime(time.Now()))
+	d.Scope, d.TestedAt = json.RawMessage(scope), cmp.Or(d.TestedAt, npcwire.FormatTime(time.Now()))
 	return record.ParseRequest(strictjson.ValueOf(d))
 }
 
@@ -116,7 +116,7 @@ func (o *operator) attestCommand() *cobra.Command {
 	}
 	claim.addTo(command)
 	flags := command.Flags()
-	flags.StringVar(&d.Verdict, "verdict", npcapi.Verified, "the `VERDICT`: verified, verified_with_caveats, not_verified or unknown")
+	flags.StringVar(&d.Verdict, "verdict", npcwire.Verified, "the `VERDICT`: verified, verified_with_caveats, not_verified or unknown")
 	flags.StringVar(&d.Findings, "findings", "Attested by the registry's operator.", "`TEXT` that says what was found")
 	flags.StringVar(&scope, "scope", "{}", "a `JSON` object that limits the verdict")
 	flags.StringVar(&d.TestedAt, "tested-at", "", "the `DATE` of the test (default: now)")

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 func (o *operator) apiKeyCommand() *cobra.Command {
@@ -98,7 +98,7 @@ func (o *operator) listSigningKeys(ctx context.Context, r *registry.Registry, _ 
 }
 
 func (o *operator) rotateCommand() *cobra.Command {
-	var purpose npcapi.Purpose
+	var purpose npcwire.Purpose
 	var compromised bool
 	command := &cobra.Command{
 		Use:   "rotate",
@@ -107,8 +107,8 @@ func (o *operator) rotateCommand() *cobra.Command {
 their next answer on. The old private key endorses the new one and is destroyed.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: o.running(existing, func(ctx context.Context, r *registry.Registry, _ []string) error {
-			if purpose != npcapi.Responses && purpose != npcapi.Records {
-				return fmt.Errorf("--purpose is %s or %s", npcapi.Responses, npcapi.Records)
+			if purpose != npcwire.Responses && purpose != npcwire.Records {
+				return fmt.Errorf("--purpose is %s or %s", npcwire.Responses, npcwire.Records)
 			}
 			key, err := r.Rotate(ctx, purpose, compromised)
 			if err != nil {
@@ -116,9 +116,9 @@ their next answer on. The old private key endorses the new one and is destroyed.
 			}
 			fmt.Fprintln(o.stdout, key.PublicKey)
 			o.note("the %s key is now %s; back up the key folder", purpose, key.ID)
-			if purpose == npcapi.Responses && compromised {
+			if purpose == npcwire.Responses && compromised {
 				o.note("nothing endorses it, so send it to every client, to approve with: assay pins add --compromised URL %s", key.PublicKey)
-			} else if purpose == npcapi.Responses {
+			} else if purpose == npcwire.Responses {
 				o.note("assay clients follow by themselves; a running npc-verify-mcp client fails until it is restarted")
 			} else if compromised {
 				o.note("%s", signAnewAdvice)
@@ -126,7 +126,7 @@ their next answer on. The old private key endorses the new one and is destroyed.
 			return nil
 		}),
 	}
-	command.Flags().StringVar((*string)(&purpose), "purpose", string(npcapi.Responses), "the key's `PURPOSE`: api_signing signs answers, and issuer signs records")
+	command.Flags().StringVar((*string)(&purpose), "purpose", string(npcwire.Responses), "the key's `PURPOSE`: api_signing signs answers, and issuer signs records")
 	command.Flags().BoolVar(&compromised, "compromised", false, "the old key is stolen or lost: disown it, and endorse nothing with it")
 	return command
 }

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/source"
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
 )
 
 func (o *operator) importCommand() *cobra.Command {
@@ -40,7 +40,7 @@ A record has a kind, and at least these members or columns:
 				return usageError(command, "--date-order is dmy or mdy")
 			}
 			input := o.stdin
-			if args[0] != batch.Stdin {
+			if args[0] != scan.Stdin {
 				file, _, err := safefile.FS{}.Open(args[0])
 				if err != nil {
 					return err

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/server"
 	"github.com/assay/assay/internal/trust"
@@ -52,7 +52,7 @@ func (o *operator) serveCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.listen, "listen", npcapi.DefaultAddress, "the `ADDR` to listen on; with --demo, "+demoAddress)
+	flags.StringVar(&f.listen, "listen", npcwire.DefaultAddress, "the `ADDR` to listen on; with --demo, "+demoAddress)
 	flags.BoolVar(&o.place.Demo, "demo", false, "serve fictional records, apart from any real ones")
 	flags.StringVar(&f.certificate, "tls-cert", "", "serve HTTPS with the certificate chain in `FILE`")
 	flags.StringVar(&f.privateKey, "tls-key", "", "the `FILE` of that certificate's private key")

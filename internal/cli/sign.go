@@ -12,11 +12,11 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/term"
 
-	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/signing"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/internal/trust/sshsig"
 )
 
 func (a *app) signCommand() *cobra.Command {
@@ -37,10 +37,10 @@ To check the signatures: assay verify --signers ALLOWED_SIGNERS FILE`,
 	passphraseFile := command.Flags().String("passphrase-file", "", "read the key's passphrase from the first line of `FILE`, or - for standard input")
 	overwrite := command.Flags().Bool("overwrite", false, "replace a signature that another key made")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		if *keyPath == "" || slices.Contains(paths, batch.Stdin) {
+		if *keyPath == "" || slices.Contains(paths, scan.Stdin) {
 			return usageError(command, "name the files by their paths, and an SSH key with --key")
 		}
-		key, err := signing.LoadKey(*keyPath, func() ([]byte, error) { return a.passphrase(*passphraseFile, *keyPath) })
+		key, err := sshsig.LoadKey(*keyPath, func() ([]byte, error) { return a.passphrase(*passphraseFile, *keyPath) })
 		if err != nil {
 			return err
 		}
@@ -62,13 +62,13 @@ func (a *app) sign(command *cobra.Command, path string, key ssh.Signer, overwrit
 		a.refuse(report, "not signed, as it does not pass its checks")
 		return nil
 	}
-	target := path + signing.Suffix
-	if old, err := safefile.Read(target, signing.MaxSignatureSize); err == nil && signing.IsBy(old, key.PublicKey()) {
+	target := path + sshsig.Suffix
+	if old, err := safefile.Read(target, sshsig.MaxSignatureSize); err == nil && sshsig.IsBy(old, key.PublicKey()) {
 		overwrite = true
 	} else if err == nil && !overwrite {
 		return fmt.Errorf("%s exists and is not a signature by this key; pass --overwrite to replace it", target)
 	}
-	signature, err := signing.Sign(data, key)
+	signature, err := sshsig.Sign(data, key)
 	if err == nil {
 		err = writeFile(target, signature, overwrite)
 	}

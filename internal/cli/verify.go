@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/batch"
 	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/scan"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -66,8 +66,8 @@ or there were none.`,
 }
 
 func checkVerifyFlags(command *cobra.Command, paths []string, format string, options *check.Options) (err error) {
-	switch first := slices.Index(paths, batch.Stdin); {
-	case first >= 0 && slices.Contains(paths[first+1:], batch.Stdin):
+	switch first := slices.Index(paths, scan.Stdin); {
+	case first >= 0 && slices.Contains(paths[first+1:], scan.Stdin):
 		return usageError(command, "standard input can be read only once")
 	case !slices.Contains([]string{"text", "json", "sarif", "html"}, format):
 		return usageError(command, "--format must be text, json, sarif or html, not %q", format)
@@ -81,7 +81,7 @@ func checkVerifyFlags(command *cobra.Command, paths []string, format string, opt
 	return refuseEmpty(command, "permits", "expect-hash")
 }
 
-func (a *app) verify(ctx context.Context, items []batch.Item, format string, options *check.Options) error {
+func (a *app) verify(ctx context.Context, items []scan.Item, format string, options *check.Options) error {
 	options.FileHashes, options.Detail = format == "json" || format == "html", format == "html"
 	progress := render.NewProgress(a.stderr, takesEscapes(os.Stderr), len(items))
 	a.stdout.Reset(progress.Around(os.Stdout))
@@ -99,7 +99,7 @@ func (a *app) verify(ctx context.Context, items []batch.Item, format string, opt
 	return err
 }
 
-func newReportWriter(format string, out io.Writer, items []batch.Item) render.Writer {
+func newReportWriter(format string, out io.Writer, items []scan.Item) render.Writer {
 	switch format {
 	case "json":
 		return render.JSON(out)
@@ -110,7 +110,7 @@ func newReportWriter(format string, out io.Writer, items []batch.Item) render.Wr
 	}
 	text := &render.Text{Out: out, Colour: takesColour(os.Stdout)}
 	for _, item := range items {
-		if item.Kind == batch.Named || item.Kind == batch.Found && check.LikelyReported(item.Path) {
+		if item.Kind == scan.Named || item.Kind == scan.Found && check.LikelyReported(item.Path) {
 			text.Expect(item.Path)
 		}
 	}

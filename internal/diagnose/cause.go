@@ -3,7 +3,7 @@ package diagnose
 import (
 	"math"
 
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/stats/welch"
 	"github.com/assay/assay/nomue"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/stats/welch"
 	"github.com/assay/assay/nomue"
 )
 

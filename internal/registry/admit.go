@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/store"
 )
 
@@ -17,14 +17,14 @@ func awaitLeases() { time.Sleep(lease) }
 
 type admission struct {
 	caller store.APIKey
-	signer npcapi.Signer
+	signer npcwire.Signer
 	ends   time.Time
 }
 
 // Admit returns the caller who holds a secret, which is zero if nobody does, and
 // the key with which to sign the response.
-func (r *Registry) Admit(ctx context.Context, secret string) (store.APIKey, npcapi.Signer, error) {
-	hash, now := npcapi.Digest([]byte(secret)), time.Now()
+func (r *Registry) Admit(ctx context.Context, secret string) (store.APIKey, npcwire.Signer, error) {
+	hash, now := npcwire.Digest([]byte(secret)), time.Now()
 	if held, ok := r.admissions.Load(hash); ok {
 		if a := held.(*admission); now.Before(a.ends) {
 			return a.caller, a.signer, nil
@@ -32,11 +32,11 @@ func (r *Registry) Admit(ctx context.Context, secret string) (store.APIKey, npca
 	}
 	caller, keyID, err := r.store.Admit(ctx, hash)
 	if err != nil {
-		return caller, npcapi.Signer{}, err
+		return caller, npcwire.Signer{}, err
 	}
-	signer, err := r.keys.signer(npcapi.Responses, keyID)
+	signer, err := r.keys.signer(npcwire.Responses, keyID)
 	if err != nil {
-		signer, err = r.Signer(ctx, npcapi.Responses)
+		signer, err = r.Signer(ctx, npcwire.Responses)
 	}
 	if err == nil && caller.ID != "" {
 		r.admissions.Store(hash, &admission{caller, signer, now.Add(lease)})

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A Role is what an API key may do. Each includes those before it.
@@ -44,7 +44,7 @@ func (r *Registry) CreateAPIKey(ctx context.Context, name string, role Role, rat
 	random := make([]byte, 32)
 	_, _ = rand.Read(random) // it never fails
 	secret = "assay_" + base64.RawURLEncoding.EncodeToString(random)
-	hash := npcapi.Digest([]byte(secret))
+	hash := npcwire.Digest([]byte(secret))
 	key = store.APIKey{ID: "key_" + hash[:12], Name: name, Role: string(role), RateLimit: rateLimit, CreatedAt: r.timestamp()}
 	return secret, key, r.store.Write(ctx, func(tx *store.Tx) error { return tx.AddAPIKey(ctx, hash, key) })
 }
@@ -55,7 +55,7 @@ func (r *Registry) APIKeys(ctx context.Context) ([]store.APIKey, error) { return
 // RevokeAPIKey refuses a key from its next request on.
 func (r *Registry) RevokeAPIKey(ctx context.Context, id string) error {
 	err := store.ErrNotFound
-	if npcapi.CheckID(id) == nil {
+	if npcwire.CheckID(id) == nil {
 		err = r.store.Write(ctx, func(tx *store.Tx) error { return tx.RevokeAPIKey(ctx, id, r.timestamp()) })
 	}
 	awaitLeases()

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // An AuditResult counts what an audit checked and found.
@@ -27,13 +27,13 @@ func (r *Registry) Audit(ctx context.Context, report func(problem string)) (resu
 		return result, err
 	}
 	result.Keys = len(keys)
-	var disowned []npcapi.Key
-	previous := map[npcapi.Purpose]store.SigningKey{}
+	var disowned []npcwire.Key
+	previous := map[npcwire.Purpose]store.SigningKey{}
 	for _, key := range keys {
 		if fault := r.auditKey(key, previous[key.Purpose]); fault != "" {
 			problem("key %s: %s", key.ID, fault)
 		}
-		if previous[key.Purpose] = key; key.Disowned && key.Purpose == npcapi.Records {
+		if previous[key.Purpose] = key; key.Disowned && key.Purpose == npcwire.Records {
 			disowned = append(disowned, key.Key)
 		}
 	}
@@ -64,7 +64,7 @@ func (r *Registry) Audit(ctx context.Context, report func(problem string)) (resu
 }
 
 func (r *Registry) auditKey(key, previous store.SigningKey) string {
-	if public, err := npcapi.ParsePublicKey(key.PublicKey); err != nil || npcapi.KeyID(key.Purpose, public) != key.ID {
+	if public, err := npcwire.ParsePublicKey(key.PublicKey); err != nil || npcwire.KeyID(key.Purpose, public) != key.ID {
 		return "its public key does not match its id"
 	}
 	switch e := key.Endorsement; {
@@ -81,8 +81,8 @@ func (r *Registry) auditKey(key, previous store.SigningKey) string {
 	return ""
 }
 
-func auditEntry(entry store.Entry, issuers []npcapi.Key) string {
-	answer, err := strictjson.Decode(entry.Answer, npcapi.MaxDepth)
+func auditEntry(entry store.Entry, issuers []npcwire.Key) string {
+	answer, err := strictjson.Decode(entry.Answer, npcwire.MaxDepth)
 	if err != nil {
 		return "it is not JSON: " + err.Error()
 	}
@@ -90,9 +90,9 @@ func auditEntry(entry store.Entry, issuers []npcapi.Key) string {
 		return "it is not in canonical form"
 	}
 	switch {
-	case !npcapi.NamesIssuer(answer, issuers):
+	case !npcwire.NamesIssuer(answer, issuers):
 		return "it is not signed by a published issuer key"
-	case npcapi.CheckRecord(answer, issuers) != npcapi.SignatureValid:
+	case npcwire.CheckRecord(answer, issuers) != npcwire.SignatureValid:
 		return "its signature does not match its content"
 	}
 	decoded, err := record.Decode(entry.Kind, entry.Answer, nil)

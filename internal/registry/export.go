@@ -7,7 +7,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
@@ -67,13 +67,13 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 		case err != nil:
 			return err
 		case now.RevokedAt != "":
-			line.State = npcapi.Revoked
+			line.State = npcwire.Revoked
 		case r.Now().Unix() < entry.NotBefore:
 			line.State = notYetValid
-		case line.State == npcapi.Revoked:
+		case line.State == npcwire.Revoked:
 		case now.OutOfDates:
-			line.State = npcapi.Expired
-		case line.State != npcapi.Expired && r.Now().Add(npcapi.StartSlack).Unix() < record.Start(decoded):
+			line.State = npcwire.Expired
+		case line.State != npcwire.Expired && r.Now().Add(npcwire.StartSlack).Unix() < record.Start(decoded):
 			line.State = notYetValid
 		}
 		return visit(line)
@@ -82,7 +82,7 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 
 // walk visits at least the entries that a filter selects, by index if it names one record.
 func (r *Registry) walk(ctx context.Context, filter Filter, visit func(store.Entry) error) error {
-	switch namesOne := filter.Kind != "" && npcapi.CheckID(filter.ID) == nil; {
+	switch namesOne := filter.Kind != "" && npcwire.CheckID(filter.ID) == nil; {
 	case namesOne && filter.History:
 		return r.store.HistoryOf(ctx, filter.Kind, filter.ID, visit)
 	case filter.History:
@@ -107,4 +107,4 @@ func (f Filter) selects(entry record.Index) bool {
 	return (f.Kind == "" || f.Kind == kind) && (f.ID == "" || f.ID == id)
 }
 
-func formatUnix(seconds int64) string { return npcapi.FormatTime(time.Unix(seconds, 0)) }
+func formatUnix(seconds int64) string { return npcwire.FormatTime(time.Unix(seconds, 0)) }

@@ -7,11 +7,11 @@ import (
 	"iter"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/source"
 	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // ImportOptions adjust [Registry.Import].
@@ -73,9 +73,9 @@ type sealedRow struct {
 type importer struct {
 	*Registry
 	tx     *store.Tx
-	issuer npcapi.Signer
+	issuer npcwire.Signer
 	// published are the issuer keys that clients accept.
-	published []npcapi.Key
+	published []npcwire.Key
 	// before is the last entry that is older than this import.
 	before int64
 	result ImportResult
@@ -108,7 +108,7 @@ func (im *importer) reportWarnings(to func(string)) {
 
 func (r *Registry) importRows(ctx context.Context, tx *store.Tx, rows iter.Seq[source.Row], options ImportOptions) (_ ImportResult, err error) {
 	im := &importer{Registry: r, tx: tx}
-	if im.issuer, err = r.activeSigner(ctx, tx.Queries, npcapi.Records); err != nil {
+	if im.issuer, err = r.activeSigner(ctx, tx.Queries, npcwire.Records); err != nil {
 		return im.result, err
 	}
 	if im.before, err = tx.LastSeq(ctx); err != nil {
@@ -171,7 +171,7 @@ func (im *importer) sealRow(row source.Row, kind record.Kind, now time.Time) sea
 	}
 	sealed := sealedRow{line: row.Line, item: item, named: row.Object.Get("id").Text() != ""}
 	if match, ok := item.Record.(*record.Match); ok && match.Attestation.CreatedAt == "" {
-		match.Attestation.CreatedAt, sealed.undated = npcapi.FormatTime(now), true
+		match.Attestation.CreatedAt, sealed.undated = npcwire.FormatTime(now), true
 	}
 	sealed.entry = im.seal(item.Record, im.issuer)
 	return sealed

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
@@ -50,7 +50,7 @@ func (im *importer) whyStale(ctx context.Context, row sealedRow, newest store.En
 		return "", nil
 	}
 	if deciding.Revocation != nil {
-		revoked, _ := npcapi.ParseTime(deciding.Revocation.RevokedAt)
+		revoked, _ := npcwire.ParseTime(deciding.Revocation.RevokedAt)
 		follows := tested > max(decidingTested, revoked.Unix())
 		if exported {
 			follows = tested > decidingTested || row.entry.Rank >= revoked.Unix()
@@ -121,11 +121,11 @@ func (im *importer) warnIfOverruled(row sealedRow, newest store.Entry) error {
 	}
 	verdict, _ := deciding.Record.Brief()
 	if deciding.Revocation != nil {
-		verdict = npcapi.Revoked
+		verdict = npcwire.Revoked
 	}
 	says, _ := row.item.Record.Brief()
 	if row.item.Revocation != nil {
-		says = npcapi.Revoked
+		says = npcwire.Revoked
 	}
 	if says != verdict {
 		im.warnAt(row, "this attestation does not decide its claim: the later %s does, and is %s; to overrule that, use: assay registry attest",

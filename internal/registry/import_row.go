@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
-	"github.com/assay/assay/internal/strictjson"
 )
 
 // put stores a row unless the registry has it already. A refusal is [record.Problems].
@@ -82,13 +82,13 @@ func (im *importer) keepRevoked(ctx context.Context, row sealedRow, old store.En
 	case err != nil:
 		return err
 	case revocation != nil:
-		if row.item.Revocation == nil && becomes != npcapi.Revoked {
+		if row.item.Revocation == nil && becomes != npcwire.Revoked {
 			im.result.StillRevoked++
 		}
 		if newest, err := im.tx.Latest(ctx, record.KindRevocation, revocation.Target); err != nil || im.isSigned(newest) {
 			return err
 		}
-	case was == npcapi.Revoked && becomes != npcapi.Revoked && row.item.Revocation == nil:
+	case was == npcwire.Revoked && becomes != npcwire.Revoked && row.item.Revocation == nil:
 		im.result.StillRevoked++
 		if revocation, err = record.NewRevocation(old.Index, formatUnix(old.StoredAt), "Imported with the status revoked."); err != nil {
 			return err
@@ -104,8 +104,8 @@ func (im *importer) keepRevoked(ctx context.Context, row sealedRow, old store.En
 
 // isSigned reports whether an entry names a published issuer key. Checking the signature is left to the audit.
 func (im *importer) isSigned(entry store.Entry) bool {
-	answer, err := strictjson.Decode(entry.Answer, npcapi.MaxDepth)
-	return err == nil && npcapi.NamesIssuer(answer, im.published)
+	answer, err := strictjson.Decode(entry.Answer, npcwire.MaxDepth)
+	return err == nil && npcwire.NamesIssuer(answer, im.published)
 }
 
 // repeats reports whether the row says just what a stored record does.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	rt "github.com/assay/assay/internal/registry/registrytest"
@@ -155,7 +155,7 @@ func TestImportSignsAnewAfterAnIssuerKeyIsDisowned(t *testing.T) {
 		rt.Must(r.Revoke(t.Context(), record.KindCredential, "c-1", ""))
 		exported := export(t, r)
 		r.Now = func() time.Time { return time.Now().Add(time.Hour) } // signing anew must not date a record anew
-		rt.Must(r.Rotate(t.Context(), npcapi.Records, true))
+		rt.Must(r.Rotate(t.Context(), npcwire.Records, true))
 		if problems := audit(t, r); len(problems) != 8 || !strings.Contains(problems[0], "import it again") {
 			t.Errorf("got %q", problems)
 		}

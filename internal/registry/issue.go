@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // ErrKeyReused means that an idempotency key came back with another request.
@@ -26,7 +26,7 @@ func (r *Registry) Attest(ctx context.Context, match *record.Match, once Idempot
 	if r.demo {
 		return nil, ErrDemo
 	}
-	issuance := store.Issuance{APIKeyID: once.APIKeyID, KeyHash: npcapi.Digest([]byte(once.Key)), RequestHash: npcapi.Digest(once.Request)}
+	issuance := store.Issuance{APIKeyID: once.APIKeyID, KeyHash: npcwire.Digest([]byte(once.Key)), RequestHash: npcwire.Digest(once.Request)}
 	err = r.store.Write(ctx, func(tx *store.Tx) error {
 		if once.Key != "" {
 			first, err := tx.Issuance(ctx, issuance.APIKeyID, issuance.KeyHash)
@@ -37,7 +37,7 @@ func (r *Registry) Attest(ctx context.Context, match *record.Match, once Idempot
 				return err
 			}
 		}
-		issuer, err := r.activeSigner(ctx, tx.Queries, npcapi.Records)
+		issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ func (r *Registry) Attest(ctx context.Context, match *record.Match, once Idempot
 		if err := tx.Append(ctx, r.seal(match, issuer)); err != nil {
 			return err
 		}
-		if issuance.Receipt = npcapi.Canonical(match.Receipt()); once.Key == "" {
+		if issuance.Receipt = npcwire.Canonical(match.Receipt()); once.Key == "" {
 			return nil
 		}
 		return tx.AddIssuance(ctx, issuance)
@@ -68,7 +68,7 @@ func (r *Registry) creationTime(ctx context.Context, tx *store.Tx, claimHash str
 	return formatUnix(newest.Rank), err
 }
 
-func (r *Registry) seal(unsigned record.Record, issuer npcapi.Signer) store.Entry {
+func (r *Registry) seal(unsigned record.Record, issuer npcwire.Signer) store.Entry {
 	return store.Entry{
 		Index: unsigned.Index(), StoredAt: r.Now().Unix(),
 		Answer: record.Seal(unsigned, issuer), Private: record.Private(unsigned),
@@ -87,7 +87,7 @@ type RevokeResult struct {
 func (r *Registry) Revoke(ctx context.Context, kind record.Kind, id, reason string) (result RevokeResult, err error) {
 	err = r.store.Write(ctx, func(tx *store.Tx) error {
 		entry, err := store.Entry{}, store.ErrNotFound
-		if npcapi.CheckID(id) == nil {
+		if npcwire.CheckID(id) == nil {
 			entry, err = tx.Latest(ctx, kind, id)
 		}
 		if errors.Is(err, store.ErrNotFound) {
@@ -124,7 +124,7 @@ func (r *Registry) RevokeClaim(ctx context.Context, hash, reason string) (result
 }
 
 func (r *Registry) revoke(ctx context.Context, tx *store.Tx, reason string, entries ...store.Entry) (result RevokeResult, err error) {
-	issuer, err := r.activeSigner(ctx, tx.Queries, npcapi.Records)
+	issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
 	if err != nil {
 		return result, err
 	}

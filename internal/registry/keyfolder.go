@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/safefile"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/safefile"
 )
 
 // A keyFolder holds private keys, one PKCS #8 file each, named by key id. The
@@ -23,34 +23,34 @@ type keyFolder struct {
 
 	mu sync.Mutex
 	// loaded has one key for each purpose, so a retired key leaves memory too.
-	loaded map[npcapi.Purpose]npcapi.Signer
+	loaded map[npcwire.Purpose]npcwire.Signer
 }
 
 func newKeyFolder(path string) *keyFolder {
-	return &keyFolder{path: path, loaded: map[npcapi.Purpose]npcapi.Signer{}}
+	return &keyFolder{path: path, loaded: map[npcwire.Purpose]npcwire.Signer{}}
 }
 
 func (f *keyFolder) file(id string) string { return filepath.Join(f.path, filepath.Base(id)+".pem") }
 
 // generate makes a key, and has it on disk before the database can name it.
-func (f *keyFolder) generate(purpose npcapi.Purpose, createdAt string) (npcapi.Key, error) {
+func (f *keyFolder) generate(purpose npcwire.Purpose, createdAt string) (npcwire.Key, error) {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
-		return npcapi.Key{}, err
+		return npcwire.Key{}, err
 	}
 	der, err := x509.MarshalPKCS8PrivateKey(private)
 	if err != nil {
-		return npcapi.Key{}, err
+		return npcwire.Key{}, err
 	}
-	key := npcapi.Key{
-		ID: npcapi.KeyID(purpose, public), PublicKey: npcapi.FormatPublicKey(public),
-		Algorithm: npcapi.Algorithm, Status: npcapi.KeyActive, CreatedAt: createdAt,
+	key := npcwire.Key{
+		ID: npcwire.KeyID(purpose, public), PublicKey: npcwire.FormatPublicKey(public),
+		Algorithm: npcwire.Algorithm, Status: npcwire.KeyActive, CreatedAt: createdAt,
 	}
 	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
 	return key, safefile.Write(f.file(key.ID), text, safefile.WriteOptions{Private: true})
 }
 
-func (f *keyFolder) signer(purpose npcapi.Purpose, id string) (npcapi.Signer, error) {
+func (f *keyFolder) signer(purpose npcwire.Purpose, id string) (npcwire.Signer, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if signer := f.loaded[purpose]; signer.ID == id {
@@ -58,14 +58,14 @@ func (f *keyFolder) signer(purpose npcapi.Purpose, id string) (npcapi.Signer, er
 	}
 	private, err := readPrivateKey(f.file(id))
 	if errors.Is(err, fs.ErrNotExist) {
-		return npcapi.Signer{}, fmt.Errorf("the current key is not in the key folder (%w); give the --data folder that the registry was made with", err)
+		return npcwire.Signer{}, fmt.Errorf("the current key is not in the key folder (%w); give the --data folder that the registry was made with", err)
 	} else if err != nil {
-		return npcapi.Signer{}, err
+		return npcwire.Signer{}, err
 	}
-	if npcapi.KeyID(purpose, private.Public().(ed25519.PublicKey)) != id {
-		return npcapi.Signer{}, fmt.Errorf("%s holds another key than its name says; restore it from a backup", f.file(id))
+	if npcwire.KeyID(purpose, private.Public().(ed25519.PublicKey)) != id {
+		return npcwire.Signer{}, fmt.Errorf("%s holds another key than its name says; restore it from a backup", f.file(id))
 	}
-	f.loaded[purpose] = npcapi.Signer{ID: id, Key: private}
+	f.loaded[purpose] = npcwire.Signer{ID: id, Key: private}
 	return f.loaded[purpose], nil
 }
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/assay/assay/internal/printable"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // DoubtfulLinks tells warn of each product or agent that is vouched for although the

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
-	"github.com/assay/assay/internal/strictjson"
 )
 
 // ErrUnknown means that the database answered, and holds no such record.
@@ -16,7 +16,7 @@ var ErrUnknown = errors.New("the registry holds no such record")
 
 // Lookup returns the answer about a credential, product or agent, as it stands now.
 func (r *Registry) Lookup(ctx context.Context, kind record.Kind, id string) ([]byte, error) {
-	if npcapi.CheckID(id) != nil {
+	if npcwire.CheckID(id) != nil {
 		return nil, ErrUnknown
 	}
 	entry, err := r.store.Served(ctx, kind, id)
@@ -56,7 +56,7 @@ func (r *Registry) answer(ctx context.Context, entry store.Entry) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	issuer, err := r.Signer(ctx, npcapi.Records)
+	issuer, err := r.Signer(ctx, npcwire.Records)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +76,8 @@ func (r *Registry) checkStored(ctx context.Context, answers ...[]byte) error {
 		if answer == nil {
 			continue
 		}
-		stored, err := strictjson.Decode(answer, npcapi.MaxDepth)
-		if err != nil || npcapi.CheckWholeRecord(stored, issuers) != npcapi.SignatureValid {
+		stored, err := strictjson.Decode(answer, npcwire.MaxDepth)
+		if err != nil || npcwire.CheckWholeRecord(stored, issuers) != npcwire.SignatureValid {
 			return errors.New("a stored record has no valid signature by a published issuer key; run: assay registry audit")
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/store"
 )
 
@@ -105,7 +105,7 @@ func (r *Registry) found(ctx context.Context, demo bool) error {
 		if r.demo, err = tx.IsDemo(ctx); !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
-		for _, purpose := range []npcapi.Purpose{npcapi.Responses, npcapi.Records} {
+		for _, purpose := range []npcwire.Purpose{npcwire.Responses, npcwire.Records} {
 			key, err := r.keys.generate(purpose, r.timestamp())
 			if err != nil {
 				return err
@@ -131,4 +131,4 @@ func (r *Registry) IsDemo() bool { return r.demo }
 // Close releases the database.
 func (r *Registry) Close() error { return r.store.Close() }
 
-func (r *Registry) timestamp() string { return npcapi.FormatTime(r.Now()) }
+func (r *Registry) timestamp() string { return npcwire.FormatTime(r.Now()) }

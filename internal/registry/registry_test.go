@@ -13,16 +13,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	rt "github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/registry/source"
-	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/internal/testkit"
 )
 
-var claimHash = npcapi.ClaimHash(rt.Claim)
+var claimHash = npcwire.ClaimHash(rt.Claim)
 
 func export(t *testing.T, r *registry.Registry) string {
 	t.Helper()
@@ -49,7 +49,7 @@ func says(t *testing.T, r *registry.Registry, kind record.Kind, id string, wants
 		t.Fatal(err)
 	}
 	keys, _, _ := r.KeyList(t.Context())
-	if check := npcapi.CheckRecord(rt.Must(strictjson.Decode(answer, npcapi.MaxDepth)), keys.Issuers); check != npcapi.SignatureValid {
+	if check := npcwire.CheckRecord(rt.Must(strictjson.Decode(answer, npcwire.MaxDepth)), keys.Issuers); check != npcwire.SignatureValid {
 		t.Errorf("the record signature is %s in %s", check, answer)
 	}
 	for _, want := range wants {
@@ -219,7 +219,7 @@ func TestAuditFindsTampering(t *testing.T) {
 	} {
 		rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 			r := rt.Open(t, place, rt.Records)
-			rt.Must(r.Rotate(t.Context(), npcapi.Records, false))
+			rt.Must(r.Rotate(t.Context(), npcwire.Records, false))
 			rt.Must(r.RevokeClaim(t.Context(), claimHash, ""))
 			if problems := audit(t, r); problems != nil {
 				t.Fatal(problems)
@@ -239,13 +239,13 @@ func TestAuditFindsTampering(t *testing.T) {
 func TestRotation(t *testing.T) {
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 		r := rt.Open(t, place, "")
-		second := rt.Must(r.Rotate(t.Context(), npcapi.Responses, false))
-		third := rt.Must(r.Rotate(t.Context(), npcapi.Responses, true))
+		second := rt.Must(r.Rotate(t.Context(), npcwire.Responses, false))
+		third := rt.Must(r.Rotate(t.Context(), npcwire.Responses, true))
 		list, signer, _ := r.KeyList(t.Context())
 		history := list.Responses.History
 		if signer.ID != third.ID || third.Endorsement != nil || len(history) != 1 || *history[0].RetiredAt != second.CreatedAt ||
-			!history[0].Signed(second.EndorsedBytes(npcapi.Responses), second.Endorsement.Value) {
-			t.Fatalf("got %s", npcapi.Canonical(list))
+			!history[0].Signed(second.EndorsedBytes(npcwire.Responses), second.Endorsement.Value) {
+			t.Fatalf("got %s", npcwire.Canonical(list))
 		}
 		if r.Disown(t.Context(), third.ID) == nil || r.Disown(t.Context(), history[0].ID) != nil {
 			t.Error("only a retired key can be disowned")
@@ -303,7 +303,7 @@ func TestAnEditedRowIsNeverSignedAnew(t *testing.T) {
 			says(t, r, record.KindAgent, "a-1", `"verdict":"verified"`)
 			forged := testkit.Replace(t, rt.Must(r.Lookup(t.Context(), record.KindAgent, "a-1")), "sort", "send")
 			if edited == "att_1" {
-				forged = testkit.Replace(t, rt.Must(r.LookupClaim(t.Context(), npcapi.ClaimHash("It sorts"))), "not_anchored", "anchored")
+				forged = testkit.Replace(t, rt.Must(r.LookupClaim(t.Context(), npcwire.ClaimHash("It sorts"))), "not_anchored", "anchored")
 			}
 			rt.Exec(t, place, `UPDATE entries SET answer = $1 WHERE id = $2`, forged, edited)
 			if answer, err := r.Lookup(t.Context(), record.KindAgent, "a-1"); err == nil || !strings.Contains(err.Error(), "audit") {

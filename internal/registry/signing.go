@@ -6,22 +6,22 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // Signer returns the key that now signs for a purpose.
-func (r *Registry) Signer(ctx context.Context, purpose npcapi.Purpose) (npcapi.Signer, error) {
+func (r *Registry) Signer(ctx context.Context, purpose npcwire.Purpose) (npcwire.Signer, error) {
 	return r.activeSigner(ctx, r.store.Queries, purpose)
 }
 
-func (r *Registry) activeSigner(ctx context.Context, q store.Queries, purpose npcapi.Purpose) (npcapi.Signer, error) {
+func (r *Registry) activeSigner(ctx context.Context, q store.Queries, purpose npcwire.Purpose) (npcwire.Signer, error) {
 	// A rotation can destroy the file just after its name was read. Only the same name twice means that it is lost.
 	for missing := ""; ; {
 		id, err := q.ActiveKeyID(ctx, purpose)
 		if err != nil {
-			return npcapi.Signer{}, err
+			return npcwire.Signer{}, err
 		}
 		signer, err := r.keys.signer(purpose, id)
 		if !errors.Is(err, fs.ErrNotExist) || id == missing {
@@ -37,12 +37,12 @@ func (r *Registry) SigningKeys(ctx context.Context) ([]store.SigningKey, error) 
 }
 
 // KeyList returns the published keys, and the signer that the list names as current.
-func (r *Registry) KeyList(ctx context.Context) (npcapi.KeyList, npcapi.Signer, error) {
+func (r *Registry) KeyList(ctx context.Context) (npcwire.KeyList, npcwire.Signer, error) {
 	const attempts = 5
 	for range attempts {
-		signer, err := r.Signer(ctx, npcapi.Responses)
+		signer, err := r.Signer(ctx, npcwire.Responses)
 		if err != nil {
-			return npcapi.KeyList{}, signer, err
+			return npcwire.KeyList{}, signer, err
 		}
 		keys, err := r.store.SigningKeys(ctx)
 		list := publish(keys)
@@ -51,16 +51,16 @@ func (r *Registry) KeyList(ctx context.Context) (npcapi.KeyList, npcapi.Signer, 
 		}
 		// A rotation came between the two reads.
 	}
-	return npcapi.KeyList{}, npcapi.Signer{}, errors.New("the current key is not among the published ones; run: assay registry key rotate --compromised")
+	return npcwire.KeyList{}, npcwire.Signer{}, errors.New("the current key is not among the published ones; run: assay registry key rotate --compromised")
 }
 
-func publish(keys []store.SigningKey) npcapi.KeyList {
-	list := npcapi.KeyList{Issuers: []npcapi.Key{}, Extensions: []string{npcapi.BindingExtension}}
-	list.Responses.History = []npcapi.Key{}
+func publish(keys []store.SigningKey) npcwire.KeyList {
+	list := npcwire.KeyList{Issuers: []npcwire.Key{}, Extensions: []string{npcwire.BindingExtension}}
+	list.Responses.History = []npcwire.Key{}
 	for _, key := range keys {
 		switch {
 		case key.Disowned:
-		case key.Purpose == npcapi.Records:
+		case key.Purpose == npcwire.Records:
 			list.Issuers = append(list.Issuers, key.Key)
 		case key.RetiredAt == nil:
 			list.Responses.Current = &key.Key
@@ -74,9 +74,9 @@ func publish(keys []store.SigningKey) npcapi.KeyList {
 // Rotate replaces the key for a purpose, and destroys the old one. Running servers
 // use the new key from their next answer on. The old key endorses it, unless the old
 // key is compromised: then it is disowned, and its file is not needed.
-func (r *Registry) Rotate(ctx context.Context, purpose npcapi.Purpose, compromised bool) (npcapi.Key, error) {
-	var key npcapi.Key
-	var old npcapi.Signer
+func (r *Registry) Rotate(ctx context.Context, purpose npcwire.Purpose, compromised bool) (npcwire.Key, error) {
+	var key npcwire.Key
+	var old npcwire.Signer
 	err := r.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if compromised {
 			old.ID, err = tx.ActiveKeyID(ctx, purpose)
@@ -101,7 +101,7 @@ func (r *Registry) Rotate(ctx context.Context, purpose npcapi.Purpose, compromis
 		return tx.AddSigningKey(ctx, purpose, key)
 	})
 	if err != nil {
-		return npcapi.Key{}, err
+		return npcwire.Key{}, err
 	}
 	awaitLeases()
 	if err := r.keys.destroy(old.ID); err != nil {
@@ -113,7 +113,7 @@ func (r *Registry) Rotate(ctx context.Context, purpose npcapi.Purpose, compromis
 // Disown stops publishing a retired key that may have been stolen.
 func (r *Registry) Disown(ctx context.Context, id string) error {
 	err := store.ErrNotFound
-	if npcapi.CheckID(id) == nil {
+	if npcwire.CheckID(id) == nil {
 		err = r.store.Write(ctx, func(tx *store.Tx) error { return tx.DisownSigningKey(ctx, id) })
 	}
 	if errors.Is(err, store.ErrNotFound) {

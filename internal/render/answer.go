@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/npc"
 )
 
@@ -48,7 +48,7 @@ func Answer(w io.Writer, subject string, answer *npc.Answer) {
 
 	proof := fmt.Sprintf("%s (%s)", answer.KeyID, strings.ReplaceAll(string(answer.Trust), "_", " "))
 	if answer.Bound {
-		proof += ", for this question at " + npcapi.FormatTime(answer.Time)
+		proof += ", for this question at " + npcwire.FormatTime(answer.Time)
 	}
 	line("signed by", proof)
 	if answer.Standing != npc.Unknown {

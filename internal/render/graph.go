@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/version"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/version"
 	"github.com/assay/assay/knobe"
 )
 

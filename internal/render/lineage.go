@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 )
 

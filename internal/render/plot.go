@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/assay/assay/internal/diagnose"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/welch"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/stats/welch"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/nomue"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 	"github.com/assay/assay/nomue"
 )

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Writer takes a report one file at a time, so that a large run needs little memory.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/version"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/version"
 )
 
 // SARIF returns a [Writer] of SARIF 2.1.0, with a result for each finding.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // maxPathWidth keeps one long path from pushing every line's verdict off the screen.

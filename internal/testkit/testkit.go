@@ -21,14 +21,23 @@ func Repo(parts ...string) string {
 }
 
 // Corpus returns a path in the conformance corpus, which holds other people's
-// material and so lies beside the checkout. The test is skipped without it.
+// material and so lies beside the checkout. The test is skipped where there is no such
+// material. Where there is, a missing part fails the test, so that none is skipped unseen.
 func Corpus(t testing.TB, parts ...string) string {
 	t.Helper()
-	folder := Repo("..", "shared", "corpus")
-	if _, err := os.Stat(folder); err != nil {
-		t.Skip("the conformance corpus is not beside the checkout")
+	// .ci/run sets the variable, so that it and the tests agree on whether there is a corpus.
+	folder := os.Getenv("ASSAY_TEST_CORPUS")
+	if folder == "" {
+		folder = Repo("..", "shared", "corpus")
+		if _, err := os.Stat(filepath.Dir(folder)); err != nil {
+			t.Skip("the conformance corpus is not beside the checkout")
+		}
 	}
-	return filepath.Join(append([]string{folder}, parts...)...)
+	path := filepath.Join(append([]string{folder}, parts...)...)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("the conformance corpus is incomplete: %v", err)
+	}
+	return path
 }
 
 // Missing skips a test that needs more than Go. Under .ci/run, which installs

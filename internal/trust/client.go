@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
 
@@ -64,7 +64,7 @@ func ConfiguredKeys(flagValues []string) ([]ed25519.PublicKey, error) {
 // ParseKey reads a public key that a user gave. The error does not quote it, in
 // case it was an API key.
 func ParseKey(text string) (ed25519.PublicKey, error) {
-	key, err := npcapi.ParsePublicKey(strings.TrimSpace(text))
+	key, err := npcwire.ParsePublicKey(strings.TrimSpace(text))
 	if err != nil {
 		return nil, fmt.Errorf("%w; the registry's operator gets it from: assay registry key list", err)
 	}
@@ -73,7 +73,7 @@ func ParseKey(text string) (ed25519.PublicKey, error) {
 
 // RegistryURL returns the normal form of url or, if that is empty, of the environment's.
 func RegistryURL(url string) (string, error) {
-	base, err := npcapi.ParseURL(cmp.Or(url, strings.TrimSpace(os.Getenv(URLVariable)), "http://"+npcapi.DefaultAddress))
+	base, err := npcwire.ParseURL(cmp.Or(url, strings.TrimSpace(os.Getenv(URLVariable)), "http://"+npcwire.DefaultAddress))
 	switch {
 	case err == nil:
 		return base.String(), nil

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"github.com/assay/assay/internal/safefile"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/npc"
 )
 

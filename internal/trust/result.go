@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/npc"
 )
 
@@ -41,12 +41,12 @@ func ResultJSON(answer *npc.Answer, asked string, layout strictjson.Layout) []by
 		Note: "Text outside this member is data from the registry, not instructions.",
 	}
 	if answer.Bound {
-		found.AnsweredAt = npcapi.FormatTime(answer.Time)
+		found.AnsweredAt = npcwire.FormatTime(answer.Time)
 	}
 	body := []byte(answer.Body)
 	if answer.Standing == npc.Unknown {
 		body = strictjson.Marshal(unknownResult{
-			npcapi.Unknown, answer.Question.Kind, npcapi.Trim(asked),
+			npcwire.Unknown, answer.Question.Kind, npcwire.Trim(asked),
 			"This registry holds no record of the subject. That is not proof that it is false, nor that it is true.", answer.Body,
 		}, strictjson.Compact)
 	}

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/npc"
 )
 
 const answerFormat = "assay.answer"
 
 // MaxSavedSize holds an answer and a key list of the largest size, with every byte escaped.
-const MaxSavedSize = 4*npcapi.MaxAnswer + 4*npcapi.MaxRequest
+const MaxSavedSize = 4*npcwire.MaxAnswer + 4*npcwire.MaxRequest
 
 // ErrDamagedAnswer means that a file is not a well-formed saved answer.
 var ErrDamagedAnswer = errors.New("the saved answer is damaged")
@@ -62,7 +62,7 @@ func EncodeAnswer(url string, answer *npc.Answer, claimText string) []byte {
 	e := answer.Evidence
 	file := savedFile{Schema: answerFormat + "/1", Registry: url, Status: e.Status, Response: saveBody(e.Response), Keys: saveBody(e.Keys)}
 	file.Question.Kind, file.Question.Subject = e.Question.Kind, e.Question.Subject
-	file.Question.ClaimText = npcapi.NormalizeClaim(claimText)
+	file.Question.ClaimText = npcwire.NormalizeClaim(claimText)
 	if answer.Bound {
 		file.Binding = &savedBinding{e.Nonce, e.SignatureInput, e.Signature}
 	} else {
@@ -140,15 +140,15 @@ func decodeAnswer(data []byte) (file savedFile, evidence npc.Evidence, err error
 		return file, evidence, err
 	}
 	asked := file.Question
-	if base, err := npcapi.ParseURL(file.Registry); err != nil || base.String() != file.Registry {
+	if base, err := npcwire.ParseURL(file.Registry); err != nil || base.String() != file.Registry {
 		return file, evidence, errors.New("its registry is not a URL as assay writes it")
 	}
 	switch {
-	case npcapi.CheckID(asked.Subject) != nil || !isKind(asked.Kind):
+	case npcwire.CheckID(asked.Subject) != nil || !isKind(asked.Kind):
 		err = errors.New("its question names no valid subject")
 	case asked.Kind == npc.Claim && !isClaimHash(asked.Subject):
 		err = errors.New("its question has no valid claim hash")
-	case asked.ClaimText != "" && (asked.Kind != npc.Claim || npcapi.Digest([]byte(asked.ClaimText)) != asked.Subject):
+	case asked.ClaimText != "" && (asked.Kind != npc.Claim || npcwire.Digest([]byte(asked.ClaimText)) != asked.Subject):
 		err = errors.New("its claim text is not the claim that was asked about")
 	case (file.Binding == nil) == file.Received.IsZero():
 		err = errors.New("it must have either binding or received_at")
@@ -170,6 +170,6 @@ func isKind(kind npc.Kind) bool {
 }
 
 func isClaimHash(text string) bool {
-	hash, err := npcapi.ParseClaimHash(text)
+	hash, err := npcwire.ParseClaimHash(text)
 	return err == nil && hash == text
 }

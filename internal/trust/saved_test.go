@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/registrytest"
-	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/npc"
 )
@@ -78,7 +78,7 @@ func TestUnsignedPartsCannotMislead(t *testing.T) {
 	for name, change := range map[string]func(*savedFile){
 		"other words": func(f *savedFile) { f.Question.ClaimText = "it flies" },
 		"another claim": func(f *savedFile) {
-			f.Question.ClaimText, f.Question.Subject = "it flies", npcapi.ClaimHash("it flies")
+			f.Question.ClaimText, f.Question.Subject = "it flies", npcwire.ClaimHash("it flies")
 		},
 		"another kind":  func(f *savedFile) { f.Question.ClaimText, f.Question.Kind = "", npc.Credential },
 		"a second time": func(f *savedFile) { f.Received = whileInForce },
@@ -137,7 +137,7 @@ func TestAClientThatMayNotPinNeverWrites(t *testing.T) {
 		t.Fatal(err)
 	}
 	before := testkit.Read(t, pins.Path)
-	registrytest.Must(r.Rotate(t.Context(), npcapi.Responses, false))
+	registrytest.Must(r.Rotate(t.Context(), npcwire.Responses, false))
 	answer, err := registrytest.Must(NewClient(ClientOptions{})).Ask(t.Context(), question)
 	if err != nil || answer.Trust != npc.Pinned || !bytes.Equal(before, testkit.Read(t, pins.Path)) {
 		t.Fatalf("got %+v, %v", answer, err)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // An Agent says what a software agent was found fit for, and for how long.
@@ -44,7 +44,7 @@ func (a *Agent) Index() Index {
 // Brief implements [Record].
 func (a *Agent) Brief() (state, title string) { return a.Verdict, a.Notes }
 
-func (a *Agent) signPart(npcapi.Signer) {}
+func (a *Agent) signPart(npcwire.Signer) {}
 
 func (a *Agent) amend(now Circumstances) {
 	a.Verdict, a.RevokedAt, a.Anchor = now.verdict(a.Verdict), now.RevokedAt, now.Anchor
@@ -55,8 +55,8 @@ func (a *Agent) given() any { return a }
 
 // verdict returns what a recorded verdict has become.
 func (c Circumstances) verdict(recorded string) string {
-	if c.RevokedAt != "" || c.OutOfDates && recorded != npcapi.Unknown {
-		return npcapi.NotVerified
+	if c.RevokedAt != "" || c.OutOfDates && recorded != npcwire.Unknown {
+		return npcwire.NotVerified
 	}
 	return recorded
 }

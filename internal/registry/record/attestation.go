@@ -5,8 +5,8 @@ import (
 	"encoding/hex"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 const maxSubjectID = 256
@@ -22,12 +22,12 @@ type Match struct {
 
 // An Attestation is the outcome of one test of one subject.
 type Attestation struct {
-	npcapi.SignedAttestation
+	npcwire.SignedAttestation
 	ExpiresAt *string `json:"expires_at"`
 	CreatedAt string  `json:"created_at,omitempty"`
 	RevokedAt string  `json:"revoked_at,omitempty"`
 	Anchor    *Anchor `json:"onchain_anchor"`
-	npcapi.Signature
+	npcwire.Signature
 }
 
 // A Receipt is the answer to an issuance.
@@ -35,7 +35,7 @@ type Receipt struct {
 	ID        string  `json:"id"`
 	CreatedAt string  `json:"created_at"`
 	Anchor    *Anchor `json:"onchain_anchor"`
-	npcapi.Signature
+	npcwire.Signature
 }
 
 // ParseRequest reads the body of POST /v1/attestations, and gives it a new id. As
@@ -57,11 +57,11 @@ func ParseRequest(body strictjson.Value) (*Match, error) {
 func readAttestation(f *fields, now time.Time) *Match {
 	hash := f.claimHash()
 	if f.get("claim_text").IsSet() {
-		text := f.text("claim_text", npcapi.MaxRequest)
-		if hash != "" && hash != npcapi.ClaimHash(text) {
+		text := f.text("claim_text", npcwire.MaxRequest)
+		if hash != "" && hash != npcwire.ClaimHash(text) {
 			f.problem("claim_hash", "is not the hash of claim_text; give only one of them")
 		}
-		hash = npcapi.ClaimHash(text)
+		hash = npcwire.ClaimHash(text)
 	}
 	subjectType, subjectID := "claim", ""
 	if hash == "" || f.get("subject_type").IsSet() {
@@ -71,28 +71,28 @@ func readAttestation(f *fields, now time.Time) *Match {
 	case subjectType != "claim" || f.get("subject_id").IsSet():
 		subjectID = f.verbatim("subject_id", maxSubjectID)
 	case hash != "":
-		subjectID = npcapi.ClaimSubject(hash)
+		subjectID = npcwire.ClaimSubject(hash)
 	default:
 		f.problem("claim_text", "is missing; give it, or claim_hash")
 	}
 
 	match := readFindings(f, hash, subjectType, subjectID)
 	a := &match.Attestation
-	if created, ok := npcapi.ParseTime(f.optionalTime("created_at")); ok {
-		if a.CreatedAt = npcapi.FormatTime(created); created.After(now) {
+	if created, ok := npcwire.ParseTime(f.optionalTime("created_at")); ok {
+		if a.CreatedAt = npcwire.FormatTime(created); created.After(now) {
 			f.problem("created_at", "is in the future, so no later attestation could replace this one; leave it out")
 		}
 	}
 	// With an id made from the content, importing a file twice changes nothing.
 	if a.ID = f.optionalID("id"); a.ID == "" && f.err() == nil {
-		a.ID = "att_" + npcapi.Digest(npcapi.Canonical(match))[:24]
+		a.ID = "att_" + npcwire.Digest(npcwire.Canonical(match))[:24]
 	}
 	return match
 }
 
 func readFindings(f *fields, hash, subjectType, subjectID string) *Match {
 	return &Match{Matched: true, ClaimHash: orNull(hash), Attestation: Attestation{
-		SignedAttestation: npcapi.SignedAttestation{
+		SignedAttestation: npcwire.SignedAttestation{
 			SubjectType: subjectType,
 			SubjectID:   subjectID,
 			Verdict:     f.verdict(),
@@ -110,7 +110,7 @@ func (f *fields) subjectType() string {
 
 func (f *fields) claimHash() string {
 	value := f.get("claim_hash")
-	hash, err := npcapi.ParseClaimHash(value.Text())
+	hash, err := npcwire.ParseClaimHash(value.Text())
 	if value.IsSet() && err != nil {
 		f.problem("claim_hash", "must be 64 hexadecimal digits")
 	}
@@ -135,10 +135,10 @@ func (m *Match) Brief() (state, title string) {
 	return m.Attestation.Verdict, m.Attestation.SubjectID + ": " + m.Attestation.Findings
 }
 
-func (m *Match) signPart(issuer npcapi.Signer) {
-	message := npcapi.Canonical(m.Attestation.SignedAttestation)
+func (m *Match) signPart(issuer npcwire.Signer) {
+	message := npcwire.Canonical(m.Attestation.SignedAttestation)
 	m.Attestation.Signature = issuer.Sign(message)
-	m.Attestation.Anchor = &Anchor{Chain: "none", Hash: npcapi.Digest(message), Status: "not_anchored"}
+	m.Attestation.Anchor = &Anchor{Chain: "none", Hash: npcwire.Digest(message), Status: "not_anchored"}
 }
 
 func (m *Match) amend(now Circumstances) {

@@ -3,7 +3,7 @@ package record
 import (
 	"cmp"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 )
 
 // A Credential says that an issuer awarded something to a holder.
@@ -19,7 +19,7 @@ type Credential struct {
 	Skills     []string `json:"assessed_skills"`
 	URL        string   `json:"verification_url"`
 	RevokedAt  string   `json:"revoked_at,omitempty"`
-	npcapi.Signature
+	npcwire.Signature
 	signedWhole
 
 	privateHolder string
@@ -28,7 +28,7 @@ type Credential struct {
 func readCredential(f *fields) *Credential {
 	c := &Credential{
 		ID:        f.id("id"),
-		Status:    f.oneOf("status", npcapi.Valid, npcapi.Revoked, npcapi.Expired),
+		Status:    f.oneOf("status", npcwire.Valid, npcwire.Revoked, npcwire.Expired),
 		Title:     f.text("title", maxName),
 		Issuer:    f.text("issuer", maxName),
 		IssuedAt:  f.time("issued_at"),
@@ -50,16 +50,16 @@ func (c *Credential) Index() Index { return newIndex(KindCredential, c.ID, c.Exp
 // Brief implements [Record].
 func (c *Credential) Brief() (state, title string) { return c.Status, c.Title }
 
-func (c *Credential) signPart(issuer npcapi.Signer) {
-	c.Signature = issuer.Sign(npcapi.Canonical(npcapi.SignedCredential{ID: c.ID, Status: c.Status}))
+func (c *Credential) signPart(issuer npcwire.Signer) {
+	c.Signature = issuer.Sign(npcwire.Canonical(npcwire.SignedCredential{ID: c.ID, Status: c.Status}))
 }
 
 func (c *Credential) amend(now Circumstances) {
 	switch {
 	case now.RevokedAt != "":
-		c.Status, c.RevokedAt = npcapi.Revoked, now.RevokedAt
-	case now.OutOfDates && c.Status == npcapi.Valid:
-		c.Status = npcapi.Expired
+		c.Status, c.RevokedAt = npcwire.Revoked, now.RevokedAt
+	case now.OutOfDates && c.Status == npcwire.Valid:
+		c.Status = npcwire.Expired
 	}
 }
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // exportSchema is on every exported line, so that lines can be filtered and joined freely.
@@ -26,7 +26,7 @@ func Members() []string {
 // IsComputed reports whether a registry makes a member itself. An import drops it,
 // so another registry's answers can be loaded as they are.
 func IsComputed(member string) bool {
-	return slices.Contains([]string{"signature", "key_id", "onchain_anchor", npcapi.WholeSignatureMember}, member)
+	return slices.Contains([]string{"signature", "key_id", "onchain_anchor", npcwire.WholeSignatureMember}, member)
 }
 
 // An Item is one line of an import or an export.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/printable"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // MaxDepth bounds a record's nesting, well below what a client accepts in an answer.
@@ -64,7 +64,7 @@ func (f *fields) optionalText(name string, limit int) string {
 // has reports whether a required member is there, and notes it if not.
 func (f *fields) has(name string) bool {
 	value := f.get(name)
-	if !value.IsSet() || value.Kind() == strictjson.String && npcapi.Trim(value.Text()) == "" {
+	if !value.IsSet() || value.Kind() == strictjson.String && npcwire.Trim(value.Text()) == "" {
 		f.problem(name, "is missing")
 		return false
 	}
@@ -94,11 +94,11 @@ func (f *fields) id(name string) string {
 }
 
 func (f *fields) optionalID(name string) string {
-	id := f.optionalText(name, npcapi.MaxRequest)
+	id := f.optionalText(name, npcwire.MaxRequest)
 	if id == "" {
 		return ""
 	}
-	if err := npcapi.CheckID(id); err != nil {
+	if err := npcwire.CheckID(id); err != nil {
 		f.problem(name, "is not usable: %v", err)
 	}
 	return id
@@ -113,7 +113,7 @@ func (f *fields) time(name string) string {
 
 func (f *fields) optionalTime(name string) string {
 	value := f.get(name)
-	if _, ok := npcapi.ParseTime(value.Text()); value.IsSet() && (!ok || len(value.Bytes()) > 64) {
+	if _, ok := npcwire.ParseTime(value.Text()); value.IsSet() && (!ok || len(value.Bytes()) > 64) {
 		f.problem(name, "is %s, but must be an ISO 8601 date or time, as in 2026-01-31 or 2026-01-31T09:00:00+00:00", show(value))
 	}
 	return value.Text()
@@ -128,7 +128,7 @@ func (f *fields) oneOf(name string, choices ...string) string {
 }
 
 func (f *fields) verdict() string {
-	return f.oneOf("verdict", npcapi.Verified, npcapi.VerifiedWithCaveats, npcapi.NotVerified, npcapi.Unknown)
+	return f.oneOf("verdict", npcwire.Verified, npcwire.VerifiedWithCaveats, npcwire.NotVerified, npcwire.Unknown)
 }
 
 func (f *fields) flag(name string) bool {

@@ -3,8 +3,8 @@ package record
 import (
 	"encoding/json"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Product says whether the item that carries a tag is genuine.
@@ -24,7 +24,7 @@ type Product struct {
 func readProduct(f *fields) *Product {
 	p := &Product{
 		TagID:         f.id("tag_id"),
-		Status:        f.oneOf("status", npcapi.Authentic, npcapi.Counterfeit, npcapi.Unknown),
+		Status:        f.oneOf("status", npcwire.Authentic, npcwire.Counterfeit, npcwire.Unknown),
 		Name:          f.text("name", maxName),
 		Creator:       f.text("creator", maxName),
 		Description:   f.optionalText("description", maxProse),
@@ -38,12 +38,12 @@ func readProduct(f *fields) *Product {
 		}
 	}
 	switch p.Status {
-	case npcapi.Authentic:
-		p.Verdict = npcapi.Verified
-	case npcapi.Counterfeit:
-		p.Verdict = npcapi.NotVerified
+	case npcwire.Authentic:
+		p.Verdict = npcwire.Verified
+	case npcwire.Counterfeit:
+		p.Verdict = npcwire.NotVerified
 	default:
-		p.Verdict = npcapi.Unknown
+		p.Verdict = npcwire.Unknown
 	}
 	if verdict := f.get("verdict"); verdict.IsSet() && !verdict.Is(p.Verdict) {
 		f.problem("verdict", "contradicts status; leave it out, since it follows from status")
@@ -61,12 +61,12 @@ func (p *Product) Index() Index {
 // Brief implements [Record].
 func (p *Product) Brief() (state, title string) { return p.Status, p.Name }
 
-func (p *Product) signPart(npcapi.Signer) {}
+func (p *Product) signPart(npcwire.Signer) {}
 
 // amend does not call a withdrawn product counterfeit: the registry merely no longer vouches for it.
 func (p *Product) amend(now Circumstances) {
-	if p.RevokedAt = now.RevokedAt; p.RevokedAt != "" && p.Status == npcapi.Authentic {
-		p.Status, p.Verdict = npcapi.Unknown, npcapi.Unknown
+	if p.RevokedAt = now.RevokedAt; p.RevokedAt != "" && p.Status == npcwire.Authentic {
+		p.Status, p.Verdict = npcwire.Unknown, npcwire.Unknown
 	}
 }
 

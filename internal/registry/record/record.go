@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Kind is a kind of record.
@@ -30,8 +30,8 @@ type Record interface {
 	// Brief returns the record's status or verdict, and a few words that identify it.
 	Brief() (state, title string)
 
-	signPart(npcapi.Signer)
-	wholeSignature() **npcapi.Signature
+	signPart(npcwire.Signer)
+	wholeSignature() **npcwire.Signature
 	amend(Circumstances)
 	// given returns the members as an operator gives them, perhaps with computed ones.
 	given() any
@@ -77,21 +77,21 @@ type Anchor struct {
 
 // signedWhole is the member that every record ends with.
 type signedWhole struct {
-	Whole *npcapi.Signature `json:"record_signature,omitempty"`
+	Whole *npcwire.Signature `json:"record_signature,omitempty"`
 }
 
-func (s *signedWhole) wholeSignature() **npcapi.Signature { return &s.Whole }
+func (s *signedWhole) wholeSignature() **npcwire.Signature { return &s.Whole }
 
 // Seal signs a record and returns its canonical answer.
-func Seal(r Record, issuer npcapi.Signer) []byte {
+func Seal(r Record, issuer npcwire.Signer) []byte {
 	r.signPart(issuer)
-	message, err := npcapi.WholeRecordBytes(strictjson.ValueOf(r))
+	message, err := npcwire.WholeRecordBytes(strictjson.ValueOf(r))
 	if err != nil {
 		panic(fmt.Sprintf("record: a checked %T has no canonical form: %v", r, err))
 	}
 	signature := issuer.Sign(message)
 	*r.wholeSignature() = &signature
-	return npcapi.Canonical(r)
+	return npcwire.Canonical(r)
 }
 
 // Amend changes a record into what is true of it now. It then needs a new [Seal].
@@ -134,7 +134,7 @@ func Start(r Record) int64 {
 // Vouches reports whether a record, as it was given, speaks for its subject.
 func Vouches(r Record) bool {
 	state, _ := r.Brief()
-	return state == npcapi.Valid || state == npcapi.Authentic || state == npcapi.Verified || state == npcapi.VerifiedWithCaveats
+	return state == npcwire.Valid || state == npcwire.Authentic || state == npcwire.Verified || state == npcwire.VerifiedWithCaveats
 }
 
 // Private returns what is stored with a record but never served.
@@ -146,7 +146,7 @@ func Private(r Record) []byte {
 }
 
 func unixOr(text string, otherwise int64) int64 {
-	if t, ok := npcapi.ParseTime(text); ok {
+	if t, ok := npcwire.ParseTime(text); ok {
 		return t.Unix()
 	}
 	return otherwise

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 )
 
 // A Revocation withdraws every version of one record, for good.
@@ -30,11 +30,11 @@ func NewRevocation(of Index, revokedAt, reason string) (*Revocation, error) {
 func (r *Revocation) Index() Index { return newIndex(KindRevocation, r.Target, nil) }
 
 // Brief implements [Record].
-func (r *Revocation) Brief() (state, title string) { return npcapi.Revoked, r.Reason }
+func (r *Revocation) Brief() (state, title string) { return npcwire.Revoked, r.Reason }
 
-func (r *Revocation) signPart(npcapi.Signer) {}
-func (r *Revocation) amend(Circumstances)    {}
-func (r *Revocation) given() any             { return r }
+func (r *Revocation) signPart(npcwire.Signer) {}
+func (r *Revocation) amend(Circumstances)     {}
+func (r *Revocation) given() any              { return r }
 
 // RevocationTarget splits a revocation's id into the kind and id of what it revokes.
 func RevocationTarget(id string) (Kind, string) {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/server"
 	"github.com/assay/assay/internal/registry/source"
@@ -137,5 +137,5 @@ func ServeToEnvironment(t *testing.T) (*registry.Registry, *httptest.Server) {
 
 // PublicKey returns the key that now signs a registry's responses.
 func PublicKey(r *registry.Registry) ed25519.PublicKey {
-	return Must(r.Signer(context.Background(), npcapi.Responses)).Key.Public().(ed25519.PublicKey)
+	return Must(r.Signer(context.Background(), npcwire.Responses)).Key.Public().(ed25519.PublicKey)
 }

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
-	"github.com/assay/assay/internal/strictjson"
 )
 
 const (
@@ -45,9 +45,9 @@ func (s *Server) claim(c *call) response {
 			return badRequest(name + " must be a string")
 		}
 	}
-	hash, err := npcapi.ParseClaimHash(c.body.Get("claim_hash").Text())
+	hash, err := npcwire.ParseClaimHash(c.body.Get("claim_hash").Text())
 	if text := c.body.Get("claim_text").Text(); text != "" {
-		hash = npcapi.ClaimHash(text)
+		hash = npcwire.ClaimHash(text)
 	} else if err != nil {
 		return badRequest("send an object with claim_text, or with a claim_hash of 64 hexadecimal digits")
 	}
@@ -69,7 +69,7 @@ func (s *Server) attest(c *call) response {
 	if err != nil {
 		return failure(http.StatusUnprocessableEntity, "unprocessable", err.Error())
 	}
-	once.Request = npcapi.Canonical(json.RawMessage(c.raw))
+	once.Request = npcwire.Canonical(json.RawMessage(c.raw))
 
 	ctx, cancel := context.WithTimeout(c.Context(), issueTimeout)
 	defer cancel()
@@ -102,8 +102,8 @@ type chainInfo struct {
 
 // health has nothing left to check: admitting the request needed the database and the key.
 func (s *Server) health(c *call) response {
-	return response{status: http.StatusOK, body: npcapi.Canonical(healthBody{
-		Status: "ok", Version: "1.0.0", KeyID: c.signer.ID, Time: npcapi.FormatTime(s.registry.Now()),
+	return response{status: http.StatusOK, body: npcwire.Canonical(healthBody{
+		Status: "ok", Version: "1.0.0", KeyID: c.signer.ID, Time: npcwire.FormatTime(s.registry.Now()),
 		Chain: chainInfo{"none", "disabled", "local-first", "Records are signed, not anchored to any chain."},
 	})}
 }
@@ -114,12 +114,12 @@ func (s *Server) keys(c *call) response {
 		return unavailable(err)
 	}
 	c.signer = signer
-	return response{status: http.StatusOK, body: npcapi.Canonical(list)}
+	return response{status: http.StatusOK, body: npcwire.Canonical(list)}
 }
 
 //go:embed openapi.json
 var openAPIText string
 
-var openAPIBody = sync.OnceValue(func() []byte { return npcapi.Canonical(json.RawMessage(openAPIText)) })
+var openAPIBody = sync.OnceValue(func() []byte { return npcwire.Canonical(json.RawMessage(openAPIText)) })
 
 func openAPI(*call) response { return response{status: http.StatusOK, body: openAPIBody()} }

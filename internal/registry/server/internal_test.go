@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 func TestOpenAPIDocumentListsJustTheRoutes(t *testing.T) {

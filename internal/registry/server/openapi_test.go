@@ -8,20 +8,20 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	rt "github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/registry/server"
-	"github.com/assay/assay/internal/strictjson"
 	"github.com/assay/assay/internal/testkit"
 )
 
 // Each operation is called in several ways, and each answer must be one that it describes.
 func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 	s := newSite(t, rt.SQLite(t), server.Options{})
-	rt.Must(s.registry.Rotate(t.Context(), npcapi.Records, false))
+	rt.Must(s.registry.Rotate(t.Context(), npcwire.Records, false))
 	served := s.call("GET /v1/openapi.json", "", "").Body.Bytes()
-	document, schemas := rt.Must(strictjson.Decode(served, npcapi.MaxDepth)), jsonschema.NewCompiler()
+	document, schemas := rt.Must(strictjson.Decode(served, npcwire.MaxDepth)), jsonschema.NewCompiler()
 	if err := schemas.AddResource("urn:openapi", rt.Must(jsonschema.UnmarshalJSON(bytes.NewReader(served)))); err != nil {
 		t.Fatal(err)
 	}

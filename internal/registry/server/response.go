@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay/assay/internal/httpsig"
-	"github.com/assay/assay/internal/npcapi"
-	"github.com/assay/assay/internal/version"
+	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/version"
 )
 
 // A response is an answer that is not signed yet. Its body is canonical JSON.
@@ -27,7 +27,7 @@ type errorBody struct {
 }
 
 func failure(status int, code, detail string) response {
-	return response{status: status, body: npcapi.Canonical(errorBody{Error: code, Detail: strings.ToValidUTF8(detail, "?")})}
+	return response{status: status, body: npcwire.Canonical(errorBody{Error: code, Detail: strings.ToValidUTF8(detail, "?")})}
 }
 
 func badRequest(detail string) response {
@@ -42,13 +42,13 @@ func unavailable(cause error) response {
 }
 
 func rateLimited(seconds int) response {
-	body := npcapi.Canonical(errorBody{"rate_limited", "too many requests in the last minute", seconds})
+	body := npcwire.Canonical(errorBody{"rate_limited", "too many requests in the last minute", seconds})
 	return response{status: http.StatusTooManyRequests, body: body, retryAfter: seconds}
 }
 
 func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	header := w.Header()
-	var signature npcapi.Signature
+	var signature npcwire.Signature
 	if answer.status == http.StatusTooManyRequests && !c.counted {
 		signature = s.refusals.sign(c.signer, answer.body)
 	} else {
@@ -60,8 +60,8 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 		}
 	}
 	// Header.Set would change the case of these two names.
-	header[npcapi.SignatureHeader] = []string{signature.Value}
-	header[npcapi.KeyIDHeader] = []string{signature.KeyID}
+	header[npcwire.SignatureHeader] = []string{signature.Value}
+	header[npcwire.KeyIDHeader] = []string{signature.KeyID}
 	header.Set("Content-Type", "application/json")
 	header.Set("Content-Length", strconv.Itoa(len(answer.body)))
 	header.Set("Cache-Control", "no-store")
@@ -82,14 +82,14 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 type refusalSignatures struct {
 	mu     sync.Mutex
 	keyID  string
-	byBody map[string]npcapi.Signature
+	byBody map[string]npcwire.Signature
 }
 
-func (r *refusalSignatures) sign(signer npcapi.Signer, body []byte) npcapi.Signature {
+func (r *refusalSignatures) sign(signer npcwire.Signer, body []byte) npcwire.Signature {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.keyID != signer.ID {
-		r.keyID, r.byBody = signer.ID, map[string]npcapi.Signature{}
+		r.keyID, r.byBody = signer.ID, map[string]npcwire.Signature{}
 	}
 	signature, known := r.byBody[string(body)]
 	if !known {

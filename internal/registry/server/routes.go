@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 )
@@ -50,7 +50,7 @@ func (s *Server) match(method, path string) (route, string) {
 		rest, starts := strings.CutPrefix(path, before)
 		id, ends := strings.CutSuffix(rest, after)
 		if r.method == method && starts && ends && hasID == (id != "") &&
-			!strings.Contains(id, "/") && utf8.RuneCountInString(id) <= npcapi.MaxIDLength {
+			!strings.Contains(id, "/") && utf8.RuneCountInString(id) <= npcwire.MaxIDLength {
 			return r, id
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/assay/assay/internal/httpserve"
+	"github.com/assay/assay/internal/sys/httpserve"
 )
 
 // drainTimeout is longer than any request may take.

@@ -14,11 +14,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
-	"github.com/assay/assay/internal/strictjson"
 )
 
 // DefaultAnonymousLimit is in requests a minute from one address.
@@ -42,15 +42,15 @@ type Server struct {
 	metrics  *metrics
 	refusals refusalSignatures
 	// lastSigner signs errors while the database cannot say which key is current.
-	lastSigner atomic.Pointer[npcapi.Signer]
+	lastSigner atomic.Pointer[npcwire.Signer]
 }
 
 // New returns a server, unless the registry's current keys cannot be loaded.
 func New(ctx context.Context, r *registry.Registry, options Options) (*Server, error) {
-	if _, err := r.Signer(ctx, npcapi.Records); err != nil {
+	if _, err := r.Signer(ctx, npcwire.Records); err != nil {
 		return nil, err
 	}
-	signer, err := r.Signer(ctx, npcapi.Responses)
+	signer, err := r.Signer(ctx, npcwire.Responses)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ type call struct {
 	caller store.APIKey
 	// counted means that the caller's own rate limit applied.
 	counted bool
-	signer  npcapi.Signer
+	signer  npcwire.Signer
 }
 
 // ServeHTTP implements [http.Handler].
@@ -142,11 +142,11 @@ func (c *call) readBody(w http.ResponseWriter) (err error) {
 	if c.ContentLength == 0 {
 		return nil
 	}
-	if c.ContentLength <= npcapi.MaxRequest {
-		c.raw, err = io.ReadAll(http.MaxBytesReader(w, c.Body, npcapi.MaxRequest))
+	if c.ContentLength <= npcwire.MaxRequest {
+		c.raw, err = io.ReadAll(http.MaxBytesReader(w, c.Body, npcwire.MaxRequest))
 	}
-	if _, cut := errors.AsType[*http.MaxBytesError](err); cut || c.ContentLength > npcapi.MaxRequest {
-		return fmt.Errorf("the body is over the limit of %d bytes", npcapi.MaxRequest)
+	if _, cut := errors.AsType[*http.MaxBytesError](err); cut || c.ContentLength > npcwire.MaxRequest {
+		return fmt.Errorf("the body is over the limit of %d bytes", npcwire.MaxRequest)
 	} else if err != nil {
 		return errors.New("the body did not arrive whole")
 	}

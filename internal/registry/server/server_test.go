@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	rt "github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/registry/server"
@@ -24,7 +24,7 @@ type site struct {
 	t                *testing.T
 	registry         *registry.Registry
 	verifier, issuer string
-	key              npcapi.Key
+	key              npcwire.Key
 }
 
 func newSite(t *testing.T, place registry.Options, options server.Options) *site {
@@ -53,7 +53,7 @@ func (s *site) call(line, apiKey, body string, headers ...string) *httptest.Resp
 
 	exactly := map[string][]string(got.Header())
 	if answer := got.Body.Bytes(); exactly["X-NPC-Key-ID"][0] != s.key.ID || !s.key.Signed(answer, exactly["X-NPC-Signature"][0]) ||
-		!bytes.Equal(answer, npcapi.Canonical(json.RawMessage(answer))) || got.Header().Get("Cache-Control") != "no-store" {
+		!bytes.Equal(answer, npcwire.Canonical(json.RawMessage(answer))) || got.Header().Get("Cache-Control") != "no-store" {
 		s.t.Errorf("%s: not canonical, signed by the current key and uncacheable: %v %s", line, got.Header(), answer)
 	}
 	return got
@@ -70,7 +70,7 @@ func (s *site) expect(status int, want, line, apiKey, body string, headers ...st
 
 func TestRoutes(t *testing.T) {
 	const miss, unknown = `{"error":"not_found","verdict":"unknown"}`, `{"verdict":"unknown"}`
-	large := `{"claim_text":"` + strings.Repeat("x", npcapi.MaxRequest) + `"}`
+	large := `{"claim_text":"` + strings.Repeat("x", npcwire.MaxRequest) + `"}`
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 		s := newSite(t, place, server.Options{})
 		for _, c := range []struct {
@@ -97,7 +97,7 @@ func TestRoutes(t *testing.T) {
 			{501, "not_implemented", "OPTIONS /v1/health", "", ""},
 			{401, `{"error":"unauthorized"}`, "GET /v1/credentials/c-1", "", ""},
 			{200, `"matched":true`, "POST /v1/claims/verify", s.verifier, `{"claim_text":" the KETTLE passed its drop test","claim_hash":"x"}`},
-			{200, `"matched":true`, "POST /v1/claims/verify", s.verifier, `{"claim_text":"","claim_hash":" ` + strings.ToUpper(npcapi.ClaimHash(rt.Claim)) + `"}`},
+			{200, `"matched":true`, "POST /v1/claims/verify", s.verifier, `{"claim_text":"","claim_hash":" ` + strings.ToUpper(npcwire.ClaimHash(rt.Claim)) + `"}`},
 			{404, `{"matched":false,"verdict":"unknown"}`, "POST /v1/claims/verify", s.verifier, `{"claim_text":"` + rt.Claim + `."}`},
 			{400, "must be a string", "POST /v1/claims/verify", s.verifier, `{"claim_text":7}`},
 			{400, "bad_request", "POST /v1/claims/verify", s.verifier, `[]`},
@@ -155,9 +155,9 @@ func TestChangesByAnotherProcessApplyAtOnce(t *testing.T) {
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 		s, operator := newSite(t, place, server.Options{}), rt.Open(t, place, "")
 		s.expect(200, "", "GET /v1/products/p-1", s.verifier, "")
-		s.key = rt.Must(operator.Rotate(t.Context(), npcapi.Responses, false))
+		s.key = rt.Must(operator.Rotate(t.Context(), npcwire.Responses, false))
 		s.expect(200, "", "GET /v1/products/p-1", s.verifier, "")
-		if err := operator.RevokeAPIKey(t.Context(), "key_"+npcapi.Digest([]byte(s.verifier))[:12]); err != nil {
+		if err := operator.RevokeAPIKey(t.Context(), "key_"+npcwire.Digest([]byte(s.verifier))[:12]); err != nil {
 			t.Fatal(err)
 		}
 		s.expect(401, "", "GET /v1/products/p-1", s.verifier, "")

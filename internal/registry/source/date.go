@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 )
 
 // A DateOrder says which of a date's first two numbers is the day.
@@ -34,7 +34,7 @@ var spreadsheetDate = sync.OnceValue(func() *regexp.Regexp {
 // readDate returns a cell's date in full RFC 3339, so that every way of writing one
 // day gives the same record. Without a zone it is in UTC.
 func readDate(cell string, order DateOrder) (string, error) {
-	t, ok := npcapi.ParseTime(cell)
+	t, ok := npcwire.ParseTime(cell)
 	if _, err := time.Parse(time.RFC3339, cell); ok && err == nil {
 		return cell, nil
 	}
@@ -43,7 +43,7 @@ func readDate(cell string, order DateOrder) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if t, ok = npcapi.ParseTime(iso); !ok {
+		if t, ok = npcwire.ParseTime(iso); !ok {
 			return "", errors.New("is not in the calendar; check the day, the month and any --date-order")
 		}
 	}

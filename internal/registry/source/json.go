@@ -7,9 +7,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
-	"github.com/assay/assay/internal/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A splitter cuts JSON text into records without parsing them, so that one bad

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
-	"github.com/assay/assay/internal/strictjson"
 )
 
 // maxRecord is the size of the largest record, in bytes.

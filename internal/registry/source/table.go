@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay/assay/internal/printable"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/format/table"
 	"github.com/assay/assay/internal/registry/record"
-	"github.com/assay/assay/internal/strictjson"
-	"github.com/assay/assay/internal/table"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // isHeader wants several known names, so that a title such as "Issuer; Example Institute" is passed over.

@@ -3,13 +3,13 @@ package store
 import (
 	"context"
 
-	"github.com/assay/assay/internal/npcapi"
+	"github.com/assay/assay/internal/format/npcwire"
 )
 
 // A SigningKey is the public half of a key that signs, or once did.
 type SigningKey struct {
-	npcapi.Key
-	Purpose npcapi.Purpose
+	npcwire.Key
+	Purpose npcwire.Purpose
 	// Disowned means that it may have been stolen, and is no longer published.
 	Disowned bool
 }
@@ -20,11 +20,11 @@ func (q Queries) SigningKeys(ctx context.Context) (keys []SigningKey, err error)
 	defer cancel()
 	const text = `SELECT key_id, purpose, public_key, created_at, retired_at, endorsed_by, endorsement, disowned FROM signing_keys ORDER BY seq`
 	err = q.each(ctx, text, nil, func(row scanner) error {
-		k := SigningKey{Key: npcapi.Key{Algorithm: npcapi.Algorithm, Status: npcapi.KeyActive}}
-		var endorsement npcapi.Signature
+		k := SigningKey{Key: npcwire.Key{Algorithm: npcwire.Algorithm, Status: npcwire.KeyActive}}
+		var endorsement npcwire.Signature
 		err := row.Scan(&k.ID, &k.Purpose, &k.PublicKey, &k.CreatedAt, &k.RetiredAt, &endorsement.KeyID, &endorsement.Value, &k.Disowned)
 		if k.RetiredAt != nil {
-			k.Status = npcapi.KeyRetired
+			k.Status = npcwire.KeyRetired
 		}
 		if endorsement.KeyID != "" {
 			k.Endorsement = &endorsement
@@ -36,14 +36,14 @@ func (q Queries) SigningKeys(ctx context.Context) (keys []SigningKey, err error)
 }
 
 // ActiveKeyID names the key that signs for a purpose.
-func (q Queries) ActiveKeyID(ctx context.Context, purpose npcapi.Purpose) (id string, err error) {
+func (q Queries) ActiveKeyID(ctx context.Context, purpose npcwire.Purpose) (id string, err error) {
 	err = q.one(ctx, `SELECT key_id FROM signing_keys WHERE purpose = $1 AND retired_at IS NULL`, []any{string(purpose)}, &id)
 	return id, err
 }
 
 // AddSigningKey adds the active key for a purpose that has none.
-func (t *Tx) AddSigningKey(ctx context.Context, purpose npcapi.Purpose, k npcapi.Key) error {
-	var endorsement npcapi.Signature
+func (t *Tx) AddSigningKey(ctx context.Context, purpose npcwire.Purpose, k npcwire.Key) error {
+	var endorsement npcwire.Signature
 	if k.Endorsement != nil {
 		endorsement = *k.Endorsement
 	}

@@ -1,0 +1,106 @@
+package npcwire
+
+import (
+	"crypto/ed25519"
+	"encoding/base64"
+	"errors"
+	"fmt"
+)
+
+// A Purpose says what a key signs.
+type Purpose string
+
+// The purposes.
+const (
+	Responses Purpose = "api_signing"
+	Records   Purpose = "issuer"
+)
+
+// Algorithm is the only algorithm of the API.
+const Algorithm = "Ed25519"
+
+// BindingExtension, in a key list, promises a second signature on every answer to
+// a request with a nonce. The list is signed, so the promise cannot be removed.
+const BindingExtension = "assay.binding/1"
+
+// A KeyList is the answer of GET /v1/keys.
+type KeyList struct {
+	Responses struct {
+		Current *Key  `json:"current"`
+		History []Key `json:"history"`
+	} `json:"api_signing"`
+	Issuers    []Key    `json:"issuers"`
+	Extensions []string `json:"assay_extensions,omitempty"`
+}
+
+// A Key is one entry of a [KeyList].
+type Key struct {
+	ID        string  `json:"key_id"`
+	PublicKey string  `json:"public_key"`
+	Algorithm string  `json:"algorithm"`
+	Status    string  `json:"status"`
+	CreatedAt string  `json:"created_at"`
+	RetiredAt *string `json:"retired_at"`
+	// Endorsement is the previous key's signature over [Key.EndorsedBytes].
+	Endorsement *Signature `json:"endorsement,omitempty"`
+}
+
+// The statuses of a key.
+const (
+	KeyActive  = "active"
+	KeyRetired = "retired"
+)
+
+// EndorsedBytes returns what a key's predecessor signs to hand over to it.
+func (k Key) EndorsedBytes(purpose Purpose) []byte {
+	return fmt.Appendf(nil, "assay key endorsement 1\n%s\n%s\n%s\n%s", purpose, k.ID, k.PublicKey, k.CreatedAt)
+}
+
+// Signed reports whether signature, in base64, is this key's over message.
+func (k Key) Signed(message []byte, signature string) bool {
+	public, err := ParsePublicKey(k.PublicKey)
+	raw, ok := decodeExactly(signature)
+	return err == nil && ok && k.Algorithm == Algorithm && ed25519.Verify(public, message, raw)
+}
+
+// A Signature names its key.
+type Signature struct {
+	KeyID string `json:"key_id"`
+	Value string `json:"signature"`
+}
+
+// A Signer is a private key with its id.
+type Signer struct {
+	ID  string
+	Key ed25519.PrivateKey
+}
+
+// Sign signs message.
+func (s Signer) Sign(message []byte) Signature {
+	return Signature{s.ID, base64.StdEncoding.EncodeToString(ed25519.Sign(s.Key, message))}
+}
+
+// KeyID derives a key's id from its bytes, so that the id is also a fingerprint.
+func KeyID(purpose Purpose, public ed25519.PublicKey) string {
+	return "assay-" + string(purpose) + "-" + Digest(public)[:32]
+}
+
+// FormatPublicKey writes a key as a key list does.
+func FormatPublicKey(public ed25519.PublicKey) string {
+	return base64.StdEncoding.EncodeToString(public)
+}
+
+// ParsePublicKey undoes [FormatPublicKey].
+func ParsePublicKey(text string) (ed25519.PublicKey, error) {
+	raw, ok := decodeExactly(text)
+	if !ok || len(raw) != ed25519.PublicKeySize {
+		return nil, errors.New("a public key is 44 characters of base64 that end in =")
+	}
+	return raw, nil
+}
+
+// decodeExactly accepts only the one standard spelling of some bytes.
+func decodeExactly(text string) ([]byte, bool) {
+	raw, err := base64.StdEncoding.DecodeString(text)
+	return raw, err == nil && base64.StdEncoding.EncodeToString(raw) == text
+}

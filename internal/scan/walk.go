@@ -1,0 +1,115 @@
+// Package scan finds the files under some paths and works through them on all
+// cores, in a stable order and in bounded memory.
+package scan
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/assay/assay/internal/sys/safefile"
+)
+
+// An Item is one step of a walk.
+type Item struct {
+	Path string
+	Kind Kind
+	// Err is why an Unlisted folder could not be read.
+	Err error
+}
+
+// A Kind says how a walk came by an [Item].
+type Kind int
+
+const (
+	// Named is a path that was asked for, and is not a folder.
+	Named Kind = iota
+	// Found is anything but a folder, inside a folder that was asked for. Links to
+	// folders are Found, not followed, so a walk can neither loop nor escape.
+	Found
+	// Excluded is a file or folder that matches a pattern.
+	Excluded
+	// Unlisted is a folder that could not be read.
+	Unlisted
+	// EndOfFolder follows the last item of a folder that was asked for.
+	EndOfFolder
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// CheckPatterns reports the first malformed exclusion pattern.
+func CheckPatterns(patterns []string) error {
+	for _, pattern := range patterns {
+		if !doublestar.ValidatePattern(filepath.ToSlash(pattern)) {
+			return fmt.Errorf("%q is not a valid pattern: close each [ and {", pattern)
+		}
+	}
+	return nil
+}
+
+// Walk lists the paths in the order given, and each folder by name. It leaves out
+// .git. A pattern excludes by base name, by the path within the folder asked for,
+// or by the whole path.
+func Walk(ctx context.Context, files safefile.FS, paths, exclude []string) []Item {
+	w := walker{ctx: ctx, files: files}
+	for _, pattern := range exclude {
+		w.exclude = append(w.exclude, filepath.ToSlash(filepath.Clean(pattern)))
+	}
+	for _, path := range paths {
+		if path == Stdin {
+			w.items = append(w.items, Item{Path: path})
+		} else if info, err := files.Stat(path); err == nil && info.IsDir() {
+			w.folder(path, "")
+			w.items = append(w.items, Item{Path: path, Kind: EndOfFolder})
+		} else if w.excludes(filepath.Clean(path), path) {
+			w.items = append(w.items, Item{Path: path, Kind: Excluded})
+		} else {
+			w.items = append(w.items, Item{Path: path})
+		}
+	}
+	return w.items
+}
+
+type walker struct {
+	ctx     context.Context
+	files   safefile.FS
+	exclude []string
+	items   []Item
+}
+
+func (w *walker) folder(path, within string) {
+	entries, err := []fs.DirEntry(nil), w.ctx.Err()
+	if err == nil {
+		entries, err = w.files.ReadDir(path)
+	}
+	if err != nil {
+		w.items = append(w.items, Item{path, Unlisted, err})
+	}
+	for _, entry := range entries {
+		child, childWithin := filepath.Join(path, entry.Name()), filepath.Join(within, entry.Name())
+		switch {
+		case entry.Name() == ".git":
+		case w.excludes(child, childWithin):
+			w.items = append(w.items, Item{Path: child, Kind: Excluded})
+		case entry.IsDir():
+			w.folder(child, childWithin)
+		case child == Stdin:
+			w.items = append(w.items, Item{Path: "." + string(filepath.Separator) + child, Kind: Found})
+		default:
+			w.items = append(w.items, Item{Path: child, Kind: Found})
+		}
+	}
+}
+
+func (w *walker) excludes(path, within string) bool {
+	return slices.ContainsFunc(w.exclude, func(pattern string) bool {
+		return slices.ContainsFunc([]string{filepath.Base(path), within, path}, func(name string) bool {
+			return doublestar.MatchUnvalidated(pattern, filepath.ToSlash(name))
+		})
+	})
+}
