@@ -60,6 +60,7 @@ func Main() int {
 	if err == nil {
 		return a.exitCode
 	}
+	err = withEncodingAdvice(err)
 	fmt.Fprintf(a.stderr, "assay: %s\n", printable.Lines(strings.TrimSpace(err.Error())))
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code

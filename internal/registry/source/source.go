@@ -13,9 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 )
@@ -59,13 +57,15 @@ type Options struct {
 	DateOrder DateOrder
 	// Ignore names members or columns to leave out.
 	Ignore []string
+	// Text says how to turn the file's bytes into text.
+	Text charset.Options
 }
 
 // Rows yields each record of src. It goes on after a bad one wherever it can find the next.
 func Rows(src io.Reader, options Options) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
 		const sniffSize = 64 << 10
-		text := bufio.NewReaderSize(transform.NewReader(src, unicode.BOMOverride(transform.Nop)), sniffSize)
+		text := bufio.NewReaderSize(charset.NewReader(src, options.Text), sniffSize)
 		head, err := text.Peek(sniffSize)
 		if err != nil && !errors.Is(err, io.EOF) {
 			yield(Row{Err: err})
