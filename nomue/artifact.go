@@ -49,7 +49,7 @@ type Verifier struct {
 }
 
 // A Check is one scoped result. One that an earlier failure blocked has the
-// Execution "not_run" and no Outcome: it neither passed nor failed.
+// Execution [ExecutionNotRun] and no Outcome: it neither passed nor failed.
 type Check struct {
 	ID        string `json:"check_id"`
 	Version   string `json:"check_version,omitempty"`
@@ -63,14 +63,14 @@ type Check struct {
 	Evidence    *Evidence `json:"evidence,omitempty"`
 }
 
-// Name returns the check's short name, such as "record-integrity".
+// Name returns the check's short name, such as [CheckIntegrity].
 func (c Check) Name() string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, checkPrefix), ":")
 	return name
 }
 
 // Passed reports whether the check ran and passed.
-func (c Check) Passed() bool { return c.Outcome == "pass" }
+func (c Check) Passed() bool { return c.Outcome == OutcomePass }
 
 // Evidence holds what a check found. Each check uses its own members.
 type Evidence struct {
@@ -141,25 +141,16 @@ type Refusal struct {
 	GeneratedAt string `json:"generated_at"`
 }
 
-const (
-	parseError              = "parse_error"
-	routingError            = "routing_error"
-	unsupportedBundle       = "unsupported_bundle"
-	resourceLimit           = "resource_limit"
-	canonicalizationFailure = "canonicalization_failure"
-	internalError           = "internal_error"
-)
-
 func (r *Refusal) Error() string { return r.Message }
 
 // ExitCode returns the protocol's exit code, from 2 to 5.
 func (r *Refusal) ExitCode() int {
 	switch r.Kind {
-	case parseError, canonicalizationFailure:
+	case RefusalParseError, RefusalCanonicalizationFailure:
 		return 2
-	case routingError, unsupportedBundle:
+	case RefusalRoutingError, RefusalUnsupportedBundle:
 		return 3
-	case resourceLimit:
+	case RefusalResourceLimit:
 		return 4
 	}
 	return 5

@@ -59,12 +59,12 @@ func (v *run) newReport(digest string) *Report {
 		BundleID:    Bundle,
 		Verifier:    Verifier{version.Name, version.Number(), version.Commit()},
 		GeneratedAt: timestamp(time.Now()),
-		Conformance: Check{ID: checkPrefix + "record-conformance:" + profileVersion},
+		Conformance: Check{ID: checkPrefix + CheckConformance + ":" + profileVersion},
 		Results: []Check{
-			{ID: checkPrefix + "record-integrity:" + profileVersion, Version: profileVersion},
-			{ID: checkPrefix + "itgc-profile-admissibility:" + profileVersion, Version: profileVersion},
-			{ID: checkPrefix + "welch-computability:" + welchVersion, Version: welchVersion},
-			{ID: checkPrefix + "welch-recompute:" + welchVersion, Version: welchVersion},
+			{ID: checkPrefix + CheckIntegrity + ":" + profileVersion, Version: profileVersion},
+			{ID: checkPrefix + CheckAdmissibility + ":" + profileVersion, Version: profileVersion},
+			{ID: checkPrefix + CheckComputability + ":" + welchVersion, Version: welchVersion},
+			{ID: checkPrefix + CheckRecomputation + ":" + welchVersion, Version: welchVersion},
 		},
 	}
 	identify := func(name string) string {
@@ -89,15 +89,15 @@ func (v *run) newReport(digest string) *Report {
 }
 
 func (c *Check) complete(codes reasons, evidence *Evidence) {
-	c.Execution, c.Outcome, c.ReasonCodes, c.Evidence = "completed", "fail", codes, evidence
+	c.Execution, c.Outcome, c.ReasonCodes, c.Evidence = ExecutionCompleted, OutcomeFail, codes, evidence
 	if len(codes) == 0 {
-		c.Outcome, c.ReasonCodes = "pass", []string{}
+		c.Outcome, c.ReasonCodes = OutcomePass, []string{}
 	}
 }
 
 func block(checks []Check, failed Check) {
 	for i := range checks {
-		checks[i].Execution, checks[i].ReasonCodes = "not_run", slices.Clone(failed.ReasonCodes)
+		checks[i].Execution, checks[i].ReasonCodes = ExecutionNotRun, slices.Clone(failed.ReasonCodes)
 	}
 }
 
@@ -120,7 +120,7 @@ func (v *run) integrity(digest string) (codes reasons, _ *Evidence) {
 	declared := v.root.Get("integrity").Get("content_digest")
 	if !declared.Is(digest) {
 		codes.add("DIGEST-MISMATCH")
-		v.fault(digestFault, declared, fmt.Sprintf("the Record was changed after its digest was made: it declares %s, and its content gives %s", declared.Text(), digest),
+		v.fault(FaultDigest, declared, fmt.Sprintf("the Record was changed after its digest was made: it declares %s, and its content gives %s", declared.Text(), digest),
 			"Get the original from its author. If the change is yours, issue a new revision with a new digest.")
 	}
 	return codes, &Evidence{DeclaredDigest: declared.Text(), RecomputedDigest: digest}
@@ -135,7 +135,7 @@ func (v *run) admissibility() (codes reasons, _ *Evidence) {
 		if at.Kind() == strictjson.Object {
 			found = fmt.Sprintf("%q", entry.Declared)
 		}
-		v.fault(admissionFault, at, fmt.Sprintf("%s is %s, and only %s can be checked", entry.Declaration, found, entry.Supported),
+		v.fault(FaultInadmissible, at, fmt.Sprintf("%s is %s, and only %s can be checked", entry.Declaration, found, entry.Supported),
 			"If the declaration is true, this profile's Welch test does not cover the study. Change it only if it is a mistake.")
 	}
 	payload := v.root.Get("payload")

@@ -25,7 +25,7 @@ func (v *run) conformance() (codes reasons) {
 // validate holds a value to its rule. name is that of the nearest member.
 func (v *run) validate(value strictjson.Value, r *rule, name string) {
 	if value.Kind() != r.kind || r.accepts != nil && !r.accepts(value) {
-		v.violation(schemaFault, likeness{r, "value of " + name}, value, func() (string, string) {
+		v.violation(FaultSchema, likeness{r, "value of " + name}, value, func() (string, string) {
 			return "expected " + r.expect + ", found " + show(value), valueFix(value, r)
 		})
 	}
@@ -49,7 +49,7 @@ func (v *run) validateMembers(object strictjson.Value, r *rule) {
 			v.validate(value, r.members[i].rule, r.members[i].name)
 			continue
 		}
-		v.violation(schemaFault, likeness{r, "unknown"}, name, func() (string, string) {
+		v.violation(FaultSchema, likeness{r, "unknown"}, name, func() (string, string) {
 			fix := "Remove it: a Record has no room for other members."
 			for _, m := range r.members {
 				if strings.EqualFold(m.name, strings.TrimSpace(name.Text())) {
@@ -61,7 +61,7 @@ func (v *run) validateMembers(object strictjson.Value, r *rule) {
 	}
 	for i, m := range r.members {
 		if present&(1<<i) == 0 {
-			v.violation(schemaFault, likeness{r, m.name}, object, func() (string, string) {
+			v.violation(FaultSchema, likeness{r, m.name}, object, func() (string, string) {
 				return fmt.Sprintf("the member %q is missing", m.name), "Add it, as " + m.rule.expect + "."
 			})
 		}

@@ -81,7 +81,7 @@ func TestReferenceVerdicts(t *testing.T) {
 }
 
 func TestArtifactsFollowThePublishedSchemas(t *testing.T) {
-	paths, _ := filepath.Glob(testkit.Corpus(t, "nomue", "upstream", "schemas", "*", "*.json"))
+	paths, _ := filepath.Glob(filepath.Join(testkit.Corpus(t, "nomue", "upstream", "schemas"), "*", "*.json"))
 	compiler := jsonschema.NewCompiler()
 	for _, path := range paths {
 		schema := testkit.JSON[map[string]any](t, testkit.Read(t, path))

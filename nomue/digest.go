@@ -51,12 +51,12 @@ func (v *run) digest() (string, *Refusal) {
 // writeCanonical takes a sink that cannot fail.
 func (v *run) writeCanonical(sink io.Writer) *Refusal {
 	if v.root.Kind() != strictjson.Object {
-		return v.refusal(canonicalizationFailure, "the top value is "+show(v.root)+", not an object", "CANONICALIZATION-FAILED")
+		return v.refusal(RefusalCanonicalizationFailure, "the top value is "+show(v.root)+", not an object", "CANONICALIZATION-FAILED")
 	}
 	err := strictjson.Canonical{JCS: true, Omit: "integrity"}.Write(sink, v.root)
 	if fault, ok := errors.AsType[*strictjson.Fault](err); ok {
-		v.parseFault(syntaxFault, fault, fault.Detail, "Correct the number, or use a larger unit: the largest is about 1.8e308.")
-		return v.refusal(canonicalizationFailure, fault.Error(), "NON-FINITE-NUMERIC-VALUE", "CANONICALIZATION-FAILED")
+		v.parseFault(FaultSyntax, fault, fault.Detail, "Correct the number, or use a larger unit: the largest is about 1.8e308.")
+		return v.refusal(RefusalCanonicalizationFailure, fault.Error(), "NON-FINITE-NUMERIC-VALUE", "CANONICALIZATION-FAILED")
 	}
 	return nil
 }

@@ -11,9 +11,7 @@ import (
 // A Fault is one reason for a refusal or a failed check. It is not part of the
 // protocol's artifact. Message quotes the Record, so escape it before showing it.
 type Fault struct {
-	// Kind is one of syntax_error, limit_exceeded, unsupported_bundle,
-	// schema_violation, semantic_violation, digest_mismatch, inadmissible,
-	// not_computable, result_mismatch and not_reportable.
+	// Kind is one of the Fault constants, such as [FaultSyntax].
 	Kind string
 	// Pointer is an RFC 6901 pointer. It is empty for the root, and if the text is not JSON.
 	Pointer string
@@ -28,17 +26,6 @@ type Fault struct {
 }
 
 const (
-	syntaxFault      = "syntax_error"
-	limitFault       = "limit_exceeded"
-	bundleFault      = "unsupported_bundle"
-	schemaFault      = "schema_violation"
-	semanticFault    = "semantic_violation"
-	digestFault      = "digest_mismatch"
-	admissionFault   = "inadmissible"
-	computationFault = "not_computable"
-	resultFault      = "result_mismatch"
-	reportFault      = "not_reportable"
-
 	maxListedAlike = 100
 	nowhere        = -1
 )

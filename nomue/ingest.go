@@ -56,8 +56,8 @@ func (v *run) ingest() *Refusal {
 		{[]strictjson.Problem{strictjson.NegativeZero}, "NEGATIVE-ZERO-NUMBER", "Write it as 0."},
 	} {
 		if fault := v.doc.Fault(rank.problems...); fault != nil {
-			v.parseFault(syntaxFault, fault, fault.Detail, rank.fix)
-			return v.refusal(parseError, fault.Error(), rank.code)
+			v.parseFault(FaultSyntax, fault, fault.Detail, rank.fix)
+			return v.refusal(RefusalParseError, fault.Error(), rank.code)
 		}
 	}
 	return v.withinLimits()
@@ -79,33 +79,33 @@ func (v *run) overLimit(breaches ...breach) *Refusal {
 	for _, b := range breaches {
 		codes, messages = append(codes, b.code), append(messages, b.message)
 	}
-	refusal := v.refusal(resourceLimit, strings.Join(messages, "; "), codes...)
+	refusal := v.refusal(RefusalResourceLimit, strings.Join(messages, "; "), codes...)
 	refusal.LimitCategory = breaches[0].category
 	return refusal
 }
 
 func (v *run) tooLarge() *Refusal {
 	message := fmt.Sprintf("the input is %d bytes, over the limit of %d (5 MiB)", v.size, MaxSize)
-	v.fault(limitFault, strictjson.Value{}, message, "Save the Record without indentation, or with shorter ids.")
-	return v.overLimit(breach{"file_size", "FILE-SIZE-LIMIT-EXCEEDED", message})
+	v.fault(FaultLimit, strictjson.Value{}, message, "Save the Record without indentation, or with shorter ids.")
+	return v.overLimit(breach{LimitFileSize, "FILE-SIZE-LIMIT-EXCEEDED", message})
 }
 
 func (v *run) withinLimits() *Refusal {
 	var breaches []breach
 	if fault := v.doc.Fault(strictjson.TooDeep); fault != nil {
 		message := fmt.Sprintf("values are nested deeper than the limit of %d", maxDepth)
-		v.parseFault(limitFault, fault, message, "Remove the nested value: a Record needs only 6 levels.")
-		breaches = append(breaches, breach{"nesting_depth", "NESTING-LIMIT-EXCEEDED", message})
+		v.parseFault(FaultLimit, fault, message, "Remove the nested value: a Record needs only 6 levels.")
+		breaches = append(breaches, breach{LimitNestingDepth, "NESTING-LIMIT-EXCEEDED", message})
 	}
 	if fault := v.doc.Fault(strictjson.LongString); fault != nil {
 		message := fmt.Sprintf("a string is longer than the limit of %d UTF-16 code units", maxStringUnits)
-		v.parseFault(limitFault, fault, message, "Shorten it.")
-		breaches = append(breaches, breach{"string_length", "STRING-LIMIT-EXCEEDED", message})
+		v.parseFault(FaultLimit, fault, message, "Shorten it.")
+		breaches = append(breaches, breach{LimitStringLength, "STRING-LIMIT-EXCEEDED", message})
 	}
 	if list := v.observations(); list.Kind() == strictjson.Array && list.Len() > maxObservations {
 		message := fmt.Sprintf("there are %d observations, over the limit of %d", list.Len(), maxObservations)
-		v.fault(limitFault, list, message, "The protocol cannot check a study this large. Do not drop observations to fit it.")
-		breaches = append(breaches, breach{"observation_count", "OBSERVATION-LIMIT-EXCEEDED", message})
+		v.fault(FaultLimit, list, message, "The protocol cannot check a study this large. Do not drop observations to fit it.")
+		breaches = append(breaches, breach{LimitObservationCount, "OBSERVATION-LIMIT-EXCEEDED", message})
 	}
 	if breaches == nil {
 		return nil
@@ -123,13 +123,13 @@ func (v *run) withinBudget() *Refusal {
 	var over breach
 	switch {
 	case time.Now().After(v.deadline):
-		over = breach{"processing_timeout", "TIMEOUT-LIMIT-EXCEEDED", "checking took longer than the limit of 5 seconds"}
+		over = breach{LimitProcessingTimeout, "TIMEOUT-LIMIT-EXCEEDED", "checking took longer than the limit of 5 seconds"}
 	case v.doc.Footprint() > v.maxMemory:
-		over = breach{"memory_limit", "MEMORY-LIMIT-EXCEEDED", "checking needed more than the limit of 512 MiB"}
+		over = breach{LimitMemory, "MEMORY-LIMIT-EXCEEDED", "checking needed more than the limit of 512 MiB"}
 	default:
 		return nil
 	}
-	v.fault(limitFault, strictjson.Value{}, over.message, "Try again on a machine that is less busy.")
+	v.fault(FaultLimit, strictjson.Value{}, over.message, "Try again on a machine that is less busy.")
 	return v.overLimit(over)
 }
 
@@ -137,18 +137,18 @@ func (v *run) withinBudget() *Refusal {
 func (v *run) route() *Refusal {
 	declared := v.root.Get("interpretation_bundle_id")
 	refuse := func(kind, code, message string, at strictjson.Value) *Refusal {
-		v.fault(bundleFault, at, message, "Only "+Bundle+" is supported. Make the Record again for it, or use a verifier for the Record's own bundle.")
+		v.fault(FaultBundle, at, message, "Only "+Bundle+" is supported. Make the Record again for it, or use a verifier for the Record's own bundle.")
 		return v.refusal(kind, message, code)
 	}
 	switch {
 	case declared.Is(Bundle):
 		return nil
 	case !declared.Exists():
-		return refuse(routingError, "BUNDLE-ID-MISSING", "the top value is not an object with an interpretation_bundle_id", v.root)
+		return refuse(RefusalRoutingError, "BUNDLE-ID-MISSING", "the top value is not an object with an interpretation_bundle_id", v.root)
 	case declared.Kind() != strictjson.String:
-		return refuse(routingError, "BUNDLE-ID-INVALID", "interpretation_bundle_id is "+show(declared)+", not a string", declared)
+		return refuse(RefusalRoutingError, "BUNDLE-ID-INVALID", "interpretation_bundle_id is "+show(declared)+", not a string", declared)
 	}
-	refusal := refuse(unsupportedBundle, "UNSUPPORTED-BUNDLE", "the bundle "+show(declared)+" is not supported", declared)
+	refusal := refuse(RefusalUnsupportedBundle, "UNSUPPORTED-BUNDLE", "the bundle "+show(declared)+" is not supported", declared)
 	if isURI(declared) && strictjson.UTF16Len(declared.Bytes()) <= maxURILength {
 		refusal.DeclaredBundleID = declared.Text()
 	}
@@ -156,6 +156,6 @@ func (v *run) route() *Refusal {
 }
 
 func (v *run) cannotReport(at strictjson.Value, message, fix string) *Refusal {
-	v.fault(reportFault, at, message, fix)
-	return v.refusal(internalError, message, "INTERNAL-VERIFIER-ERROR")
+	v.fault(FaultNotReportable, at, message, fix)
+	return v.refusal(RefusalInternalError, message, "INTERNAL-VERIFIER-ERROR")
 }

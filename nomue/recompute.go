@@ -35,7 +35,7 @@ func (v *run) computability(record *Record) (test welch.Result, codes reasons, e
 	if failure != welch.None {
 		code, message, fix := explainFailure(failure)
 		codes.add(code, "NUMERICAL-COMPUTABILITY-FAILED")
-		v.fault(computationFault, v.observations(), message, fix)
+		v.fault(FaultNotComputable, v.observations(), message, fix)
 	}
 	return test, codes, evidence
 }
@@ -47,7 +47,7 @@ func (v *run) compare(record *Record, test welch.Result) (codes reasons, _ *Evid
 	differs := func(at strictjson.Value, code string, mismatch Mismatch, message, fix string) {
 		codes.add(code)
 		evidence.Mismatches = append(evidence.Mismatches, mismatch)
-		v.fault(resultFault, at, message, fix)
+		v.fault(FaultResult, at, message, fix)
 	}
 	number := strictjson.FormatNumber
 	compareFigures := func(first, last int, code string) {

@@ -14,7 +14,7 @@ import (
 func (v *run) semantics() (codes reasons) {
 	breach := func(code string, at strictjson.Value, explain func() (message, fix string)) {
 		codes.add("SEMANTIC-CONFORMANCE-FAILED", code)
-		v.violation(semanticFault, likeness{how: "semantic " + code}, at, explain)
+		v.violation(FaultSemantic, likeness{how: "semantic " + code}, at, explain)
 	}
 	mustEqual := func(reference, target strictjson.Value, targetName string) {
 		if !reference.Is(target.Text()) {
