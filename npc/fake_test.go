@@ -114,7 +114,9 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if f.bindsTo != nil {
 			f.bindsTo(&exchange)
 		}
-		httpsig.Sign(w.Header(), exchange, f.signsBody.ID, f.signsBody.Key, time.Now().Add(f.clockError))
+		binding, _ := httpsig.Sign(exchange, f.signsBody.ID, f.signsBody.Key, time.Now().Add(f.clockError))
+		w.Header().Set(httpsig.InputHeader, binding.Input)
+		w.Header().Set(httpsig.SignatureHeader, binding.Value)
 	}
 	writeSigned(w, f.signsBody, f.status, []byte(f.body))
 }

@@ -85,7 +85,8 @@ func (c *Client) send(ctx context.Context, asked request, lookup bool) (*reply, 
 		Response: Signed{body, in.Header.Get(npcwire.KeyIDHeader), in.Header.Get(npcwire.SignatureHeader)},
 		Received: time.Now().UTC().Truncate(time.Second),
 	}}
-	if second := httpsig.Find(in.Header); second != (httpsig.Signature{}) {
+	second := httpsig.Find(in.Header.Values(httpsig.InputHeader), in.Header.Values(httpsig.SignatureHeader))
+	if !second.IsZero() {
 		got.Nonce, got.SignatureInput, got.Signature = nonce, second.Input, second.Value
 	}
 	return got, nil

@@ -2,23 +2,30 @@ package httpsig
 
 import (
 	"crypto/ed25519"
-	"net/http"
 	"testing"
 	"time"
 )
 
-func signedSample() (Exchange, ed25519.PublicKey, http.Header) {
+const signedAt = 1_800_000_000
+
+func signedSample() (Exchange, ed25519.PublicKey, Signature) {
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
-	e := Exchange{"POST", "/v1/claims/verify", "0123456789abcdef", []byte(`{"a":1}`), 200, []byte(`{"b":2}`)}
-	header := http.Header{}
-	Sign(header, e, "key-1", key, time.Unix(1_800_000_000, 0))
-	return e, key.Public().(ed25519.PublicKey), header
+	exchange := Exchange{
+		Method:       "POST",
+		Path:         "/v1/claims/verify",
+		Nonce:        "0123456789abcdef",
+		RequestBody:  []byte(`{"a":1}`),
+		Status:       200,
+		ResponseBody: []byte(`{"b":2}`),
+	}
+	signature, _ := Sign(exchange, "key-1", key, time.Unix(signedAt, 0))
+	return exchange, key.Public().(ed25519.PublicKey), signature
 }
 
 func TestEveryPartIsCovered(t *testing.T) {
-	e, key, header := signedSample()
-	signature := Find(header)
-	if at, err := signature.Verify(e, "key-1", key); err != nil || at.Unix() != 1_800_000_000 {
+	exchange, key, signature := signedSample()
+	at, err := signature.Verify(exchange, "key-1", key)
+	if err != nil || at.Unix() != signedAt {
 		t.Fatalf("got %v, %v", at, err)
 	}
 	for name, change := range map[string]func(*Exchange){
@@ -29,36 +36,41 @@ func TestEveryPartIsCovered(t *testing.T) {
 		"status":   func(e *Exchange) { e.Status = 404 },
 		"response": func(e *Exchange) { e.ResponseBody = []byte(`{"b":3}`) },
 	} {
-		changed := e
+		changed := exchange
 		change(&changed)
 		if _, err := signature.Verify(changed, "key-1", key); err == nil {
 			t.Errorf("another %s passed", name)
 		}
 	}
-	if _, err := signature.Verify(e, "key-2", key); err == nil {
+	if _, err := signature.Verify(exchange, "key-2", key); err == nil {
 		t.Error("another key id passed")
 	}
 }
 
-func TestFindPassesOverOtherSignatures(t *testing.T) {
-	_, _, header := signedSample()
-	want := Find(header)
-	header.Set(InputHeader, `proxy=("@status");created=1, `+want.Input)
-	header.Add(SignatureHeader, "proxy=:AAAA:")
-	if got := Find(header); got != want || want == (Signature{}) {
+func TestFindIgnoresOtherSignatures(t *testing.T) {
+	const proxyInput = `proxy=("@status");created=1`
+	const proxyValue = "proxy=:AAAA:"
+	_, _, want := signedSample()
+
+	got := Find([]string{proxyInput + ", " + want.Input}, []string{proxyValue, want.Value})
+	if got != want || got.IsZero() {
 		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := Find([]string{proxyInput}, []string{proxyValue}); !got.IsZero() {
+		t.Errorf("a proxy's signature was taken for ours: %v", got)
 	}
 }
 
-// FuzzVerify holds that a signature has just one spelling.
+// FuzzVerify checks that a signature has just one spelling.
 func FuzzVerify(f *testing.F) {
-	e, key, header := signedSample()
-	genuine := Find(header)
+	exchange, key, genuine := signedSample()
 	f.Add(genuine.Input, genuine.Value)
 	f.Add(genuine.Input+";expires=1", genuine.Value+"\n")
 	f.Fuzz(func(t *testing.T, input, value string) {
-		signature := Signature{input, value}
-		if _, err := signature.Verify(e, "key-1", key); (err == nil) != (signature == genuine) {
+		signature := Signature{Input: input, Value: value}
+		_, err := signature.Verify(exchange, "key-1", key)
+		accepted := err == nil
+		if accepted != (signature == genuine) {
 			t.Errorf("%v: %v", signature, err)
 		}
 	})

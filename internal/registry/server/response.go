@@ -54,9 +54,14 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	} else {
 		signature = c.signer.Sign(answer.body)
 		if nonce := c.Header.Get(httpsig.NonceHeader); httpsig.ValidNonce(nonce) {
-			httpsig.Sign(header, httpsig.Exchange{
-				Method: c.Method, Path: c.path, Nonce: nonce, RequestBody: c.raw, Status: answer.status, ResponseBody: answer.body,
-			}, c.signer.ID, c.signer.Key, s.registry.Now())
+			exchange := httpsig.Exchange{
+				Method: c.Method, Path: c.path, Nonce: nonce, RequestBody: c.raw,
+				Status: answer.status, ResponseBody: answer.body,
+			}
+			binding, digest := httpsig.Sign(exchange, c.signer.ID, c.signer.Key, s.registry.Now())
+			header.Set(httpsig.DigestHeader, digest)
+			header.Set(httpsig.InputHeader, binding.Input)
+			header.Set(httpsig.SignatureHeader, binding.Value)
 		}
 	}
 	// Header.Set would change the case of these two names.
