@@ -36,10 +36,10 @@ type Report struct {
 func (r *Report) Checks() []Check { return append([]Check{r.Conformance}, r.Results...) }
 
 // Integrity returns the check of the content digest.
-func (r *Report) Integrity() Check { return r.Results[0] }
+func (r *Report) Integrity() Check { return r.Results[integrityIndex] }
 
 // Recomputation returns the check of the declared result.
-func (r *Report) Recomputation() Check { return r.Results[3] }
+func (r *Report) Recomputation() Check { return r.Results[recomputationIndex] }
 
 // A Verifier identifies the implementation that made an artifact.
 type Verifier struct {
@@ -141,6 +141,7 @@ type Refusal struct {
 	GeneratedAt string `json:"generated_at"`
 }
 
+// Error returns the refusal's message.
 func (r *Refusal) Error() string { return r.Message }
 
 // ExitCode returns the protocol's exit code, from 2 to 5.
@@ -156,14 +157,21 @@ func (r *Refusal) ExitCode() int {
 	return 5
 }
 
-// reasons lists reason codes, each once, where it first arose.
+// reasons lists reason codes, each once, in the order in which they first arose.
 type reasons []string
 
-// add takes codes without their prefix, and ignores an empty one.
+const (
+	reasonPrefix = "NRS-"
+	// noReason is the code of a fault that has none of its own.
+	noReason = ""
+)
+
+// add takes codes without their prefix, and ignores [noReason].
 func (r *reasons) add(codes ...string) {
 	for _, code := range codes {
-		if code != "" && !slices.ContainsFunc(*r, func(have string) bool { return have[len("NRS-"):] == code }) {
-			*r = append(*r, "NRS-"+code)
+		isCode := func(listed string) bool { return listed[len(reasonPrefix):] == code }
+		if code != noReason && !slices.ContainsFunc(*r, isCode) {
+			*r = append(*r, reasonPrefix+code)
 		}
 	}
 }

@@ -10,15 +10,18 @@ import (
 
 func TestTimeIsTestedBeforeMemory(t *testing.T) {
 	for _, test := range []struct {
-		late           bool
+		deadline       time.Time
 		category, code string
-	}{{true, "processing_timeout", "NRS-TIMEOUT-LIMIT-EXCEEDED"}, {false, "memory_limit", "NRS-MEMORY-LIMIT-EXCEEDED"}} {
-		v := newRun(testkit.Example(t, "seedlings.json"))
-		if v.maxMemory = 1; test.late {
-			v.deadline = time.Time{}
-		}
+	}{
+		{time.Now().Add(-time.Hour), LimitProcessingTimeout, "NRS-TIMEOUT-LIMIT-EXCEEDED"},
+		{time.Now().Add(time.Hour), LimitMemory, "NRS-MEMORY-LIMIT-EXCEEDED"},
+	} {
+		v := newVerification(testkit.Example(t, "seedlings.json"))
+		v.maxMemory = 1
+		v.deadline = test.deadline
 		refusal := v.verify().Refusal
-		if refusal == nil || refusal.LimitCategory != test.category || !slices.Equal(refusal.ReasonCodes, []string{"NRS-RESOURCE-LIMIT-EXCEEDED", test.code}) {
+		wantCodes := []string{"NRS-RESOURCE-LIMIT-EXCEEDED", test.code}
+		if refusal == nil || refusal.LimitCategory != test.category || !slices.Equal(refusal.ReasonCodes, wantCodes) {
 			t.Errorf("got %+v, want %s", refusal, test.category)
 		}
 	}

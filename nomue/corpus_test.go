@@ -21,42 +21,22 @@ type corpusCase struct {
 	Artifact any
 }
 
-// differences compares artifacts under the protocol's tolerances. A member that want
-// lacks must be one that varies between runs and implementations.
-func differences(got, want any, path, quantity string) (found []string) {
+// differences compares two decoded artifacts. quantity names what a number at path measures.
+func differences(got, want any, path, quantity string) []string {
 	switch want := want.(type) {
 	case map[string]any:
 		got, _ := got.(map[string]any)
-		for name, value := range want {
-			inner, named := want["quantity"].(string)
-			if !named {
-				inner = name
-			}
-			found = append(found, differences(got[name], value, path+"/"+name, inner)...)
-		}
-		for name := range got {
-			varies := slices.Contains([]string{"verifier", "generated_at", "message"}, name) || want["quantity"] == "confidence_interval_order"
-			if want[name] == nil && !varies {
-				found = append(found, path+"/"+name+" is extra")
-			}
-		}
-		return found
+		return memberDifferences(got, want, path)
 	case []any:
 		if got, _ := got.([]any); got != nil && len(got) == len(want) {
+			var found []string
 			for i := range want {
 				found = append(found, differences(got[i], want[i], fmt.Sprint(path, "/", i), quantity)...)
 			}
 			return found
 		}
 	case float64:
-		tolerance := 0.0 // all else is bit for bit
-		if slices.Contains([]string{"p_value", "critical_value", "lower", "upper", "ci_lower", "ci_upper"}, quantity) {
-			tolerance = 1e-10 * math.Abs(want)
-		}
-		if quantity != "p_value" && tolerance > 0 {
-			tolerance = max(tolerance, 1e-12)
-		}
-		if got, ok := got.(float64); ok && math.Abs(got-want) <= tolerance {
+		if got, ok := got.(float64); ok && math.Abs(got-want) <= tolerance(quantity, want) {
 			return nil
 		}
 	}
@@ -66,11 +46,42 @@ func differences(got, want any, path, quantity string) (found []string) {
 	return []string{fmt.Sprintf("%s is %v, want %v", path, got, want)}
 }
 
+func memberDifferences(got, want map[string]any, path string) (found []string) {
+	for name, value := range want {
+		quantity := name
+		if mismatched, isMismatch := want["quantity"].(string); isMismatch {
+			quantity = mismatched
+		}
+		found = append(found, differences(got[name], value, path+"/"+name, quantity)...)
+	}
+	// The corpus leaves out only what varies between runs and implementations.
+	for name := range got {
+		varies := slices.Contains([]string{"verifier", "generated_at", "message"}, name) ||
+			want["quantity"] == "confidence_interval_order"
+		if want[name] == nil && !varies {
+			found = append(found, path+"/"+name+" is extra")
+		}
+	}
+	return found
+}
+
+// tolerance is the protocol's for the figures that depend on Student's t. All others must match bit for bit.
+func tolerance(quantity string, want float64) float64 {
+	switch quantity {
+	case "p_value":
+		return 1e-10 * math.Abs(want)
+	case "critical_value", "lower", "upper", "ci_lower", "ci_upper":
+		return max(1e-10*math.Abs(want), 1e-12)
+	}
+	return 0
+}
+
 func TestReferenceVerdicts(t *testing.T) {
 	testkit.EachCorpus(t, "nomue", func(t *testing.T, folder string) {
 		for _, c := range testkit.Rows[corpusCase](t, filepath.Join(folder, "expected.jsonl")) {
 			result := nomue.Verify(testkit.Read(t, folder, c.File))
-			if found := differences(testkit.JSON[any](t, result.Artifact()), c.Artifact, "", ""); found != nil || result.ExitCode() != c.ExitCode {
+			found := differences(testkit.JSON[any](t, result.Artifact()), c.Artifact, "", "")
+			if found != nil || result.ExitCode() != c.ExitCode {
 				t.Errorf("%s: exit %d, want %d; %v", c.ID, result.ExitCode(), c.ExitCode, found)
 			}
 			if (len(result.Faults) == 0) != (c.ExitCode == 0) {
@@ -94,7 +105,7 @@ func TestArtifactsFollowThePublishedSchemas(t *testing.T) {
 		return compiler.MustCompile(document["$schema"].(string)).Validate(document)
 	}
 
-	created, err := nomue.Create(study())
+	created, err := nomue.Create(newStudy())
 	if err != nil {
 		t.Fatal(err)
 	}

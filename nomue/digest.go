@@ -14,7 +14,7 @@ import (
 // of any JSON object, without its "integrity" member. It checks neither bundle
 // nor schema. The error is a [*Refusal].
 func Canonicalize(data []byte) ([]byte, error) {
-	v := newRun(data)
+	v := newVerification(data)
 	if refusal := v.ingest(); refusal != nil {
 		return nil, refusal
 	}
@@ -28,7 +28,7 @@ func Canonicalize(data []byte) ([]byte, error) {
 // Digest returns the content digest, "sha256:" and 64 hex digits, of what
 // [Canonicalize] accepts. The error is a [*Refusal].
 func Digest(data []byte) (string, error) {
-	v := newRun(data)
+	v := newVerification(data)
 	if refusal := v.ingest(); refusal != nil {
 		return "", refusal
 	}
@@ -39,24 +39,30 @@ func Digest(data []byte) (string, error) {
 	return digest, nil
 }
 
-func (v *run) digest() (string, *Refusal) {
+// digestTag starts the hashed text, so that no other kind of document can have a Record's digest.
+const digestTag = "nomue/record-content/v1\n"
+
+func (v *verification) digest() (string, *Refusal) {
 	hash := sha256.New()
-	hash.Write([]byte("nomue/record-content/v1\n"))
+	hash.Write([]byte(digestTag))
 	if refusal := v.writeCanonical(hash); refusal != nil {
 		return "", refusal
 	}
 	return "sha256:" + hex.EncodeToString(hash.Sum(nil)), nil
 }
 
-// writeCanonical takes a sink that cannot fail.
-func (v *run) writeCanonical(sink io.Writer) *Refusal {
+// writeCanonical writes the text that the digest covers. Writing to sink must not be able to fail.
+func (v *verification) writeCanonical(sink io.Writer) *Refusal {
 	if v.root.Kind() != strictjson.Object {
-		return v.refusal(RefusalCanonicalizationFailure, "the top value is "+show(v.root)+", not an object", "CANONICALIZATION-FAILED")
+		message := "the top value is " + show(v.root) + ", not an object"
+		return v.newRefusal(RefusalCanonicalizationFailure, message, "CANONICALIZATION-FAILED")
 	}
 	err := strictjson.Canonical{JCS: true, Omit: "integrity"}.Write(sink, v.root)
-	if fault, ok := errors.AsType[*strictjson.Fault](err); ok {
-		v.parseFault(FaultSyntax, fault, fault.Detail, "Correct the number, or use a larger unit: the largest is about 1.8e308.")
-		return v.refusal(RefusalCanonicalizationFailure, fault.Error(), "NON-FINITE-NUMERIC-VALUE", "CANONICALIZATION-FAILED")
+	if overflow, ok := errors.AsType[*strictjson.Fault](err); ok {
+		v.addParseFault(FaultSyntax, overflow, overflow.Detail,
+			"Correct the number, or use a larger unit: the largest is about 1.8e308.")
+		return v.newRefusal(RefusalCanonicalizationFailure, overflow.Error(),
+			"NON-FINITE-NUMERIC-VALUE", "CANONICALIZATION-FAILED")
 	}
 	return nil
 }

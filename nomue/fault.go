@@ -1,6 +1,7 @@
 package nomue
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,23 +28,29 @@ type Fault struct {
 
 const (
 	maxListedAlike = 100
-	nowhere        = -1
+	// nowhere is the offset of a fault that has no one place.
+	nowhere = -1
+
+	reportABug = "Report this to assay's maintainers, with the file."
 )
 
-// A faultLog gathers faults by offset. Their lines are found at the end, in one pass.
+// noValue stands for the place of a fault that is about the whole input.
+var noValue strictjson.Value
+
+// A faultLog gathers faults with their byte offsets. Their lines are found at the end, in one pass.
 type faultLog struct {
 	entries []faultEntry
-	counts  map[likeness]int
+	counts  map[faultClass]int
 }
 
 type faultEntry struct {
 	Fault
 	offset int
-	like   likeness
+	class  faultClass // the zero class for a fault that cannot recur
 }
 
-// A likeness is what faults that break one rule in one way have in common.
-type likeness struct {
+// A faultClass identifies the faults that break one rule in the same way.
+type faultClass struct {
 	rule *rule
 	how  string
 }
@@ -53,50 +60,77 @@ func (l *faultLog) add(fault Fault, offset int) {
 	l.entries = append(l.entries, faultEntry{Fault: fault, offset: offset})
 }
 
-// addAlike counts a fault that may recur, and describes it only if it will be listed.
-func (l *faultLog) addAlike(like likeness, offset int, describe func() Fault) {
+// addRecurring counts a fault that may recur. It calls describe only if the fault will be listed.
+func (l *faultLog) addRecurring(class faultClass, offset int, describe func() Fault) {
 	if l.counts == nil {
-		l.counts = map[likeness]int{}
+		l.counts = map[faultClass]int{}
 	}
-	if l.counts[like]++; l.counts[like] <= maxListedAlike {
-		fault := describe()
-		fault.Nth = l.counts[like]
-		l.entries = append(l.entries, faultEntry{fault, offset, like})
+	l.counts[class]++
+	if l.counts[class] > maxListedAlike {
+		return
 	}
+	fault := describe()
+	fault.Nth = l.counts[class]
+	l.entries = append(l.entries, faultEntry{fault, offset, class})
 }
 
-// locate returns the faults in the order found, with their positions.
+// locate returns the faults in the order found, with their lines and columns.
 func (l *faultLog) locate(src []byte) []Fault {
 	if len(l.entries) == 0 {
 		return nil
 	}
-	faults, byOffset := make([]Fault, len(l.entries)), make([]int, len(l.entries))
+	// The locator reads src only once if it gets the offsets in rising order.
+	byOffset := make([]int, len(l.entries))
 	for i := range byOffset {
 		byOffset[i] = i
 	}
-	slices.SortFunc(byOffset, func(a, b int) int { return l.entries[a].offset - l.entries[b].offset })
+	slices.SortFunc(byOffset, func(a, b int) int { return cmp.Compare(l.entries[a].offset, l.entries[b].offset) })
+
 	locator := strictjson.NewLocator(src)
+	faults := make([]Fault, len(l.entries))
 	for _, i := range byOffset {
 		entry := l.entries[i]
-		if entry.Alike = max(l.counts[entry.like], 1); entry.offset != nowhere {
-			at := locator.Locate(entry.offset)
-			entry.Line, entry.Column = at.Line, at.Column
+		entry.Alike = max(l.counts[entry.class], 1)
+		if entry.offset != nowhere {
+			position := locator.Locate(entry.offset)
+			entry.Line, entry.Column = position.Line, position.Column
 		}
 		faults[i] = entry.Fault
 	}
 	return faults
 }
 
-// fault records a fault in a value, or in no one place if there is no value.
-func (v *run) fault(kind string, at strictjson.Value, message, fix string) {
+// addFault records a fault in the value at, which may be [noValue].
+func (v *verification) addFault(kind string, at strictjson.Value, message, fix string) {
 	if !at.Exists() {
 		v.faults.add(Fault{Kind: kind, Message: message, Fix: fix}, nowhere)
 		return
 	}
-	v.faults.add(v.describe(kind, at, message, fix), at.Offset())
+	v.faults.add(v.newFault(kind, at, message, fix), at.Offset())
 }
 
-func (v *run) describe(kind string, at strictjson.Value, message, fix string) Fault {
+// An explanation words a fault. It is a function so that faults which are only counted cost no text.
+type explanation func() (message, fix string)
+
+// addRecurringFault records a fault that may recur thousands of times.
+func (v *verification) addRecurringFault(kind string, class faultClass, at strictjson.Value, explain explanation) {
+	v.faults.addRecurring(class, at.Offset(), func() Fault {
+		message, fix := explain()
+		return v.newFault(kind, at, message, fix)
+	})
+}
+
+// addParseFault records a fault that the JSON parser found.
+func (v *verification) addParseFault(kind string, found *strictjson.Fault, message, fix string) {
+	fault := Fault{Kind: kind, Message: message, Fix: fix}
+	// Past the limits on depth and names, a pointer could be megabytes long.
+	if v.root.Exists() && v.doc.Fault(strictjson.TooDeep, strictjson.LongString) == nil {
+		fault.Pointer = v.root.PointerTo(found.Offset)
+	}
+	v.faults.add(fault, found.Offset)
+}
+
+func (v *verification) newFault(kind string, at strictjson.Value, message, fix string) Fault {
 	return Fault{Kind: kind, Pointer: v.root.PointerTo(at.Offset()), Message: message, Fix: fix}
 }
 

@@ -2,6 +2,7 @@ package nomue
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/stats/welch"
@@ -35,51 +36,65 @@ type Figure struct {
 	Line    int
 }
 
-// record extracts the content of a conforming Record.
-func (v *run) record() *Record {
-	design := v.root.Get("payload").Get("design")
-	record := &Record{Outcome: design.Get("outcome").Get("label").Text()}
+// extractRecord returns the content of a conforming Record.
+func (v *verification) extractRecord() *Record {
+	return &Record{
+		Outcome:  v.payload("design").Get("outcome").Get("label").Text(),
+		Groups:   v.extractGroups(),
+		Declared: v.extractFigures(),
+	}
+}
+
+func (v *verification) extractGroups() (groups [2]Group) {
+	design := v.payload("design")
 	for i, id := range design.Get("group_order").Elements() {
 		for _, group := range design.Get("groups").Elements() {
 			if group.Get("group_id").Is(id.Text()) {
-				record.Groups[i] = Group{ID: id.Text(), Label: group.Get("label").Text()}
+				groups[i] = Group{ID: id.Text(), Label: group.Get("label").Text()}
 			}
 		}
 	}
 	for _, observation := range v.observations().Elements() {
-		group := &record.Groups[1]
-		if observation.Get("group_id").Is(record.Groups[0].ID) {
-			group = &record.Groups[0]
+		group := &groups[1]
+		if observation.Get("group_id").Is(groups[0].ID) {
+			group = &groups[0]
 		}
 		group.Values = append(group.Values, observation.Get("outcome_value").Float())
 	}
-
-	locator := strictjson.NewLocator(v.src)
-	record.Declared = make([]Figure, len(welch.Quantities))
-	for i := range record.Declared {
-		value, pointer := v.figure(i)
-		record.Declared[i] = Figure{welch.Quantities[i].Name, value.Float(), string(value.Raw()), pointer, locator.Locate(value.Offset()).Line}
-	}
-	return record
+	return groups
 }
 
-// figure finds the declared value of one of [welch.Quantities].
-func (v *run) figure(index int) (_ strictjson.Value, pointer string) {
+func (v *verification) extractFigures() []Figure {
+	locator := strictjson.NewLocator(v.src)
+	figures := make([]Figure, len(welch.Quantities))
+	for i, quantity := range welch.Quantities {
+		value, pointer := v.declaredFigure(i)
+		figures[i] = Figure{
+			Name:    quantity.Name,
+			Value:   value.Float(),
+			Text:    string(value.Raw()),
+			Pointer: pointer,
+			Line:    locator.Locate(value.Offset()).Line,
+		}
+	}
+	return figures
+}
+
+// declaredFigure finds the declared value of one of [welch.Quantities].
+func (v *verification) declaredFigure(index int) (value strictjson.Value, pointer string) {
 	const base = "/payload/result/"
-	result, quantity := v.root.Get("payload").Get("result"), welch.Quantities[index]
-	switch name := quantity.Name; {
-	case quantity.Group >= 0:
-		return result.Get("group_summaries").Index(quantity.Group).Get(name), base + "group_summaries/" + strconv.Itoa(quantity.Group) + "/" + name
-	case index == welch.Estimate || index == welch.StandardError:
+	result := v.payload("result")
+	name := welch.Quantities[index].Name
+	switch index {
+	case welch.Estimate, welch.StandardError:
 		return result.Get("effect_estimate").Get(name), base + "effect_estimate/" + name
-	case index == welch.Lower || index == welch.Upper:
-		name = name[len("ci_"):]
+	case welch.Lower, welch.Upper:
+		name = strings.TrimPrefix(name, "ci_")
 		return v.interval().Get(name), base + "effect_estimate/confidence_interval/" + name
-	default:
+	case welch.T, welch.DF, welch.P:
 		return result.Get("test").Get(name), base + "test/" + name
 	}
-}
-
-func (v *run) interval() strictjson.Value {
-	return v.root.Get("payload").Get("result").Get("effect_estimate").Get("confidence_interval")
+	group := welch.Quantities[index].Group
+	summary := result.Get("group_summaries").Index(group)
+	return summary.Get(name), base + "group_summaries/" + strconv.Itoa(group) + "/" + name
 }

@@ -1,119 +1,150 @@
 package nomue
 
 import (
-	"bytes"
 	"fmt"
-	"hash/maphash"
 	"slices"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
 )
 
-// semantics applies the rules that relate one part of a schema-valid Record to another.
-func (v *run) semantics() (codes reasons) {
-	breach := func(code string, at strictjson.Value, explain func() (message, fix string)) {
-		codes.add("SEMANTIC-CONFORMANCE-FAILED", code)
-		v.violation(FaultSemantic, likeness{how: "semantic " + code}, at, explain)
+// A semanticCheck applies the rules that relate one part of a schema-valid Record to another.
+type semanticCheck struct {
+	*verification
+	codes reasons
+	// groups are the group_id values of the design's two groups, and groupIDs are their texts.
+	groups   [2]strictjson.Value
+	groupIDs [2]string
+}
+
+// checkSemantics returns the reason codes in the order in which the protocol finds them.
+func (v *verification) checkSemantics() reasons {
+	c := semanticCheck{verification: v}
+	for i, group := range v.payload("design").Get("groups").Elements() {
+		c.groups[i] = group.Get("group_id")
+		c.groupIDs[i] = c.groups[i].Text()
 	}
-	mustEqual := func(reference, target strictjson.Value, targetName string) {
+	c.checkReferences()
+	c.checkGroups()
+	sizes := c.checkObservations()
+	c.checkGroupSizes(sizes)
+	c.checkSummaryOrder()
+	return c.codes
+}
+
+func (c *semanticCheck) fail(code string, at strictjson.Value, explain explanation) {
+	c.codes.add("SEMANTIC-CONFORMANCE-FAILED", code)
+	c.addRecurringFault(FaultSemantic, faultClass{how: "semantic " + code}, at, explain)
+}
+
+// checkReferences requires each part of the payload to name the part before it.
+func (c *semanticCheck) checkReferences() {
+	for _, link := range []struct{ from, to string }{
+		{"design", "dataset"},
+		{"analysis", "design"},
+		{"result", "analysis"},
+	} {
+		reference := c.payload(link.from).Get(link.to + "_id")
+		target := c.payload(link.to).Get(link.to + "_id")
 		if !reference.Is(target.Text()) {
-			breach("", reference, func() (string, string) {
-				return fmt.Sprintf("found %s, but %s is %s", show(reference), targetName, show(target)), "Make the two ids the same."
+			c.fail(noReason, reference, func() (string, string) {
+				return fmt.Sprintf("found %s, but the %s's id is %s", show(reference), link.to, show(target)),
+					"Make the two ids the same."
 			})
 		}
 	}
-	payload := v.root.Get("payload")
-	design, analysis, result := payload.Get("design"), payload.Get("analysis"), payload.Get("result")
-	mustEqual(design.Get("dataset_id"), payload.Get("dataset").Get("dataset_id"), "the dataset's id")
-	mustEqual(analysis.Get("design_id"), design.Get("design_id"), "the design's id")
-	mustEqual(result.Get("analysis_id"), analysis.Get("analysis_id"), "the analysis's id")
+}
 
-	groups := []strictjson.Value{design.Get("groups").Index(0).Get("group_id"), design.Get("groups").Index(1).Get("group_id")}
-	ids := []string{groups[0].Text(), groups[1].Text()}
-	if ids[0] == ids[1] {
-		breach("GROUP-COUNT-NOT-TWO", groups[1], func() (string, string) {
-			return "both groups have the id " + show(groups[1]), "Give each group its own id."
+func (c *semanticCheck) checkGroups() {
+	if c.groupIDs[0] == c.groupIDs[1] {
+		c.fail("GROUP-COUNT-NOT-TWO", c.groups[1], func() (string, string) {
+			return "both groups have the id " + show(c.groups[1]), "Give each group its own id."
 		})
 	}
-	needGroup := func(code string, id strictjson.Value) int {
-		at := slices.IndexFunc(ids, id.Is)
-		if at < 0 {
-			breach(code, id, func() (string, string) {
-				return fmt.Sprintf("%s is not one of the design's groups, %s and %s", show(id), show(groups[0]), show(groups[1])),
-					"Use one of those ids, letter for letter."
-			})
-		}
-		return at
+	for _, id := range c.payload("design").Get("group_order").Elements() {
+		c.requireGroup(id, noReason)
 	}
-	order := design.Get("group_order")
-	for _, id := range order.Elements() {
-		needGroup("", id)
-	}
+}
 
-	observations := v.observations()
+// requireGroup returns the index of the design's group that has the id. If none has, it fails and returns -1.
+func (c *semanticCheck) requireGroup(id strictjson.Value, code string) int {
+	index := slices.IndexFunc(c.groupIDs[:], id.Is)
+	if index < 0 {
+		c.fail(code, id, func() (string, string) {
+			message := fmt.Sprintf("%s is not one of the design's groups, %s and %s",
+				show(id), show(c.groups[0]), show(c.groups[1]))
+			return message, "Use one of those ids, letter for letter."
+		})
+	}
+	return index
+}
+
+// A uniqueMember is a member of an observation whose value no other observation may have.
+type uniqueMember struct {
+	name, code, fix string
+	seen            *idSet
+}
+
+// checkObservations returns how many observations each of the design's groups has.
+func (c *semanticCheck) checkObservations() (sizes [2]int) {
+	observations := c.observations()
 	count := observations.Len()
-	seenObservations, seenUnits := newIDSet(count), newIDSet(count)
-	var sizes [2]int
+	observationID := uniqueMember{
+		name: "observation_id",
+		code: "DUPLICATE-OBSERVATION-ID",
+		fix:  "Give each observation its own id, or remove the copy.",
+		seen: newIDSet(count),
+	}
+	unitID := uniqueMember{
+		name: "experimental_unit_id",
+		code: "DUPLICATE-EXPERIMENTAL-UNIT",
+		fix: "Correct the id. If one unit really was measured twice, " +
+			"the groups are not independent and this test does not apply.",
+		seen: newIDSet(count),
+	}
 	for _, observation := range observations.Elements() {
-		needNew := func(seen *idSet, name, code, fix string) {
-			id := observation.Get(name)
-			if first, repeated := seen.add(id); repeated {
-				breach(code, id, func() (string, string) {
-					return fmt.Sprintf("the %s %s is already used by observations/%d", name, show(id), first), fix
-				})
-			}
-		}
-		needNew(seenObservations, "observation_id", "DUPLICATE-OBSERVATION-ID", "Give each observation its own id, or remove the copy.")
-		needNew(seenUnits, "experimental_unit_id", "DUPLICATE-EXPERIMENTAL-UNIT",
-			"Correct the id. If one unit really was measured twice, the groups are not independent and this test does not apply.")
-		if group := needGroup("UNKNOWN-GROUP", observation.Get("group_id")); group >= 0 {
+		c.requireUnique(observation, &observationID)
+		c.requireUnique(observation, &unitID)
+		if group := c.requireGroup(observation.Get("group_id"), "UNKNOWN-GROUP"); group >= 0 {
 			sizes[group]++
 		}
 	}
-	for _, group := range groups {
-		if size := sizes[slices.IndexFunc(ids, group.Is)]; size < 2 {
-			breach("GROUP-SIZE-BELOW-TWO", group, func() (string, string) {
-				return fmt.Sprintf("the group %s has %s, and needs at least 2", show(group), printable.Count(size, "observation")),
-					"Add its observations, or correct their group_id."
+	return sizes
+}
+
+func (c *semanticCheck) requireUnique(observation strictjson.Value, member *uniqueMember) {
+	id := observation.Get(member.name)
+	if first, repeated := member.seen.add(id); repeated {
+		c.fail(member.code, id, func() (string, string) {
+			return fmt.Sprintf("the %s %s is already used by observations/%d", member.name, show(id), first), member.fix
+		})
+	}
+}
+
+func (c *semanticCheck) checkGroupSizes(sizes [2]int) {
+	for _, group := range c.groups {
+		// If both groups have one id, the observations were all counted for the first.
+		size := sizes[slices.IndexFunc(c.groupIDs[:], group.Is)]
+		if size < 2 {
+			c.fail("GROUP-SIZE-BELOW-TWO", group, func() (string, string) {
+				message := fmt.Sprintf("the group %s has %s, and needs at least 2",
+					show(group), printable.Count(size, "observation"))
+				return message, "Add its observations, or correct their group_id."
 			})
 		}
 	}
+}
 
-	for i, summary := range result.Get("group_summaries").Elements() {
-		if id, want := summary.Get("group_id"), order.Index(i); !id.Is(want.Text()) {
-			breach("", id, func() (string, string) {
+func (c *semanticCheck) checkSummaryOrder() {
+	order := c.payload("design").Get("group_order")
+	for i, summary := range c.payload("result").Get("group_summaries").Elements() {
+		id := summary.Get("group_id")
+		want := order.Index(i)
+		if !id.Is(want.Text()) {
+			c.fail(noReason, id, func() (string, string) {
 				return fmt.Sprintf("found %s, but group_order has %s in this place", show(id), show(want)),
 					"List the summaries in the order of group_order."
 			})
-		}
-	}
-	return codes
-}
-
-// An idSet finds repeated ids without copying them, as a map of strings would.
-type idSet struct {
-	seed  maphash.Seed
-	ids   []strictjson.Value
-	slots []int32 // open addressing; each holds an index of ids, plus 1
-}
-
-func newIDSet(capacity int) *idSet {
-	return &idSet{maphash.MakeSeed(), make([]strictjson.Value, 0, capacity), make([]int32, 2*capacity)}
-}
-
-// add reports whether an equal id was added before, and how many came before that one.
-func (s *idSet) add(id strictjson.Value) (first int, repeated bool) {
-	text := id.Bytes()
-	s.ids = append(s.ids, id)
-	for at := maphash.Bytes(s.seed, text); ; at++ {
-		slot := &s.slots[at%uint64(len(s.slots))]
-		if *slot == 0 {
-			*slot = int32(len(s.ids))
-			return 0, false
-		}
-		if bytes.Equal(s.ids[*slot-1].Bytes(), text) {
-			return int(*slot - 1), true
 		}
 	}
 }

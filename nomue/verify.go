@@ -2,9 +2,11 @@
 // observations, a declared Welch t-test and a content digest.
 //
 // Call [Verify] with a Record's bytes. It gives a [Report] of five scoped checks,
-// or a [Refusal] when no report is possible, exactly as the nomue Protocol
-// prescribes. Those artifacts have no room for explanations, so the place and the
-// fix of each fault come beside them, as a [Fault].
+// or a [Refusal] when no report is possible. The nomue Protocol calls these two
+// its artifacts, and fixes their content. They have no room for explanations, so
+// the [Result] also lists each [Fault], with its place and its fix.
+//
+// [Create] makes a Record from two groups of values.
 //
 // A Record that passes is intact and agrees with its own data. That says nothing
 // about whether the data are real, the design is as declared, or who wrote it.
@@ -13,6 +15,7 @@
 package nomue
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/assay/assay/internal/format/strictjson"
@@ -60,20 +63,20 @@ func (r *Result) Artifact() []byte {
 
 // Verify checks a Record. Any input, however malformed, gives a Result.
 func Verify(data []byte) *Result {
-	return newRun(data).verify()
+	return newVerification(data).verify()
 }
 
 // TooLarge returns what [Verify] gives for an input of more than [MaxSize] bytes,
 // so that the input need not be read.
 func TooLarge(size int64) *Result {
-	v := newRun(nil)
+	v := newVerification(nil)
 	v.size = size
 	return v.refused(v.tooLarge())
 }
 
-// A run is one verification.
-type run struct {
-	src    []byte // without its byte order mark
+// A verification holds the state of one call to [Verify], [Digest] or [Canonicalize].
+type verification struct {
+	src    []byte // the input, without its byte order mark
 	size   int64
 	doc    *strictjson.Document
 	root   strictjson.Value
@@ -83,15 +86,26 @@ type run struct {
 	maxMemory int
 }
 
-func (v *run) verify() (result *Result) {
+func newVerification(data []byte) *verification {
+	src := bytes.TrimPrefix(data, []byte("\uFEFF"))
+	return &verification{
+		src:       src,
+		size:      int64(len(src)),
+		deadline:  time.Now().Add(maxDuration),
+		maxMemory: maxMemory,
+	}
+}
+
+// verify runs the protocol's steps in order, and stops at the first refusal.
+func (v *verification) verify() (result *Result) {
+	// The protocol wants a refusal even when the verifier itself fails.
 	defer func() {
 		if recover() != nil {
 			v.faults = faultLog{}
-			result = v.refused(v.cannotReport(strictjson.Value{}, "the verifier failed on this input",
-				"Report this to assay's maintainers, with the file."))
+			result = v.refused(v.cannotReport(noValue, "the verifier failed on this input", reportABug))
 		}
 	}()
-	for _, step := range []func() *Refusal{v.ingest, v.withinBudget, v.route, v.withinBudget} {
+	for _, step := range []func() *Refusal{v.ingest, v.checkBudget, v.checkBundle, v.checkBudget} {
 		if refusal := step(); refusal != nil {
 			return v.refused(refusal)
 		}
@@ -100,9 +114,9 @@ func (v *run) verify() (result *Result) {
 	if refusal != nil {
 		return v.refused(refusal)
 	}
-	result, refusal = v.check(digest)
+	result, refusal = v.runChecks(digest)
 	if refusal == nil {
-		refusal = v.withinBudget()
+		refusal = v.checkBudget()
 	}
 	if refusal != nil {
 		return v.refused(refusal)
@@ -111,6 +125,19 @@ func (v *run) verify() (result *Result) {
 	return result
 }
 
-func (v *run) refused(refusal *Refusal) *Result {
+func (v *verification) refused(refusal *Refusal) *Result {
 	return &Result{Refusal: refusal, Faults: v.faults.locate(v.src)}
+}
+
+// payload returns one of the payload's four parts: dataset, design, analysis or result.
+func (v *verification) payload(part string) strictjson.Value {
+	return v.root.Get("payload").Get(part)
+}
+
+func (v *verification) observations() strictjson.Value {
+	return v.payload("dataset").Get("observations")
+}
+
+func (v *verification) interval() strictjson.Value {
+	return v.payload("result").Get("effect_estimate").Get("confidence_interval")
 }

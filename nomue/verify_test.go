@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/assay/assay/nomue"
 )
 
+// outcome sums a result up in a few words, for comparing.
 func outcome(result *nomue.Result) string {
 	if r := result.Refusal; r != nil {
 		return fmt.Sprint(r.Kind, " ", r.LimitCategory, " ", r.InputEvidence.InputSizeBytes)
@@ -41,40 +43,51 @@ func TestLimitsThatAreTooLargeForFixtures(t *testing.T) {
 
 func TestFaultsNameThePlaceAndTheFix(t *testing.T) {
 	record := testkit.Example(t, "seedlings.json")
+	const (
+		secondValue = "/payload/dataset/observations/1/outcome_value"
+		secondUnit  = "/payload/dataset/observations/1/experimental_unit_id"
+		eighthGroup = "/payload/dataset/observations/7/group_id"
+		weighting   = "/payload/design/data_handling/Weighting"
+		pairing     = "/payload/design/declarations/pairing"
+		secondSize  = "/payload/result/group_summaries/1/n"
+	)
+	// The kinds are spelled out, so that a change to a released constant fails here.
 	for _, test := range []struct{ old, replacement, kind, pointer, advice string }{
-		{`15.8`, `"15,8"`, "schema_violation", "/payload/dataset/observations/1/outcome_value", "without quotes"},
-		{`15.8`, `null`, "schema_violation", "/payload/dataset/observations/1/outcome_value", "missing"},
-		{`"weighting"`, `"Weighting"`, "schema_violation", "/payload/design/data_handling/Weighting", `Spell it "weighting"`},
+		{`15.8`, `"15,8"`, "schema_violation", secondValue, "without quotes"},
+		{`15.8`, `null`, "schema_violation", secondValue, "missing"},
+		{`"weighting"`, `"Weighting"`, "schema_violation", weighting, `Spell it "weighting"`},
 		{`Z",`, `+01:00",`, "schema_violation", "/created_at", "ends in Z"},
-		{`"p02"`, `"p01"`, "semantic_violation", "/payload/dataset/observations/1/experimental_unit_id", "observations/0"},
-		{`"group_id": "sand"`, `"group_id": "Sand"`, "semantic_violation", "/payload/dataset/observations/7/group_id", `"compost" and "sand"`},
-		{`"pairing": "none"`, `"pairing": "present"`, "inadmissible", "/payload/design/declarations/pairing", "does not cover"},
-		{`"n": 8`, `"n": 9`, "result_mismatch", "/payload/result/group_summaries/1/n", "declared 9, recomputed 8"},
-		{`15.8`, `-0.0`, "syntax_error", "/payload/dataset/observations/1/outcome_value", "Write it as 0"},
-		{`15.8`, `1e999`, "syntax_error", "/payload/dataset/observations/1/outcome_value", "too large"},
+		{`"p02"`, `"p01"`, "semantic_violation", secondUnit, "observations/0"},
+		{`"group_id": "sand"`, `"group_id": "Sand"`, "semantic_violation", eighthGroup, `"compost" and "sand"`},
+		{`"pairing": "none"`, `"pairing": "present"`, "inadmissible", pairing, "does not cover"},
+		{`"n": 8`, `"n": 9`, "result_mismatch", secondSize, "declared 9, recomputed 8"},
+		{`15.8`, `-0.0`, "syntax_error", secondValue, "Write it as 0"},
+		{`15.8`, `1e999`, "syntax_error", secondValue, "too large"},
 		{`15.8`, `15,8`, "syntax_error", "", "expected a member name"},
 		{`guarantee:0.2.1`, `guarantee:0.2.0`, "unsupported_bundle", "/interpretation_bundle_id", nomue.Bundle},
 	} {
-		line := 1 + bytes.Count(record[:bytes.Index(record, []byte(test.old))], []byte("\n"))
-		faults := nomue.Verify(testkit.Replace(t, record, test.old, test.replacement)).Faults
-		found := false
-		for _, f := range faults {
-			found = found || f.Kind == test.kind && f.Pointer == test.pointer && f.Line == line && strings.Contains(f.Message+f.Fix, test.advice)
+		before, _, _ := bytes.Cut(record, []byte(test.old))
+		line := 1 + bytes.Count(before, []byte("\n"))
+		isWanted := func(f nomue.Fault) bool {
+			return f.Kind == test.kind && f.Pointer == test.pointer && f.Line == line &&
+				strings.Contains(f.Message+f.Fix, test.advice)
 		}
-		if !found {
+		faults := nomue.Verify(testkit.Replace(t, record, test.old, test.replacement)).Faults
+		if !slices.ContainsFunc(faults, isWanted) {
 			t.Errorf("%s: want %s at line %d, %s; got %+v", test.replacement, test.kind, line, test.pointer, faults)
 		}
 	}
 }
 
 func TestLikeFaultsAreCounted(t *testing.T) {
-	large := study()
+	large := newStudy()
 	large.Groups[0].Values = append(make([]float64, 9996), 1)
 	record, err := nomue.Create(large)
 	if err != nil {
 		t.Fatal(err)
 	}
-	faults := nomue.Verify(bytes.ReplaceAll(record, []byte(`"outcome_value": 0`), []byte(`"outcome_value": "0"`))).Faults
+	quoted := bytes.ReplaceAll(record, []byte(`"outcome_value": 0`), []byte(`"outcome_value": "0"`))
+	faults := nomue.Verify(quoted).Faults
 	if len(faults) != 100 || faults[99].Alike != 9996 || faults[99].Nth != 100 {
 		t.Errorf("got %d faults, the last %+v", len(faults), faults[len(faults)-1])
 	}
@@ -90,7 +103,8 @@ func TestCanonicalizeAndDigest(t *testing.T) {
 	if got, err := nomue.Canonicalize([]byte(text)); err != nil || string(got) != `{"a":{"integrity":"é"},"b":1}` {
 		t.Errorf("got %s, %v", got, err)
 	}
-	for input, want := range map[string]int{`[]`: 2, `{"a":1e999}`: 2, `{"a":-0}`: 2, `{"a":"` + strings.Repeat("x", 16385) + `"}`: 4} {
+	longString := `{"a":"` + strings.Repeat("x", 16385) + `"}`
+	for input, want := range map[string]int{`[]`: 2, `{"a":1e999}`: 2, `{"a":-0}`: 2, longString: 4} {
 		_, err := nomue.Digest([]byte(input))
 		if refusal, ok := errors.AsType[*nomue.Refusal](err); !ok || refusal.ExitCode() != want {
 			t.Errorf("%.20s: got %v, want exit %d", input, err, want)
@@ -98,7 +112,7 @@ func TestCanonicalizeAndDigest(t *testing.T) {
 	}
 }
 
-func study() nomue.Study {
+func newStudy() nomue.Study {
 	return nomue.Study{Independent: true, UnitType: "pot", Outcome: "height", Groups: [2]nomue.Group{
 		{ID: "a", Label: "Compost", Values: []float64{14.2, 15.8, 13.9}},
 		{ID: "b", Label: "Sand", Values: []float64{12.6, 14.1, 11.2}},
@@ -107,16 +121,19 @@ func study() nomue.Study {
 
 func TestCreateRefuses(t *testing.T) {
 	for want, change := range map[string]func(*nomue.Study){
-		"design must be stated":   func(s *nomue.Study) { s.Independent = false },
-		"1 to 1024 characters":    func(s *nomue.Study) { s.UnitType = "" },
-		"needs at least 2":        func(s *nomue.Study) { s.Groups[1].Values = []float64{1} },
-		"not a finite number":     func(s *nomue.Study) { s.Groups[1].Values[0] = math.NaN() },
-		"3 values and 1 unit":     func(s *nomue.Study) { s.Units[0] = []string{"u"} },
-		"already used":            func(s *nomue.Study) { s.Units[0] = []string{"u", "v", "u"} },
-		"expected an id":          func(s *nomue.Study) { s.Groups[0].ID = `a"` },
-		"the standard error is 0": func(s *nomue.Study) { s.Groups[0].Values, s.Groups[1].Values = []float64{1, 1}, []float64{2, 2} },
+		"design must be stated": func(s *nomue.Study) { s.Independent = false },
+		"1 to 1024 characters":  func(s *nomue.Study) { s.UnitType = "" },
+		"needs at least 2":      func(s *nomue.Study) { s.Groups[1].Values = []float64{1} },
+		"not a finite number":   func(s *nomue.Study) { s.Groups[1].Values[0] = math.NaN() },
+		"3 values and 1 unit":   func(s *nomue.Study) { s.Units[0] = []string{"u"} },
+		"already used":          func(s *nomue.Study) { s.Units[0] = []string{"u", "v", "u"} },
+		"expected an id":        func(s *nomue.Study) { s.Groups[0].ID = `a"` },
+		"the standard error is 0": func(s *nomue.Study) {
+			s.Groups[0].Values = []float64{1, 1}
+			s.Groups[1].Values = []float64{2, 2}
+		},
 	} {
-		s := study()
+		s := newStudy()
 		change(&s)
 		if _, err := nomue.Create(s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -126,7 +143,7 @@ func TestCreateRefuses(t *testing.T) {
 
 func TestSpellingNeverMattersAndContentAlwaysDoes(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		s := study()
+		s := newStudy()
 		s.Outcome = rapid.StringN(1, 20, -1).Draw(t, "outcome")
 		s.Groups[0].Values = rapid.SliceOfN(rapid.Float64Range(-1e6, 1e6), 2, 30).Draw(t, "values")
 		record, err := nomue.Create(s)
@@ -138,13 +155,18 @@ func TestSpellingNeverMattersAndContentAlwaysDoes(t *testing.T) {
 		if err := json.Unmarshal(record, &tree); err != nil {
 			t.Fatal(err)
 		}
-		if respelled, _ := json.Marshal(tree); nomue.Verify(respelled).ExitCode() != 0 {
-			t.Fatalf("respelling failed it: %v", nomue.Verify(respelled).Faults)
+		respelled, _ := json.Marshal(tree)
+		if result := nomue.Verify(respelled); result.ExitCode() != 0 {
+			t.Fatalf("respelling failed it: %v", result.Faults)
 		}
-		observations := tree["payload"].(map[string]any)["dataset"].(map[string]any)["observations"].([]any)
+
+		payload := tree["payload"].(map[string]any)
+		dataset := payload["dataset"].(map[string]any)
+		observations := dataset["observations"].([]any)
 		observation := rapid.SampledFrom(observations).Draw(t, "observation").(map[string]any)
 		observation["outcome_value"] = math.Nextafter(observation["outcome_value"].(float64), math.Inf(1))
-		if tampered, _ := json.Marshal(tree); nomue.Verify(tampered).ExitCode() != 2 {
+		tampered, _ := json.Marshal(tree)
+		if nomue.Verify(tampered).ExitCode() != 2 {
 			t.Fatal("a change in the last bit passed")
 		}
 	})
@@ -160,9 +182,11 @@ func FuzzVerify(f *testing.F) {
 		if result.Refusal != nil && strings.Contains(result.Refusal.Message, "the verifier failed") {
 			t.Fatal("the verifier panicked")
 		}
-		if passed := result.ExitCode() == 0; !json.Valid(result.Artifact()) || passed != (len(result.Faults) == 0) {
+		passed := result.ExitCode() == 0
+		if !json.Valid(result.Artifact()) || passed != (len(result.Faults) == 0) {
 			t.Fatalf("exit %d, faults %v, artifact %s", result.ExitCode(), result.Faults, result.Artifact())
-		} else if passed && result.Report.RecordReference.ContentDigest != digest {
+		}
+		if passed && result.Report.RecordReference.ContentDigest != digest {
 			t.Fatal("changed content passed")
 		}
 	})
