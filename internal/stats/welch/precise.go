@@ -2,7 +2,7 @@ package welch
 
 import "math/big"
 
-// precision is in bits: about 57 digits, of which a critical value keeps over 45.
+// precision is in bits. It is about 57 decimal digits, and a critical value is right to more than 45 of them.
 const precision = 192
 
 func newFloat() *big.Float                    { return new(big.Float).SetPrec(precision) }
@@ -20,33 +20,40 @@ func rounded(x *big.Float) float64 {
 }
 
 // refineCritical takes a binary64 0.975 quantile to full precision. Each Newton
-// step doubles its correct digits.
+// step doubles its correct digits, so two are enough.
 func refineCritical(df *big.Float, start float64) *big.Float {
 	half := number(0.5)
 	a := mul(df, half)
-	inverseBeta := mul(gammaRatio(a), gammaRatio(half)) // Γ(1)/Γ(½) is 1/√π
+	// 1/B(a, ½) is Γ(a+½)/Γ(a) times 1/√π, and 1/√π is Γ(1)/Γ(½).
+	inverseBeta := mul(gammaRatio(a), gammaRatio(half))
+	wantedP := quo(number(1), number(20))
 	q := number(start)
 	for range 2 {
 		q2 := mul(q, q)
-		x, y := quo(df, add(df, q2)), quo(q2, add(df, q2))
-		front := mul(mul(power(x, a), sqrt(y)), inverseBeta)
+		x := quo(df, add(df, q2))
+		y := quo(q2, add(df, q2))
+		factor := mul(mul(power(x, a), sqrt(y)), inverseBeta)
+		// Use whichever of the two series has an argument of at most ½, and so converges quickly.
 		var p *big.Float
 		if y.Cmp(half) <= 0 {
-			p = sub(number(1), mul(front, betaSeries(half, a, y)))
+			p = sub(number(1), mul(factor, betaSeries(half, a, y)))
 		} else {
-			p = mul(front, betaSeries(a, half, x))
+			p = mul(factor, betaSeries(a, half, x))
 		}
-		slope := quo(mul(number(2), front), q)
-		q = add(q, quo(sub(p, quo(number(1), number(20))), slope))
+		slope := quo(mul(number(2), factor), q)
+		q = add(q, quo(sub(p, wantedP), slope))
 	}
 	return q
 }
 
-// series sums terms from 1, each the last times ratio(n), until they no longer count.
+// series sums a series whose first term is 1, and whose term n+1 is term n times ratio(n).
+// It stops when a term is too small to change the sum.
 func series(ratio func(n float64) *big.Float) *big.Float {
-	sum, term := number(1), number(1)
+	sum := number(1)
+	term := number(1)
 	for n := 0.0; term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-precision; n++ {
-		sum.Add(sum, term.Mul(term, ratio(n)))
+		term.Mul(term, ratio(n))
+		sum.Add(sum, term)
 	}
 	return sum
 }
@@ -54,30 +61,40 @@ func series(ratio func(n float64) *big.Float) *big.Float {
 // betaSeries returns I_x(a, b) divided by x^a (1−x)^b / B(a, b).
 func betaSeries(a, b, x *big.Float) *big.Float {
 	total := add(a, b)
-	return quo(series(func(n float64) *big.Float { return quo(mul(plus(total, n), x), plus(a, n+1)) }), a)
+	sum := series(func(n float64) *big.Float {
+		return quo(mul(plus(total, n), x), plus(a, n+1))
+	})
+	return quo(sum, a)
 }
 
-// gammaRatio returns Γ(a+½)/Γ(a). By Gauss's theorem that is √(a / ₂F₁(−½, −½; a; 1)),
-// whose series is quick once the recurrence has raised a.
+// gammaRatio returns Γ(a+½)/Γ(a). By Gauss's theorem that is √(a / ₂F₁(−½, −½; a; 1)).
 func gammaRatio(a *big.Float) *big.Float {
+	// The series is quick only for a large a, so first raise a by Γ(x+1) = x·Γ(x).
 	factor := number(1)
-	for ; a.Cmp(number(200)) < 0; a = plus(a, 1) {
+	for a.Cmp(number(200)) < 0 {
 		factor = quo(mul(factor, a), plus(a, 0.5))
+		a = plus(a, 1)
 	}
-	gauss := series(func(n float64) *big.Float { return quo(number((n-0.5)*(n-0.5)), mul(plus(a, n), number(n+1))) })
-	return mul(factor, sqrt(quo(a, gauss)))
+	hypergeometric := series(func(n float64) *big.Float {
+		return quo(number((n-0.5)*(n-0.5)), mul(plus(a, n), number(n+1)))
+	})
+	return mul(factor, sqrt(quo(a, hypergeometric)))
 }
 
-// power returns x^a for x in (0, 1) and a result that is not tiny.
+// power returns x^a. x must lie between 0 and 1, and the result must not be tiny.
 func power(x, a *big.Float) *big.Float {
-	// Square roots bring x near 1, where log x = 2 atanh((x−1)/(x+1)) converges quickly.
+	// Square roots bring x near 1, where the series of log x = 2·atanh((x−1)/(x+1)) converges quickly.
 	const roots = 4
 	for range roots {
 		x = sqrt(x)
 	}
 	u := quo(plus(x, -1), plus(x, 1))
 	u2 := mul(u, u)
-	atanh := mul(u, series(func(n float64) *big.Float { return quo(mul(u2, number(2*n+1)), number(2*n+3)) }))
-	exponent := mul(mul(a, atanh), number(-2<<roots))
-	return quo(number(1), series(func(n float64) *big.Float { return quo(exponent, number(n+1)) }))
+	atanh := mul(u, series(func(n float64) *big.Float {
+		return quo(mul(u2, number(2*n+1)), number(2*n+3))
+	}))
+	// Sum exp(−a·log x), whose terms are all positive, and invert it. Each root halved the logarithm.
+	exponent := mul(mul(a, atanh), number(-2*(1<<roots)))
+	inverse := series(func(n float64) *big.Float { return quo(exponent, number(n+1)) })
+	return quo(number(1), inverse)
 }

@@ -6,7 +6,8 @@ import "math"
 type Quantity struct {
 	Name string
 	// Group is 0 or 1 for a group's summary, and -1 otherwise.
-	Group              int
+	Group int
+	// A declared value may be off by the larger of these two tolerances.
 	absolute, relative float64
 }
 
@@ -47,14 +48,15 @@ var Quantities = [figureCount]Quantity{
 
 // Matches reports whether two values of the quantity agree within its tolerance.
 func (q Quantity) Matches(declared, recomputed float64) bool {
-	return finite(recomputed) &&
-		math.Abs(declared-recomputed) <= max(q.absolute, q.relative*max(math.Abs(declared), math.Abs(recomputed)))
+	magnitude := max(math.Abs(declared), math.Abs(recomputed))
+	tolerance := max(q.absolute, q.relative*magnitude)
+	return finite(recomputed) && math.Abs(declared-recomputed) <= tolerance
 }
 
 // Figures holds a value for each of [Quantities].
 type Figures [figureCount]float64
 
-// Figures lists the result, with no negative zero, which a Record may not hold.
+// Figures lists the result. A negative zero becomes 0, because a Record may not hold one.
 func (r Result) Figures() Figures {
 	first, second := r.Groups[0], r.Groups[1]
 	figures := Figures{

@@ -32,10 +32,11 @@ func TestStudentAgainstTheTable(t *testing.T) {
 			cell[i], _ = strconv.ParseFloat(row[i], 64)
 		}
 		df, statistic, wantP, wantQ := cell[0], cell[1], cell[2], cell[3]
-		p, q := newStudent(df).twoSided(statistic), newStudent(df).critical()
-		if wantP >= 0x1p-1022 {
+		p := newStudent(df).twoSided(statistic)
+		q := newStudent(df).critical()
+		if wantP >= smallestNormal {
 			worstP = max(worstP, math.Abs(p/wantP-1))
-		} else if !(p < 0x1p-1022) {
+		} else if p >= smallestNormal || math.IsNaN(p) {
 			t.Errorf("df %v, t %v: p is %v, and should underflow", df, statistic, p)
 		}
 		worstQ = max(worstQ, math.Abs(q/wantQ-1))
@@ -47,15 +48,17 @@ func TestStudentAgainstTheTable(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("worst relative errors: p %.2g, q %.2g", worstP, worstQ); !(worstP < 1e-12 && worstQ < 1e-14) {
-		t.Fail()
+	t.Logf("worst relative errors: p %.2g, q %.2g", worstP, worstQ)
+	if accurate := worstP < 1e-12 && worstQ < 1e-14; !accurate {
+		t.Error("want errors below 1e-12 for p and 1e-14 for q")
 	}
 }
 
 // With two degrees of freedom the quantile has a closed form: q² = 722/39.
 func TestPreciseQuantileKeeps45Digits(t *testing.T) {
 	got := refineCritical(number(2), newStudent(2).critical())
-	if miss := rounded(sub(got, sqrt(quo(number(722), number(39))))); math.Abs(miss) > 1e-45 {
+	want := sqrt(quo(number(722), number(39)))
+	if miss := rounded(sub(got, want)); math.Abs(miss) > 1e-45 {
 		t.Errorf("off by %g", miss)
 	}
 }
@@ -93,10 +96,28 @@ func TestFailures(t *testing.T) {
 		"p underflows":      {[2][]float64{{1e150, 1e150}, {1, 2, 3, 4}}, PUnderflow, PUnderflow},
 	} {
 		_, procedure := Test(test.groups)
-		if _, exact := Exact(test.groups); procedure != test.procedure || exact != test.exact {
+		_, exact := Exact(test.groups)
+		if procedure != test.procedure || exact != test.exact {
 			t.Errorf("%s: got %v and %v, want %v and %v", name, procedure, exact, test.procedure, test.exact)
 		}
 	}
+}
+
+// rationalSummary returns the mean and the sample variance by their definitions, with no rounding.
+func rationalSummary(values []float64) (mean, variance *big.Rat) {
+	n := int64(len(values))
+	mean = new(big.Rat)
+	for _, x := range values {
+		mean.Add(mean, new(big.Rat).SetFloat64(x))
+	}
+	mean.Quo(mean, big.NewRat(n, 1))
+
+	variance = new(big.Rat)
+	for _, x := range values {
+		deviation := new(big.Rat).Sub(new(big.Rat).SetFloat64(x), mean)
+		variance.Add(variance, deviation.Mul(deviation, deviation))
+	}
+	return mean, variance.Quo(variance, big.NewRat(n-1, 1))
 }
 
 func TestExactAgreesWithRationals(t *testing.T) {
@@ -104,34 +125,34 @@ func TestExactAgreesWithRationals(t *testing.T) {
 		values := rapid.SliceOfN(rapid.Float64Range(-1e60, 1e60), 2, 12)
 		groups := [2][]float64{values.Draw(t, "first"), values.Draw(t, "second")}
 		got, _ := Exact(groups)
-		var means [2]big.Rat
+		var means [2]*big.Rat
 		for i, group := range groups {
-			var variance big.Rat
-			for _, x := range group {
-				means[i].Add(&means[i], new(big.Rat).Quo(new(big.Rat).SetFloat64(x), big.NewRat(int64(len(group)), 1)))
-			}
-			for _, x := range group {
-				deviation := new(big.Rat).Sub(new(big.Rat).SetFloat64(x), &means[i])
-				variance.Add(&variance, deviation.Mul(deviation, deviation))
-			}
-			if want, _ := variance.Quo(&variance, big.NewRat(int64(len(group)-1), 1)).Float64(); !near(got.Groups[i].Variance, want, 3e-16) {
+			mean, variance := rationalSummary(group)
+			means[i] = mean
+			if want, _ := variance.Float64(); !near(got.Groups[i].Variance, want, 3e-16) {
 				t.Fatalf("variance %v, want %v", got.Groups[i].Variance, want)
 			}
 		}
-		if want, _ := means[0].Sub(&means[0], &means[1]).Float64(); !near(got.Estimate, want, 3e-16) {
+		if want, _ := new(big.Rat).Sub(means[0], means[1]).Float64(); !near(got.Estimate, want, 3e-16) {
 			t.Fatalf("estimate %v, want %v", got.Estimate, want)
 		}
 	})
 }
 
+// Go fuses a product with a sum on arm64 but not on amd64, so only the arm64 listing can show a mistake.
 func TestProcedureIsNotFusedOnArm64(t *testing.T) {
+	if os.Getenv("ASSAY_TEST_ALL") == "" {
+		t.Skip("compiles the standard library for arm64, which is slow; set ASSAY_TEST_ALL=1 to run it")
+	}
 	compile := exec.Command("go", "build", "-gcflags=-S", ".")
 	compile.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm64")
 	listing, err := compile.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%.500s", err, listing)
 	}
-	fusedIn := func(file string) []byte { return regexp.MustCompile(file + `:\d+\)\s+FN?M(ADD|SUB)D`).Find(listing) }
+	fusedIn := func(file string) []byte {
+		return regexp.MustCompile(file + `:\d+\)\s+FN?M(ADD|SUB)D`).Find(listing)
+	}
 	if fusedIn("student.go") == nil {
 		t.Fatal("the listing shows no fused operation even where they are allowed")
 	}
