@@ -20,9 +20,9 @@ var vocabularies = []struct {
 	field  string
 	values []string
 }{
-	{"content_type", []string{"original", "synthesis", "adaptation", "compression", "annotation", "seed", "collection", "translation"}},
-	{"quarantine_status", []string{"quarantine", "trusted", "rejected"}},
-	{"privacy_level", []string{"public", "internal", "sensitive", "restricted"}},
+	{"content_type", []string{ContentOriginal, ContentSynthesis, ContentAdaptation, ContentCompression, ContentAnnotation, ContentSeed, ContentCollection, ContentTranslation}},
+	{"quarantine_status", []string{StatusQuarantine, StatusTrusted, StatusRejected}},
+	{"privacy_level", []string{PrivacyPublic, PrivacyInternal, PrivacySensitive, PrivacyRestricted}},
 	{"identity_status", []string{"declared", "signed"}},
 }
 
@@ -36,34 +36,34 @@ func (l *issueList) add(code, format string, args ...any) {
 func (f *File) conformanceErrors() (found issueList) {
 	switch {
 	case !f.layout.Opened:
-		found.add("frontmatter_missing", "line 1 is not ---, so the file has no frontmatter")
+		found.add(IssueFrontmatterMissing, "line 1 is not ---, so the file has no frontmatter")
 	case !f.layout.Closed:
-		found.add("frontmatter_unclosed", "the frontmatter has no closing --- line")
+		found.add(IssueFrontmatterUnclosed, "the frontmatter has no closing --- line")
 	case f.declaredVersion() == "":
-		found.add("frontmatter_no_spec_version", "the frontmatter has no spec_version")
+		found.add(IssueFrontmatterNoSpecVersion, "the frontmatter has no spec_version")
 	}
 	for _, name := range slices.Concat(requiredStrings, []string{"attribution", "payload_hash"}) {
 		if !f.payload.Get(name).Exists() {
-			found.add("field_missing", "%s is missing from the payload", name)
+			found.add(IssueFieldMissing, "%s is missing from the payload", name)
 		}
 	}
 	attribution := f.payload.Get("attribution")
 	sources := attribution.Get("sources")
 	if attribution.Exists() && isFalsy(sources) {
-		found.add("sources_missing", "attribution names no sources")
+		found.add(IssueSourcesMissing, "attribution names no sources")
 	}
 	for _, name := range requiredStrings {
 		if value := f.payload.Get(name); value.Exists() && value.Kind() != strictjson.String {
-			found.add("field_not_string", "%s is %s, not a string", name, value.Kind())
+			found.add(IssueFieldNotString, "%s is %s, not a string", name, value.Kind())
 		}
 	}
 	switch {
 	case attribution.IsSet() && attribution.Kind() != strictjson.Object:
-		found.add("attribution_not_object", "attribution is %s, not an object", attribution.Kind())
+		found.add(IssueAttributionNotObject, "attribution is %s, not an object", attribution.Kind())
 	case sources.IsSet() && sources.Kind() != strictjson.Array:
-		found.add("sources_not_array", "attribution.sources is %s, not an array", sources.Kind())
+		found.add(IssueSourcesNotArray, "attribution.sources is %s, not an array", sources.Kind())
 	case sources.IsSet() && isEmpty(sources):
-		found.add("sources_empty", "attribution.sources is empty")
+		found.add(IssueSourcesEmpty, "attribution.sources is empty")
 	}
 	for _, name := range []string{"payload_hash", "body_hash"} {
 		if value := f.payload.Get(name); value.IsSet() && !isHash(value.Bytes()) {
@@ -72,21 +72,21 @@ func (f *File) conformanceErrors() (found issueList) {
 	}
 	if date := f.payload.Get("created_date"); date.IsSet() {
 		if !isDateShaped(date.Text()) {
-			found.add("date_format", "created_date is %s, not YYYY-MM-DD", quote(date, valueLimit))
+			found.add(IssueDateFormat, "created_date is %s, not YYYY-MM-DD", quote(date, valueLimit))
 		} else if day, err := time.Parse(time.DateOnly, date.Text()); err != nil || day.Year() == 0 {
-			found.add("date_not_real", "created_date is %s, which is not in the calendar", quote(date, valueLimit))
+			found.add(IssueDateNotReal, "created_date is %s, which is not in the calendar", quote(date, valueLimit))
 		}
 	}
 	if places := f.bareNumbers(); len(places) > 0 {
-		found.add("bare_number", "numbers must be sealed as strings: %s", strings.Join(places, ", "))
+		found.add(IssueBareNumber, "numbers must be sealed as strings: %s", strings.Join(places, ", "))
 	}
 	for i, parent := range f.payload.Get("parents").Elements() {
 		switch hash := parent.Get("payload_hash"); {
 		case !hash.Exists() || isHash(hash.Bytes()):
 		case len(found) < 1000:
-			found.add("parent_hash_format", "parents[%d].payload_hash is not 64 lower-case hex digits", i)
+			found.add(IssueParentHashFormat, "parents[%d].payload_hash is not 64 lower-case hex digits", i)
 		default: // there may be millions, which then share one string
-			found = append(found, issue{"parent_hash_format", "so too a later parent's"})
+			found = append(found, issue{IssueParentHashFormat, "so too a later parent's"})
 		}
 	}
 	return found
@@ -94,16 +94,16 @@ func (f *File) conformanceErrors() (found issueList) {
 
 func (f *File) conformanceWarnings() (found issueList) {
 	if declared, sealed := f.declaredVersion(), f.payload.Get("spec_version"); declared != "" && sealed.Kind() == strictjson.String && !sealed.Is(declared) {
-		found.add("spec_version_mismatch", "the frontmatter's spec_version is %s, and the sealed one is %s",
+		found.add(IssueSpecVersionMismatch, "the frontmatter's spec_version is %s, and the sealed one is %s",
 			quoteText(declared, valueLimit), quote(sealed, valueLimit))
 	}
 	if f.layout.Blocks > 1 {
-		found.add("multiple_blocks", "there are %d blocks; the last was used, and the body was not checked", f.layout.Blocks)
+		found.add(IssueMultipleBlocks, "there are %d blocks; the last was used, and the body was not checked", f.layout.Blocks)
 	}
 	for _, vocabulary := range vocabularies {
 		value := f.payload.Get(vocabulary.field)
 		if value.Kind() == strictjson.String && !slices.ContainsFunc(vocabulary.values, value.Is) && !isExtension(value.Text()) {
-			found.add("custom_vocabulary", "%s is %s, which is not one of %s, and has no prefix such as ext-",
+			found.add(IssueCustomVocabulary, "%s is %s, which is not one of %s, and has no prefix such as ext-",
 				vocabulary.field, quote(value, valueLimit), strings.Join(vocabulary.values, ", "))
 		}
 	}

@@ -90,9 +90,9 @@ func (d Draft) fields() (fields, error) {
 	p.setText("title", d.Title)
 	p.setText("summary", d.Summary)
 	p.setText("license", d.License)
-	p.setText("content_type", cmp.Or(d.ContentType, "original"))
-	p.setText("privacy_level", cmp.Or(d.PrivacyLevel, "public"))
-	p.setText("quarantine_status", cmp.Or(d.QuarantineStatus, "quarantine"))
+	p.setText("content_type", cmp.Or(d.ContentType, ContentOriginal))
+	p.setText("privacy_level", cmp.Or(d.PrivacyLevel, PrivacyPublic))
+	p.setText("quarantine_status", cmp.Or(d.QuarantineStatus, StatusQuarantine))
 	p.setText("identity_status", "declared")
 	p.setText("created_date", time.Now().Format(time.DateOnly))
 	if d.Language != "" {

@@ -77,7 +77,7 @@ func TestMoreOpenThanTheParentAllows(t *testing.T) {
 }
 
 func TestLineageOfThePublishedExamples(t *testing.T) {
-	paths, _ := filepath.Glob(testkit.Corpus(t, "knobe", "upstream", "examples", "*"))
+	paths, _ := filepath.Glob(filepath.Join(testkit.Corpus(t, "knobe", "upstream", "examples"), "*"))
 	var nodes []knobe.Node
 	for _, path := range paths {
 		nodes = append(nodes, knobe.Verify(testkit.Read(t, path)).Node(path))

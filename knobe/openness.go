@@ -21,7 +21,7 @@ func (f *File) terms() terms {
 	name, status := f.payload.Get("license"), f.payload.Get("quarantine_status")
 	t := terms{
 		privacy: strings.Clone(printable.Cut(f.privacyLevel(), valueLimit)), licenseName: quote(name, valueLimit),
-		license: classify(normalText(name)), trusted: status.Is("trusted"), rejected: isRejected(status.Text()),
+		license: classify(normalText(name)), trusted: status.Is(StatusTrusted), rejected: isRejected(status.Text()),
 	}
 	for name, value := range f.payload.Members() {
 		// Keys that start with identity: are one file's own signature, not terms.

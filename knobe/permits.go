@@ -92,9 +92,9 @@ const (
 )
 
 var actions = [][]string{
-	inspect:    {"read", "inspect"},
-	derive:     {"transform", "adapt", "remix", "summarize", "summarise", "translate", "excerpt", "annotate"},
-	distribute: {"redistribute", "distribute", "publish", "share", "train", "integrate"},
+	inspect:    {ActionRead, ActionInspect},
+	derive:     {ActionTransform, ActionAdapt, ActionRemix, ActionSummarize, "summarise", ActionTranslate, ActionExcerpt, ActionAnnotate},
+	distribute: {ActionRedistribute, ActionDistribute, ActionPublish, ActionShare, ActionTrain, ActionIntegrate},
 }
 
 // Actions returns every action that [File.Permits] knows.
@@ -111,9 +111,9 @@ func (f *File) Permits(action string) Answer {
 	d.class = actionClass(slices.IndexFunc(actions, func(class []string) bool { return slices.Contains(class, d.Action) }))
 	switch {
 	case !f.Verdict.PayloadMatches():
-		d.deny("integrity", jsonString(string(f.Verdict.State)), "The seal is broken or unreadable, so the file permits nothing.")
+		d.deny(BasisIntegrity, jsonString(string(f.Verdict.State)), "The seal is broken or unreadable, so the file permits nothing.")
 	case d.class < 0:
-		d.deny("action", jsonString(d.Action), "The action is unknown, so it is denied. The known actions are: "+strings.Join(Actions(), ", ")+".")
+		d.deny(BasisAction, jsonString(d.Action), "The action is unknown, so it is denied. The known actions are: "+strings.Join(Actions(), ", ")+".")
 	default:
 		d.Allowed = Permitted
 		d.applyIntegrity(f.Verdict)
@@ -158,30 +158,30 @@ func (d *decision) restrict(deniesFrom actionClass, field string, value json.Raw
 
 func (d *decision) applyIntegrity(v Verdict) {
 	if v.MultipleBlocks {
-		d.restrict(derive, "multiple_blocks", json.RawMessage("true"), "The file has several seals", "these terms may belong to other text")
+		d.restrict(derive, BasisMultipleBlocks, json.RawMessage("true"), "The file has several seals", "these terms may belong to other text")
 	}
 	switch body := jsonString(string(v.BodyVerified)); v.BodyVerified {
 	case BodyModified:
-		d.restrict(derive, "body_verified", body, "The text was changed after sealing", "do not present it as the sealed text")
+		d.restrict(derive, BasisBodyVerified, body, "The text was changed after sealing", "do not present it as the sealed text")
 	case BodyOmitted:
-		d.oblige("body_verified", body, "The seal does not vouch for the text: do not present it as checked.")
+		d.oblige(BasisBodyVerified, body, "The seal does not vouch for the text: do not present it as checked.")
 	}
 	if v.Conformance == Invalid {
-		d.restrict(derive, "conformance", jsonString(string(Invalid)), "The file does not conform to the protocol", "treat every field with caution")
+		d.restrict(derive, BasisConformance, jsonString(string(Invalid)), "The file does not conform to the protocol", "treat every field with caution")
 	}
 }
 
 func isRejected(status string) bool {
-	return strings.ToLower(strings.TrimFunc(status, envelope.IsSpace)) == "rejected"
+	return strings.ToLower(strings.TrimFunc(status, envelope.IsSpace)) == StatusRejected
 }
 
 func (d *decision) applyStatus(payload strictjson.Value) {
 	if status := payload.Get("quarantine_status"); isRejected(status.Text()) {
 		d.deny("quarantine_status", cite(status), "The file was rejected, so no use is permitted.")
-	} else if !status.Is("trusted") {
+	} else if !status.Is(StatusTrusted) {
 		d.restrict(distribute, "quarantine_status", cite(status), "Its quarantine status is "+quote(status, valueLimit)+", not trusted", "review it before relying on it")
 	}
-	if level := payload.Get("privacy_level"); !level.Is("public") {
+	if level := payload.Get("privacy_level"); !level.Is(PrivacyPublic) {
 		d.restrict(distribute, "privacy_level", cite(level), "Its privacy level is "+quote(level, valueLimit)+", not public", "keep it to its intended audience")
 	}
 }
@@ -205,7 +205,7 @@ func (d *decision) applyLicense(field string, value strictjson.Value) {
 	if field != "license" {
 		name += " in use_conditions"
 	}
-	needsDerive := d.class == derive || d.Action == "train" || d.Action == "integrate"
+	needsDerive := d.class == derive || d.Action == ActionTrain || d.Action == ActionIntegrate
 	switch terms := l.terms(); {
 	case !l.recognised:
 		d.restrict(derive, field, cited, name+" was not recognised and is taken to grant nothing", "inspect it only")

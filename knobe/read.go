@@ -71,7 +71,7 @@ func (f *File) Preamble() string {
 		}
 	}
 
-	f.Permits("read").writeTerms(line)
+	f.Permits(ActionRead).writeTerms(line)
 	line("Other uses may have other terms: ask what the file permits first.")
 	out.WriteString("Integrity is not truth: a seal shows that nothing changed, not who wrote this or whether it is right. " +
 		"The statuses and names above are the sender's own claims.")

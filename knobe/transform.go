@@ -39,7 +39,7 @@ func Transform(d Draft, from Derivation) (*File, error) {
 	}
 	recorded := map[Optional]bool{}
 	var added []json.RawMessage
-	strictest := "public"
+	strictest := PrivacyPublic
 	for i, original := range from.Originals {
 		v := original.Verdict
 		if !v.PayloadMatches() {
@@ -76,9 +76,9 @@ func Transform(d Draft, from Derivation) (*File, error) {
 	}
 	// As in the reference, this default wins even over the extra fields.
 	if d.ContentType == "" && len(added) > 1 {
-		p.setText("content_type", "synthesis")
+		p.setText("content_type", ContentSynthesis)
 	} else if d.ContentType == "" {
-		p.setText("content_type", "adaptation")
+		p.setText("content_type", ContentAdaptation)
 	}
 	given := p.get("parents")
 	if given.IsSet() && given.Kind() != strictjson.Array {
@@ -98,14 +98,14 @@ func (f *File) privacyLevel() string {
 	if level, _ := f.Field("privacy_level"); level != "" && level == oneLine(level) {
 		return level
 	}
-	return "restricted"
+	return PrivacyRestricted
 }
 
 // privacyRank orders levels from the most open. A custom one could mean anything,
 // so only restricted ranks above it.
 func privacyRank(level string) int {
 	const custom = ""
-	order := []string{"public", "internal", "sensitive", custom, "restricted"}
+	order := []string{PrivacyPublic, PrivacyInternal, PrivacySensitive, custom, PrivacyRestricted}
 	if !slices.Contains(order, level) {
 		level = custom
 	}

@@ -57,22 +57,22 @@ func Verify(data []byte) *File {
 
 // ReadFailure returns the verdict on a file that could not be read.
 func ReadFailure(err error) *File {
-	return &File{Verdict: unreadable(issue{"file_read_error", err.Error()}, 0)}
+	return &File{Verdict: unreadable(issue{IssueFileReadError, err.Error()}, 0)}
 }
 
 func (f *File) verify() *issue {
 	if len(f.data) > MaxSize {
-		return &issue{"file_read_error", fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
+		return &issue{IssueFileReadError, fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
 	}
 	if at := strictjson.InvalidUTF8(f.data); at >= 0 {
-		return &issue{"file_not_utf8", fmt.Sprintf("the file is not UTF-8: line %d has the byte 0x%02X", envelope.Line(f.data, at), f.data[at])}
+		return &issue{IssueFileNotUTF8, fmt.Sprintf("the file is not UTF-8: line %d has the byte 0x%02X", envelope.Line(f.data, at), f.data[at])}
 	}
 	if f.layout = envelope.Scan(f.data); f.layout.Blocks == 0 {
-		return &issue{"no_payload_block", "the file has no seal: no line " + envelope.Begin + " is followed by a line " + envelope.End}
+		return &issue{IssueNoPayloadBlock, "the file has no seal: no line " + envelope.Begin + " is followed by a line " + envelope.End}
 	}
 	payload, failure := decodePayload(f.layout.Content.In(f.data))
 	if failure != nil {
-		if failure.code == "nesting_too_deep" {
+		if failure.code == IssueNestingTooDeep {
 			f.layout.Blocks = 0 // as the reference reports it
 		}
 		return failure
@@ -83,11 +83,11 @@ func (f *File) verify() *issue {
 		err = strictjson.Canonical{Normalize: nfc.Bytes}.Write(io.Discard, stored)
 	}
 	if err != nil {
-		return &issue{"nfc_key_collision", "two keys in the payload are the same in NFC: " + err.Error()}
+		return &issue{IssueNFCKeyCollision, "two keys in the payload are the same in NFC: " + err.Error()}
 	}
 	f.payload = payload
 	if version := payload.Get("spec_version"); version.IsSet() && !version.Is(specVersion) {
-		return &issue{"unsupported_spec_version", "the sealed spec_version is " + quote(version, valueLimit) + `, and only "1.0" is supported`}
+		return &issue{IssueUnsupportedSpecVersion, "the sealed spec_version is " + quote(version, valueLimit) + `, and only "1.0" is supported`}
 	}
 
 	v := &f.Verdict
@@ -100,7 +100,7 @@ func (f *File) verify() *issue {
 	} else if sealed.Exists() && f.layout.Blocks == 1 {
 		body, found := f.layout.Body(f.data)
 		if !found {
-			return &issue{"body_not_locatable", "the body cannot be found: the file needs two --- lines, the first on line 1, before its seal"}
+			return &issue{IssueBodyNotLocatable, "the body cannot be found: the file needs two --- lines, the first on line 1, before its seal"}
 		}
 		if v.BodyVerified = BodyMatches; !sealed.Is(envelope.HashBody(body.In(f.data))) {
 			v.State, v.BodyVerified = VerifiedBodyModified, BodyModified
@@ -120,7 +120,7 @@ func decodePayload(content []byte) (payload strictjson.Value, _ *issue) {
 	}
 	text, err := base64.StdEncoding.AppendDecode(nil, content)
 	if err != nil {
-		return payload, &issue{"payload_undecodable", "the seal is not valid Base64: it was cut short, or other text got into it"}
+		return payload, &issue{IssuePayloadUndecodable, "the seal is not valid Base64: it was cut short, or other text got into it"}
 	}
 
 	doc := strictjson.Parse(text, strictjson.Limits{Depth: maxDepth, GiveUpDepth: 10_000, IntegerDigits: 4300})
@@ -129,7 +129,7 @@ func decodePayload(content []byte) (payload strictjson.Value, _ *issue) {
 		fault = doc.Fault(strictjson.BadSyntax, strictjson.LongInteger, strictjson.Duplicate, strictjson.NonFinite, strictjson.Overflow)
 	}
 	if root := doc.Root(); fault == nil && root.Exists() && root.Kind() != strictjson.Object {
-		return payload, &issue{"payload_not_object", "the payload is " + root.Kind().String() + ", not an object"}
+		return payload, &issue{IssuePayloadNotObject, "the payload is " + root.Kind().String() + ", not an object"}
 	}
 	if fault == nil {
 		fault = doc.Fault(strictjson.LoneSurrogate, strictjson.TooDeep)
@@ -137,16 +137,16 @@ func decodePayload(content []byte) (payload strictjson.Value, _ *issue) {
 	if fault == nil {
 		return doc.Root(), nil
 	}
-	code := "payload_undecodable"
+	code := IssuePayloadUndecodable
 	switch fault.Problem {
 	case strictjson.Duplicate:
-		code = "duplicate_key"
+		code = IssueDuplicateKey
 	case strictjson.NonFinite, strictjson.Overflow:
-		code = "non_finite_number"
+		code = IssueNonFiniteNumber
 	case strictjson.LoneSurrogate:
-		code = "lone_surrogate"
+		code = IssueLoneSurrogate
 	case strictjson.TooDeep:
-		code = "nesting_too_deep"
+		code = IssueNestingTooDeep
 	}
 	return payload, &issue{code, fmt.Sprintf("the payload is not acceptable JSON: %s, at its byte %d", fault.Detail, fault.Offset)}
 }
