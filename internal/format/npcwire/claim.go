@@ -5,42 +5,49 @@ import (
 	"encoding/hex"
 	"errors"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 )
-
-// isSpace is the API's white space, which adds four separators to Unicode's.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1C && r <= 0x1F }
 
 // Trim removes the API's white space from both ends of text.
 func Trim(text string) string { return strings.TrimFunc(text, isSpace) }
 
-// NormalizeClaim returns the form of a claim that is hashed: single spaces, lower case.
+// NormalizeClaim returns the form of a claim that is hashed: its words in lower case,
+// with one space between them.
 func NormalizeClaim(text string) string {
-	runes := []rune(strings.Join(strings.FieldsFunc(text, isSpace), " "))
-	var lower strings.Builder
-	for i, r := range runes {
-		switch {
-		case r == 'İ':
-			lower.WriteString("i\u0307")
-		case r == 'Σ' && nextIsCased(runes, i, -1) && !nextIsCased(runes, i, +1):
-			lower.WriteRune('ς')
-		default:
-			lower.WriteRune(unicode.ToLower(r))
+	var normal strings.Builder
+	normal.Grow(len(text))
+	for word := range strings.FieldsFuncSeq(text, isSpace) {
+		if normal.Len() > 0 {
+			normal.WriteByte(' ')
 		}
+		writeLowerCase(&normal, word)
 	}
-	return lower.String()
+	return normal.String()
 }
 
-// nextIsCased looks from runes[from] in one direction, past case-ignorable characters.
-func nextIsCased(runes []rune, from, step int) bool {
-	const wordPunctuation = "'.:\u00B7\u0387\u055F\u05F4\u2018\u2019\u2024\u2027\uFE13\uFE52\uFE55\uFF07\uFF0E\uFF1A"
-	for i := from + step; i >= 0 && i < len(runes); i += step {
-		r := runes[i]
-		if !unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf, unicode.Lm, unicode.Sk) && !strings.ContainsRune(wordPunctuation, r) {
-			return unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lt, unicode.Other_Lowercase, unicode.Other_Uppercase)
+// writeLowerCase applies Unicode's full lower-case mapping. That differs from the
+// mapping of single characters for two letters.
+func writeLowerCase(out *strings.Builder, word string) {
+	for at, r := range word {
+		switch {
+		case r == 'İ':
+			out.WriteString("i\u0307")
+		case r == 'Σ' && isFinalSigma(word, at):
+			out.WriteRune('ς')
+		default:
+			out.WriteRune(toLower(r))
 		}
 	}
-	return false
+}
+
+// isFinalSigma reports whether the capital sigma at an offset follows a cased letter
+// and is not followed by one. Case-ignorable characters in between do not count.
+func isFinalSigma(word string, at int) bool {
+	before := strings.TrimRightFunc(word[:at], isCaseIgnorable)
+	after := strings.TrimLeftFunc(word[at+len("Σ"):], isCaseIgnorable)
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return isCased(previous) && !isCased(next)
 }
 
 // ClaimHash returns the hash by which a registry knows a claim.
@@ -62,4 +69,5 @@ func ParseClaimHash(text string) (string, error) {
 }
 
 // ClaimSubject returns the conventional subject_id of an attestation about a claim.
+// The hash must be one that [ParseClaimHash] accepts.
 func ClaimSubject(hash string) string { return "claim:" + hash[:16] }

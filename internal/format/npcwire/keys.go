@@ -10,7 +10,7 @@ import (
 // A Purpose says what a key signs.
 type Purpose string
 
-// The purposes.
+// The purposes: one key signs each response, and another signs the records inside them.
 const (
 	Responses Purpose = "api_signing"
 	Records   Purpose = "issuer"
@@ -19,8 +19,8 @@ const (
 // Algorithm is the only algorithm of the API.
 const Algorithm = "Ed25519"
 
-// BindingExtension, in a key list, promises a second signature on every answer to
-// a request with a nonce. The list is signed, so the promise cannot be removed.
+// BindingExtension is listed by a registry that adds a second signature to every answer
+// to a request with a nonce. The key list is signed, so nobody can remove that promise.
 const BindingExtension = "assay.binding/1"
 
 // A KeyList is the answer of GET /v1/keys.
@@ -59,11 +59,14 @@ func (k Key) EndorsedBytes(purpose Purpose) []byte {
 // Signed reports whether signature, in base64, is this key's over message.
 func (k Key) Signed(message []byte, signature string) bool {
 	public, err := ParsePublicKey(k.PublicKey)
+	if err != nil || k.Algorithm != Algorithm {
+		return false
+	}
 	raw, ok := decodeExactly(signature)
-	return err == nil && ok && k.Algorithm == Algorithm && ed25519.Verify(public, message, raw)
+	return ok && ed25519.Verify(public, message, raw)
 }
 
-// A Signature names its key.
+// A Signature is a signature in base64, with the id of the key that made it.
 type Signature struct {
 	KeyID string `json:"key_id"`
 	Value string `json:"signature"`
@@ -75,9 +78,10 @@ type Signer struct {
 	Key ed25519.PrivateKey
 }
 
-// Sign signs message.
+// Sign returns the signature of message.
 func (s Signer) Sign(message []byte) Signature {
-	return Signature{s.ID, base64.StdEncoding.EncodeToString(ed25519.Sign(s.Key, message))}
+	raw := ed25519.Sign(s.Key, message)
+	return Signature{KeyID: s.ID, Value: base64.StdEncoding.EncodeToString(raw)}
 }
 
 // KeyID derives a key's id from its bytes, so that the id is also a fingerprint.
@@ -90,7 +94,7 @@ func FormatPublicKey(public ed25519.PublicKey) string {
 	return base64.StdEncoding.EncodeToString(public)
 }
 
-// ParsePublicKey undoes [FormatPublicKey].
+// ParsePublicKey reads a key that [FormatPublicKey] wrote.
 func ParsePublicKey(text string) (ed25519.PublicKey, error) {
 	raw, ok := decodeExactly(text)
 	if !ok || len(raw) != ed25519.PublicKeySize {
@@ -99,7 +103,8 @@ func ParsePublicKey(text string) (ed25519.PublicKey, error) {
 	return raw, nil
 }
 
-// decodeExactly accepts only the one standard spelling of some bytes.
+// decodeExactly decodes base64, and accepts only the standard spelling of the bytes.
+// Go's decoder alone would also accept line breaks and stray bits at the end.
 func decodeExactly(text string) ([]byte, bool) {
 	raw, err := base64.StdEncoding.DecodeString(text)
 	return raw, err == nil && base64.StdEncoding.EncodeToString(raw) == text

@@ -11,18 +11,18 @@ import (
 	"github.com/assay/assay/internal/sys/printable"
 )
 
-// The signature headers, in the only spelling that the first NPC client accepts.
+// The signature headers, in the only spelling that version 1.0.0 of NPC's client accepts.
 const (
 	SignatureHeader = "X-NPC-Signature"
 	KeyIDHeader     = "X-NPC-Key-ID"
 )
 
-// Limits on what crosses the wire.
+// Limits on requests and answers.
 const (
-	MaxRequest  = 1 << 20
-	MaxAnswer   = 4 << 20
-	MaxDepth    = 64
-	MaxIDLength = 128
+	MaxRequest  = 1 << 20 // bytes
+	MaxAnswer   = 4 << 20 // bytes
+	MaxDepth    = 64      // levels of JSON
+	MaxIDLength = 128     // characters
 )
 
 // The verdicts of attestations, agents and products.
@@ -48,12 +48,13 @@ const (
 
 const idPunctuation = "-._~!$&'()*+,=:@"
 
-// CheckID says why id cannot stand unescaped in a path. The API does not decode
-// escapes, so any other id would ask about another subject.
+// CheckID returns an error unless id can stand unescaped in a URL's path. The API does
+// not decode escapes, so an escaped id would ask about another subject.
 func CheckID(id string) error {
 	for _, r := range id {
-		if (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(idPunctuation, r) {
-			return fmt.Errorf(`"%s" holds %q; an id has only ASCII letters, digits and %s`, printable.Value(id), r, idPunctuation)
+		if !allowedInID(r) {
+			return fmt.Errorf(`"%s" holds %q; an id has only ASCII letters, digits and %s`,
+				printable.Value(id), r, idPunctuation)
 		}
 	}
 	switch {
@@ -67,11 +68,18 @@ func CheckID(id string) error {
 	return nil
 }
 
+func allowedInID(r rune) bool {
+	isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	isDigit := '0' <= r && r <= '9'
+	return isLetter || isDigit || strings.ContainsRune(idPunctuation, r)
+}
+
 // Canonical returns the canonical JSON of one of our own types. It panics on a
 // value that has none, which is a bug in the caller.
 func Canonical(v any) []byte {
 	text := strictjson.Marshal(v, strictjson.Compact)
-	out, err := strictjson.Canonical{}.Append(make([]byte, 0, len(text)), strictjson.Parse(text, strictjson.Limits{}).Root())
+	value := strictjson.Parse(text, strictjson.Limits{}).Root()
+	out, err := strictjson.Canonical{}.Append(make([]byte, 0, len(text)), value)
 	if err != nil {
 		panic(fmt.Sprintf("npcwire: %T has no canonical form: %v", v, err))
 	}

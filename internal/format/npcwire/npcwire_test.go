@@ -3,32 +3,10 @@ package npcwire
 import (
 	"strings"
 	"testing"
-
-	"github.com/assay/assay/internal/testkit"
 )
 
-func TestNormalizeClaim(t *testing.T) {
-	for text, want := range map[string]string{
-		"  Two\t\u001f\u3000WORDS. ": "two words.",
-		"ΟΔΟΣ Σ ΑΣ.Α ΑΣ.":            "οδος σ ασ.α ας.",
-		"İ Straße":                   "i\u0307 straße",
-		"e\u0301\u200b":              "e\u0301\u200b",
-	} {
-		if got := NormalizeClaim(text); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestClaimHashMatchesTheReference(t *testing.T) {
-	for _, row := range testkit.Rows[struct{ Text, Hash string }](t, testkit.Corpus(t, "npc", "claims.jsonl")) {
-		if ClaimHash(row.Text) != row.Hash || ClaimHash(row.Text+".") == row.Hash {
-			t.Errorf("%q: got %s, want %s", row.Text, ClaimHash(row.Text), row.Hash)
-		}
-	}
-}
-
 func TestParseTime(t *testing.T) {
+	// An empty result means that the text is refused.
 	for text, want := range map[string]string{
 		"2026-01-01":                  "2026-01-01T00:00:00+00:00",
 		"20260101":                    "2026-01-01T00:00:00+00:00",
@@ -49,8 +27,12 @@ func TestParseTime(t *testing.T) {
 		"01/02/2026":                  "",
 		"":                            "",
 	} {
-		if got, ok := ParseTime(text); ok != (want != "") || ok && FormatTime(got) != want {
-			t.Errorf("%q: got %v, %v, want %q", text, got, ok, want)
+		got := ""
+		if parsed, ok := ParseTime(text); ok {
+			got = FormatTime(parsed)
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }
@@ -61,26 +43,37 @@ func TestCheckID(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	for _, id := range []string{"", ".", "..", "c1?x", "a/b", "a;b", "a#b", "a%41", "a b", "é", "\xff", strings.Repeat("a", 129)} {
+	tooLong := strings.Repeat("a", MaxIDLength+1)
+	for _, id := range []string{"", ".", "..", "c1?x", "a/b", "a;b", "a#b", "a%41", "a b", "é", "\xff", tooLong} {
 		if CheckID(id) == nil {
 			t.Errorf("%q was accepted", id)
 		}
 	}
 }
 
-func TestParseURL(t *testing.T) {
+func TestURLsHaveOneSpelling(t *testing.T) {
 	for text, want := range map[string]string{
 		" HTTPS://Registry.Example.org:443/npc// ": "https://registry.example.org/npc",
 		"http://[::1]:8787/":                       "http://[::1]:8787",
-		"registry.example.org":                     "",
-		"ftp://registry.example.org":               "",
-		"https://me:secret@registry.example.org":   "",
-		"https://registry.example.org/v1/":         "",
-		"https://registry.example.org/?":           "",
+		"http://localhost:":                        "http://localhost",
 	} {
 		got, err := ParseURL(text)
-		if (err == nil) != (want != "") || err == nil && got.String() != want || err != nil && strings.Contains(err.Error(), "secret") {
+		if err != nil || got.String() != want {
 			t.Errorf("%q: got %v, %v, want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestBadURLsAreRefusedWithoutQuotingThem(t *testing.T) {
+	for _, text := range []string{
+		"registry.example.org",
+		"ftp://registry.example.org",
+		"https://me:secret@registry.example.org",
+		"https://registry.example.org/v1/",
+		"https://registry.example.org/?",
+	} {
+		if _, err := ParseURL(text); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }

@@ -42,18 +42,14 @@ const (
 	SignatureNotCheckable SignatureCheck = "not_checkable"
 )
 
-// CheckRecord checks the issuer's signatures inside an answer: v1's, where the
-// record has one, and the one over the whole record. One bad signature decides.
+// CheckRecord checks the issuer's signatures inside an answer. There may be two: v1's,
+// over a part of the record, and assay's, over all of it. The result is invalid if
+// either is invalid. Otherwise it is valid if either is valid.
 func CheckRecord(answer strictjson.Value, issuers []Key) SignatureCheck {
-	whole, part := CheckWholeRecord(answer, issuers), SignatureNotCheckable
-	switch {
-	case answer.Get("attestation").Exists():
-		part = checkAttestation(answer, issuers)
-	case answer.Get("id").Exists():
-		part = checkSigned(answer, Canonical(SignedCredential{answer.Get("id").Text(), answer.Get("status").Text()}), issuers)
-	}
-	if part == SignatureInvalid || whole == SignatureNotCheckable {
-		return part
+	whole := CheckWholeRecord(answer, issuers)
+	partial := checkPartialRecord(answer, issuers)
+	if partial == SignatureInvalid || whole == SignatureNotCheckable {
+		return partial
 	}
 	return whole
 }
@@ -64,55 +60,87 @@ func CheckWholeRecord(answer strictjson.Value, issuers []Key) SignatureCheck {
 	if err != nil {
 		return SignatureNotCheckable
 	}
-	return checkSigned(answer.Get(WholeSignatureMember), message, issuers)
+	return checkSignature(answer.Get(WholeSignatureMember), message, issuers)
 }
 
 // NamesIssuer reports whether a record has a whole signature that names one of the
 // issuers. It does not check the signature.
 func NamesIssuer(answer strictjson.Value, issuers []Key) bool {
-	whole := answer.Get(WholeSignatureMember)
-	return whole.Get("signature").Text() != "" &&
-		slices.ContainsFunc(issuers, func(key Key) bool { return whole.Get("key_id").Is(key.ID) })
+	_, _, found := findSignature(answer.Get(WholeSignatureMember), issuers)
+	return found
 }
 
-func checkAttestation(match strictjson.Value, issuers []Key) SignatureCheck {
-	attestation := match.Get("attestation")
-	signed := SignedAttestation{
-		ID:          attestation.Get("id").Text(),
-		SubjectType: attestation.Get("subject_type").Text(),
-		SubjectID:   attestation.Get("subject_id").Text(),
-		Verdict:     attestation.Get("verdict").Text(),
-		TestedAt:    attestation.Get("tested_at").Text(),
-		Findings:    attestation.Get("findings_summary").Text(),
+// checkPartialRecord checks v1's signature, which only attestations and credentials have.
+func checkPartialRecord(answer strictjson.Value, issuers []Key) SignatureCheck {
+	switch {
+	case answer.Get("attestation").Exists():
+		return checkAttestation(answer, issuers)
+	case answer.Get("id").Exists():
+		signed := SignedCredential{ID: answer.Get("id").Text(), Status: answer.Get("status").Text()}
+		return checkSignature(answer, Canonical(signed), issuers)
 	}
-	if scope := attestation.Get("scope"); scope.Exists() {
-		signed.Scope = scope.Raw()
-	}
-	hash, err := ParseClaimHash(match.Get("claim_hash").Text())
+	return SignatureNotCheckable
+}
+
+// checkAttestation checks v1's signature in the answer about a claim.
+//
+// The signature covers the attestation's subject, which a v1 registry leaves out of
+// the answer. The subject is then guessed from the claim's hash. A signature that fails
+// may only mean a wrong guess, so it is invalid only if the anchor hash confirms the guess.
+func checkAttestation(answer strictjson.Value, issuers []Key) SignatureCheck {
+	attestation := answer.Get("attestation")
+	signed := readSignedAttestation(attestation)
+	hash, err := ParseClaimHash(answer.Get("claim_hash").Text())
 	guessed := signed.SubjectID == "" && err == nil
 	if guessed {
-		signed.SubjectType, signed.SubjectID = "claim", ClaimSubject(hash)
+		signed.SubjectType = "claim"
+		signed.SubjectID = ClaimSubject(hash)
 	}
+
 	message := Canonical(signed)
-	check := checkSigned(attestation, message, issuers)
-	// A v1 match omits its subject. Only the anchor hash can confirm a guess at it.
-	if check == SignatureInvalid && guessed && !attestation.Get("onchain_anchor").Get("hash").Is(Digest(message)) {
+	check := checkSignature(attestation, message, issuers)
+	anchorHash := attestation.Get("onchain_anchor").Get("hash")
+	if check == SignatureInvalid && guessed && !anchorHash.Is(Digest(message)) {
 		return SignatureNotCheckable
 	}
 	return check
 }
 
-// checkSigned checks the members key_id and signature of holder.
-func checkSigned(holder strictjson.Value, message []byte, issuers []Key) SignatureCheck {
-	signature := holder.Get("signature").Text()
-	for _, key := range issuers {
-		if signature == "" || !holder.Get("key_id").Is(key.ID) {
-			continue
-		}
-		if key.Signed(message, signature) {
-			return SignatureValid
-		}
-		return SignatureInvalid
+func readSignedAttestation(attestation strictjson.Value) SignedAttestation {
+	return SignedAttestation{
+		ID:          attestation.Get("id").Text(),
+		SubjectType: attestation.Get("subject_type").Text(),
+		SubjectID:   attestation.Get("subject_id").Text(),
+		Verdict:     attestation.Get("verdict").Text(),
+		Scope:       attestation.Get("scope").Raw(),
+		TestedAt:    attestation.Get("tested_at").Text(),
+		Findings:    attestation.Get("findings_summary").Text(),
 	}
-	return SignatureNotCheckable
+}
+
+// checkSignature checks that the signature which an object holds was made over message.
+func checkSignature(object strictjson.Value, message []byte, issuers []Key) SignatureCheck {
+	signature, key, found := findSignature(object, issuers)
+	switch {
+	case !found:
+		return SignatureNotCheckable
+	case key.Signed(message, signature):
+		return SignatureValid
+	}
+	return SignatureInvalid
+}
+
+// findSignature returns an object's member "signature", and the issuer that its member "key_id" names.
+func findSignature(object strictjson.Value, issuers []Key) (signature string, issuer Key, found bool) {
+	signature = object.Get("signature").Text()
+	keyID := object.Get("key_id")
+	if signature == "" || keyID.Kind() != strictjson.String {
+		return "", Key{}, false
+	}
+	id := keyID.Text()
+	at := slices.IndexFunc(issuers, func(key Key) bool { return key.ID == id })
+	if at < 0 {
+		return "", Key{}, false
+	}
+	return signature, issuers[at], true
 }

@@ -15,7 +15,7 @@ const DefaultAddress = "127.0.0.1:8787"
 func ParseURL(text string) (*url.URL, error) {
 	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
 	switch {
-	case err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "":
+	case err != nil || !isWebAddress(base):
 		return nil, errors.New("a registry's URL starts with https:// or http://, as in https://registry.example.org")
 	case base.User != nil || strings.ContainsAny(text, "?#"):
 		return nil, errors.New("a registry's URL cannot hold a user name, a password, a query or a fragment")
@@ -26,12 +26,20 @@ func ParseURL(text string) (*url.URL, error) {
 	if base.Scheme == "http" {
 		defaultPort = ":80"
 	}
-	base.Host = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(base.Host), defaultPort), ":")
+	host := strings.TrimSuffix(strings.ToLower(base.Host), defaultPort)
+	base.Host = strings.TrimSuffix(host, ":") // an empty port also means the default
 	return base, nil
+}
+
+func isWebAddress(address *url.URL) bool {
+	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
 // IsLoopback reports whether host can only mean this machine.
 func IsLoopback(host string) bool {
+	if host == "localhost" {
+		return true
+	}
 	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
+	return err == nil && address.IsLoopback()
 }

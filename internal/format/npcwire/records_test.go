@@ -1,0 +1,34 @@
+package npcwire
+
+import (
+	"crypto/ed25519"
+	"fmt"
+	"testing"
+
+	"github.com/assay/assay/internal/format/strictjson"
+)
+
+// The record has a name with an escape, so each search through its members allocates.
+func TestARecordIsNotSearchedAgainForEachIssuer(t *testing.T) {
+	private := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	public := FormatPublicKey(private.Public().(ed25519.PublicKey))
+	issuers := make([]Key, 1000)
+	for i := range issuers {
+		issuers[i] = Key{ID: fmt.Sprint(i), PublicKey: public, Algorithm: Algorithm}
+	}
+	signature := Signer{ID: "999", Key: private}.Sign(Canonical(SignedCredential{ID: "c-1", Status: Valid}))
+
+	for status, want := range map[string]SignatureCheck{Valid: SignatureValid, Revoked: SignatureInvalid} {
+		record := strictjson.ValueOf(map[string]string{
+			"\n": "", "id": "c-1", "status": status, "key_id": signature.KeyID, "signature": signature.Value,
+		})
+		allocations := testing.AllocsPerRun(1, func() {
+			if got := CheckRecord(record, issuers); got != want {
+				t.Errorf("with the status %s: got %s, want %s", status, got, want)
+			}
+		})
+		if allocations > 100 {
+			t.Errorf("%v allocations for %d issuers", allocations, len(issuers))
+		}
+	}
+}
