@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-// Until serves on listener until ctx ends, and then gives the requests in flight
-// the time drain to finish. It is an error if some do not.
-func Until(ctx context.Context, server *http.Server, listener net.Listener, drain time.Duration) error {
+// Until serves on listener until ctx ends. It then waits, for at most gracePeriod, for
+// the requests in flight to finish. It returns an error if it had to cut some off.
+func Until(ctx context.Context, server *http.Server, listener net.Listener, gracePeriod time.Duration) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -20,10 +20,12 @@ func Until(ctx context.Context, server *http.Server, listener net.Listener, drai
 		return err
 	case <-ctx.Done():
 	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drain)
+
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), gracePeriod)
 	defer cancel()
 	if err := server.Shutdown(draining); err != nil {
-		return fmt.Errorf("some requests were cut off: %w", errors.Join(err, server.Close()))
+		closeErr := server.Close()
+		return fmt.Errorf("some requests were cut off: %w", errors.Join(err, closeErr))
 	}
 	return nil
 }

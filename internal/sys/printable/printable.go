@@ -1,5 +1,5 @@
-// Package printable makes untrusted text safe to show on one line of a terminal
-// or a preamble.
+// Package printable makes untrusted text safe to show on one line, in a terminal or
+// in text that a model reads.
 package printable
 
 import (
@@ -14,9 +14,17 @@ const ValueLimit = 300
 // Unsafe reports whether r can break a line, control a terminal, reorder the
 // text around it, or carry text that a model reads and a person cannot see.
 func Unsafe(r rune) bool {
-	return r < 0x20 || 0x7F <= r && r <= 0x9F ||
-		0x2028 <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069 ||
-		0xE0000 <= r && r <= 0xE007F
+	switch {
+	case r < 0x7F:
+		return r < 0x20 // the C0 controls
+	case r <= 0x9F: // delete, and the C1 controls
+		return true
+	case 0x2028 <= r && r <= 0x202E: // line and paragraph separators, and bidirectional overrides
+		return true
+	case 0x2066 <= r && r <= 0x2069: // bidirectional isolates
+		return true
+	}
+	return 0xE0000 <= r && r <= 0xE007F // tags, which are an invisible copy of ASCII
 }
 
 // Escape shows unsafe characters, and bytes that are not UTF-8, as backslash escapes.
@@ -44,17 +52,20 @@ func Escape(text string) string {
 	return out.String()
 }
 
-// Lines is [Escape] for a text of several lines: it keeps line feeds and tabs.
+// Lines is [Escape] for a text of several lines. It keeps line feeds and tabs, and
+// turns each CRLF into a line feed.
 func Lines(text string) string {
+	rest := strings.ReplaceAll(text, "\r\n", "\n")
 	var out strings.Builder
-	for text = strings.ReplaceAll(text, "\r\n", "\n"); ; {
-		at := strings.IndexAny(text, "\n\t")
+	for {
+		at := strings.IndexAny(rest, "\n\t")
 		if at < 0 {
-			return out.String() + Escape(text)
+			out.WriteString(Escape(rest))
+			return out.String()
 		}
-		out.WriteString(Escape(text[:at]))
-		out.WriteByte(text[at])
-		text = text[at+1:]
+		out.WriteString(Escape(rest[:at]))
+		out.WriteByte(rest[at])
+		rest = rest[at+1:]
 	}
 }
 

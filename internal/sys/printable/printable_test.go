@@ -21,7 +21,8 @@ func TestEscape(t *testing.T) {
 }
 
 func TestLinesKeepsLayoutOnly(t *testing.T) {
-	if got, want := Lines("a\tb\r\nc\rd\x1b\n"), "a\tb\nc\\x0dd\\x1b\n"; got != want {
+	const want = "a\tb\nc\\x0dd\\x1b\n"
+	if got := Lines("a\tb\r\nc\rd\x1b\n"); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

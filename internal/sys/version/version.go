@@ -9,6 +9,8 @@ import (
 // Name is how assay names itself in reports and to MCP clients.
 const Name = "assay"
 
+const modulePath = "github.com/assay/assay"
+
 // A release build sets these with -ldflags -X.
 var (
 	number = "0.1.0-dev"
@@ -23,12 +25,14 @@ var Commit = sync.OnceValue(func() string {
 	if commit != "" {
 		return commit
 	}
+	info, ok := debug.ReadBuildInfo()
 	// In another module's program, the recorded revision is that module's.
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == "github.com/assay/assay" {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return setting.Value
-			}
+	if !ok || info.Main.Path != modulePath {
+		return "unknown"
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return setting.Value
 		}
 	}
 	return "unknown"
