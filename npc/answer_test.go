@@ -18,18 +18,20 @@ var claimHash = npcwire.ClaimHash("It floats")
 
 func canonical(text string) string { return string(npcwire.Canonical(json.RawMessage(text))) }
 
-// record returns a question, and the answer about its subject that has the given members.
-func record(kind npc.Kind, members string) (npc.Question, string) {
+// recordAbout returns a question, and an answer about its subject that has the given members.
+func recordAbout(kind npc.Kind, members string) (npc.Question, string) {
 	if kind == npc.Claim {
-		return npc.Question{Kind: kind, Subject: claimHash}, canonical(`{"matched":true,"claim_hash":"` + claimHash + `","attestation":{` + members + `}}`)
+		body := `{"matched":true,"claim_hash":"` + claimHash + `","attestation":{` + members + `}}`
+		return npc.Question{Kind: kind, Subject: claimHash}, canonical(body)
 	}
-	id := map[npc.Kind]string{npc.Credential: "id", npc.Product: "tag_id", npc.Agent: "agent_id"}[kind]
-	return npc.Question{Kind: kind, Subject: "c-1"}, canonical(`{"` + id + `":"c-1",` + members + `}`)
+	idMembers := map[npc.Kind]string{npc.Credential: "id", npc.Product: "tag_id", npc.Agent: "agent_id"}
+	body := `{"` + idMembers[kind] + `":"c-1",` + members + `}`
+	return npc.Question{Kind: kind, Subject: "c-1"}, canonical(body)
 }
 
 func TestStandings(t *testing.T) {
-	f := newFake(t)
-	client := f.pinning(&pins{})
+	f := newFakeRegistry(t)
+	client := f.pinningClient(&pinStore{})
 	for _, c := range []struct {
 		kind    npc.Kind
 		members string
@@ -56,6 +58,8 @@ func TestStandings(t *testing.T) {
 		{npc.Agent, `"verdict":"verified","valid_until":"2021-06-30T00:00:00Z"`, npc.Lapsed},
 		{npc.Agent, `"verdict":"verified","valid_from":"2999-01-01"`, npc.NotYetValid},
 		{npc.Agent, `"verdict":"registered, checks pending\u001b[2J"`, npc.Inconclusive},
+		{npc.Agent, `"verdict":"verified","valid_from":"soon"`, npc.Inconclusive},
+		{npc.Claim, `"verdict":"verified","tested_at":"lately"`, npc.InForce},
 		{npc.Claim, `"verdict":"verified"`, npc.InForce},
 		{npc.Claim, `"verdict":"verified_with_caveats"`, npc.WithCaveats},
 		{npc.Claim, `"verdict":"not_verified"`, npc.Negative},
@@ -63,9 +67,9 @@ func TestStandings(t *testing.T) {
 		{npc.Claim, `"verdict":"not_verified","expires_at":"2021-01-01"`, npc.Lapsed},
 		{npc.Claim, `"verdict":"unknown"`, npc.Inconclusive},
 	} {
-		question, body := record(c.kind, c.members)
-		f.with(func() { f.body = body })
-		got := answers(t, client, question)
+		question, body := recordAbout(c.kind, c.members)
+		f.answerWith(http.StatusOK, body)
+		got := mustAnswer(t, client, question)
 		if got.Standing != c.want || string(got.Body) != body || strings.Contains(got.Summary(), "\x1b") {
 			t.Errorf("%s: got %s (%q), want %s", body, got.Standing, got.Summary(), c.want)
 		}
@@ -81,7 +85,7 @@ func TestAnswersThatDoNotFitAreWithheld(t *testing.T) {
 		{200, `{"id":"C-1","status":"valid"}`, "about another credential"},
 		{200, `{"key_id":"planted","status":"ok"}`, "not a credential record"},
 		{200, `{"status":"authentic","tag_id":"c-1"}`, "not a credential record"},
-		{200, unknown, "not a credential record"},
+		{200, unknownBody, "not a credential record"},
 		{200, `{"error":"unauthorized"}`, "body of an error"},
 		{404, validCredential, `does not say "unknown"`},
 		{404, `{"status":"unknown","tag_id":"planted","verdict":"unknown"}`, `does not say "unknown"`},
@@ -92,9 +96,9 @@ func TestAnswersThatDoNotFitAreWithheld(t *testing.T) {
 		{200, `{"a":` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + `}`, "levels"},
 		{200, `{"a":"` + strings.Repeat("x", npcwire.MaxAnswer) + `"}`, "4 MiB"},
 	} {
-		f := newFake(t)
-		f.status, f.body = c.status, c.body
-		if err := refusal(t, f.pinning(&pins{}), c.want); !errors.Is(err, npc.ErrWithheld) {
+		f := newFakeRegistry(t)
+		f.answerWith(c.status, c.body)
+		if err := refusalOf(t, f.pinningClient(&pinStore{}), c.want); !errors.Is(err, npc.ErrWithheld) {
 			t.Errorf("%v is not ErrWithheld", err)
 		}
 	}
@@ -102,89 +106,115 @@ func TestAnswersThatDoNotFitAreWithheld(t *testing.T) {
 
 func TestUnknownIsUnboundWithoutTheSecondSignature(t *testing.T) {
 	for _, binds := range []bool{false, true} {
-		f := newFake(t)
-		f.status, f.body, f.binds = http.StatusNotFound, unknown, binds
-		got := answers(t, f.pinning(&pins{}), aboutCredential)
-		if got.Standing != npc.Unknown || got.Bound != binds || strings.Contains(got.Summary(), "not bound") == binds {
+		f := newFakeRegistry(t)
+		f.answerWith(http.StatusNotFound, unknownBody)
+		f.binds = binds
+		got := mustAnswer(t, f.pinningClient(&pinStore{}), aboutCredential)
+		warns := strings.Contains(got.Summary(), "not bound")
+		if got.Standing != npc.Unknown || got.Bound != binds || warns == binds {
 			t.Errorf("binds %v: got %+v: %s", binds, got, got.Summary())
 		}
 	}
 }
 
 func TestBindingToAnythingElseFails(t *testing.T) {
-	for name, spoil := range map[string]func(*fake){
-		"a replay":         func(f *fake) { f.bindsTo = func(e *httpsig.Exchange) { e.Nonce = httpsig.NewNonce() } },
-		"another subject":  func(f *fake) { f.bindsTo = func(e *httpsig.Exchange) { e.Path = "/v1/credentials/c-2" } },
-		"another status":   func(f *fake) { f.bindsTo = func(e *httpsig.Exchange) { e.Status = http.StatusNotFound } },
-		"another time":     func(f *fake) { f.clockError = -time.Hour },
-		"a missing second": func(f *fake) { f.binds = false },
+	bindTo := func(change func(*httpsig.Exchange)) func(*fakeRegistry) {
+		return func(f *fakeRegistry) { f.alterBinding = change }
+	}
+	for name, spoil := range map[string]func(*fakeRegistry){
+		"a replay":            bindTo(func(e *httpsig.Exchange) { e.Nonce = httpsig.NewNonce() }),
+		"another subject":     bindTo(func(e *httpsig.Exchange) { e.Path = "/v1/credentials/c-2" }),
+		"another status":      bindTo(func(e *httpsig.Exchange) { e.Status = http.StatusNotFound }),
+		"another time":        func(f *fakeRegistry) { f.clockError = -time.Hour },
+		"no second signature": func(f *fakeRegistry) { f.binds = false },
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, store := newFake(t), &pins{}
+			f := newFakeRegistry(t)
+			store := &pinStore{}
 			f.binds = true
-			if !answers(t, f.client(npc.Config{URL: "/prefix/", Pins: store, PinOnFirstUse: true}), aboutCredential).Bound {
+			client := f.client(npc.Config{URL: "/prefix/", Pins: store, PinOnFirstUse: true})
+			if !mustAnswer(t, client, aboutCredential).Bound {
 				t.Fatal("not bound")
 			}
-			f.with(func() { spoil(f) })
-			refuses(t, f.pinning(store), "withheld")
+			f.locked(func() { spoil(f) })
+			mustRefuse(t, f.pinningClient(store), "withheld")
 		})
 	}
 }
 
 func TestAPromiseToBindNeedsNoPin(t *testing.T) {
-	f := newFake(t)
+	f := newFakeRegistry(t)
 	f.keys.Extensions = []string{npcwire.BindingExtension}
-	refuses(t, f.pinning(&pins{}), "not bound")
+	mustRefuse(t, f.pinningClient(&pinStore{}), "not bound")
+}
+
+// signedBy returns the two members in which a record holds key's signature over signed.
+func signedBy(key string, signed any) string {
+	signature := signer(key).Sign(npcwire.Canonical(signed))
+	return fmt.Sprintf(`"key_id":%q,"signature":%q`, key, signature.Value)
+}
+
+// attestation returns the members of an attestation that its issuer signed as "verified".
+// It shows the given verdict, and its anchor hash agrees with that verdict.
+func attestation(subject, verdict string) string {
+	signed := npcwire.SignedAttestation{
+		ID: "att_1", SubjectType: "claim", SubjectID: subject, Verdict: "verified", Scope: []byte("{}"),
+	}
+	anchored := signed
+	anchored.Verdict = verdict
+	return fmt.Sprintf(`"id":"att_1","verdict":%q,"scope":{},"onchain_anchor":{"hash":%q},%s`,
+		verdict, npcwire.Digest(npcwire.Canonical(anchored)), signedBy("issuer", signed))
 }
 
 func TestRecordSignatures(t *testing.T) {
-	signedBy := func(key string, signed any) string {
-		return fmt.Sprintf(`"key_id":%q,"signature":%q`, key, signer(key).Sign(npcwire.Canonical(signed)).Value)
-	}
-	credential := npcwire.SignedCredential{ID: "c-1", Status: "valid"}
-	attestation := func(subject, verdict string) string {
-		signed := npcwire.SignedAttestation{ID: "att_1", SubjectType: "claim", SubjectID: subject, Verdict: "verified", Scope: []byte("{}")}
-		anchored := signed
-		anchored.Verdict = verdict
-		return fmt.Sprintf(`"id":"att_1","verdict":%q,"scope":{},"onchain_anchor":{"hash":%q},%s`,
-			verdict, npcwire.Digest(npcwire.Canonical(anchored)), signedBy("issuer", signed))
-	}
+	const saysValid = `"status":"valid",`
+	valid := npcwire.SignedCredential{ID: "c-1", Status: "valid"}
+	revoked := npcwire.SignedCredential{ID: "c-1", Status: "revoked"}
+	wrongWholeSignature := `"record_signature":{` + signedBy("issuer", "something else") + `},`
 	for _, c := range []struct {
 		kind    npc.Kind
 		members string
 		want    npc.RecordSignature
 	}{
-		{npc.Credential, `"status":"valid",` + signedBy("issuer", credential), npc.RecordValid},
-		{npc.Credential, `"status":"valid",` + signedBy("issuer", npcwire.SignedCredential{ID: "c-1", Status: "revoked"}), npc.RecordInvalid},
-		{npc.Credential, `"status":"valid","record_signature":{` + signedBy("issuer", "else") + `},` + signedBy("issuer", credential), npc.RecordInvalid},
-		{npc.Credential, `"status":"valid",` + signedBy("stranger", credential), npc.RecordNotCheckable},
-		{npc.Credential, `"status":"valid","key_id":"","signature":""`, npc.RecordNotCheckable},
+		{npc.Credential, saysValid + signedBy("issuer", valid), npc.RecordValid},
+		{npc.Credential, saysValid + signedBy("issuer", revoked), npc.RecordInvalid},
+		{npc.Credential, saysValid + wrongWholeSignature + signedBy("issuer", valid), npc.RecordInvalid},
+		{npc.Credential, saysValid + signedBy("stranger", valid), npc.RecordNotCheckable},
+		{npc.Credential, saysValid + `"key_id":"","signature":""`, npc.RecordNotCheckable},
 		{npc.Claim, attestation(npcwire.ClaimSubject(claimHash), "verified"), npc.RecordValid},
 		{npc.Claim, attestation(npcwire.ClaimSubject(claimHash), "verified_with_caveats"), npc.RecordInvalid},
 		{npc.Claim, attestation("unconventional", "verified"), npc.RecordNotCheckable},
 	} {
-		f := newFake(t)
-		question, body := record(c.kind, c.members)
+		f := newFakeRegistry(t)
+		question, body := recordAbout(c.kind, c.members)
 		f.body = body
-		got := answers(t, f.pinning(&pins{}), question)
-		if got.RecordSignature != c.want || (got.Standing == npc.InForce) == (c.want == npc.RecordInvalid) {
+		got := mustAnswer(t, f.pinningClient(&pinStore{}), question)
+		wantStanding := npc.InForce
+		if c.want == npc.RecordInvalid {
+			wantStanding = npc.Inconclusive
+		}
+		if got.RecordSignature != c.want || got.Standing != wantStanding {
 			t.Errorf("%s: got %s and %s, want %s", body, got.RecordSignature, got.Standing, c.want)
 		}
 	}
 }
 
 func TestARegistryThatBindsMustSignRecordsWhole(t *testing.T) {
-	aboutProduct, product := record(npc.Product, `"status":"authentic","verdict":"verified"`)
-	partly := signer("issuer").Sign(npcwire.Canonical(npcwire.SignedCredential{ID: "c-1", Status: "valid"}))
-	_, credential := record(npc.Credential, fmt.Sprintf(`"status":"valid","key_id":"issuer","signature":%q`, partly.Value))
+	aboutProduct, product := recordAbout(npc.Product, `"status":"authentic","verdict":"verified"`)
+	v1Signature := signedBy("issuer", npcwire.SignedCredential{ID: "c-1", Status: "valid"})
+	_, credential := recordAbout(npc.Credential, `"status":"valid",`+v1Signature)
 	for question, body := range map[npc.Question]string{aboutProduct: product, aboutCredential: credential} {
 		for served, want := range map[string]npc.Standing{
-			signedWhole(body, "issuer"): npc.InForce, signedWhole(body, "stranger"): npc.Inconclusive, body: npc.Inconclusive,
+			signedWhole(body, "issuer"):   npc.InForce,
+			signedWhole(body, "stranger"): npc.Inconclusive,
+			body:                          npc.Inconclusive,
 		} {
-			f := newFake(t)
-			f.body, f.binds = served, true
-			got := answers(t, f.pinning(&pins{}), question)
-			if got.Standing != want || strings.Contains(got.Summary(), "audit") == (want == npc.InForce) {
+			f := newFakeRegistry(t)
+			f.body = served
+			f.binds = true
+			got := mustAnswer(t, f.pinningClient(&pinStore{}), question)
+			advisesAudit := strings.Contains(got.Summary(), "audit")
+			if got.Standing != want || advisesAudit != (want == npc.Inconclusive) {
 				t.Errorf("%s: got %s, want %s", served, got.Summary(), want)
 			}
 		}
@@ -192,14 +222,16 @@ func TestARegistryThatBindsMustSignRecordsWhole(t *testing.T) {
 }
 
 func TestANewIssuerKeyIsFetchedAtOnce(t *testing.T) {
-	f := newFake(t)
-	f.body, f.binds = signedWhole(validCredential, "issuer"), true
-	client := f.pinning(&pins{})
-	answers(t, client, aboutCredential)
-	f.with(func() {
-		f.keys.Issuers, f.body = append(f.keys.Issuers, entry("next")), signedWhole(validCredential, "next")
+	f := newFakeRegistry(t)
+	f.body = signedWhole(validCredential, "issuer")
+	f.binds = true
+	client := f.pinningClient(&pinStore{})
+	mustAnswer(t, client, aboutCredential)
+	f.locked(func() {
+		f.keys.Issuers = append(f.keys.Issuers, keyEntry("next"))
+		f.body = signedWhole(validCredential, "next")
 	})
-	if got := answers(t, client, aboutCredential); got.Standing != npc.InForce || f.keyFetches != 2 {
+	if got := mustAnswer(t, client, aboutCredential); got.Standing != npc.InForce || f.keyFetches != 2 {
 		t.Errorf("got %s after %d fetches", got.Summary(), f.keyFetches)
 	}
 }

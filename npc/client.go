@@ -16,25 +16,23 @@ import (
 
 const (
 	defaultTimeout = 10 * time.Second
-	maxClockSkew   = 5 * time.Minute
-	// keysMaxAge bounds how long a retirement can go unnoticed.
-	keysMaxAge = time.Minute
-	// refetchPause follows a fetch of the keys that did not help.
-	refetchPause = 5 * time.Second
+	// maxClockSkew is how far an answer's signed time may be from this machine's clock.
+	maxClockSkew = 5 * time.Minute
 )
 
-// Config says which registry to ask and which keys to believe.
+// Config says which registry to ask and which keys to trust.
 type Config struct {
 	// URL is the registry's base address, without /v1.
-	URL    string
+	URL string
+	// APIKey is sent with each look-up, once the registry's key is trusted.
 	APIKey string
 
-	// TrustedKeys are the registry's response keys, obtained by another channel.
-	// If there are any, Pins and PinOnFirstUse play no part.
+	// TrustedKeys are the registry's response keys, obtained from its operator.
+	// If there are any, Pins and PinOnFirstUse are ignored.
 	TrustedKeys []ed25519.PublicKey
 	// Pins remembers keys between runs. If nil, they last as long as the Client.
 	Pins PinStore
-	// PinOnFirstUse accepts whatever key a registry without a pin presents.
+	// PinOnFirstUse trusts the key that the registry presents, if there is no pin for it yet.
 	PinOnFirstUse bool
 
 	// AllowPlainHTTP permits an http URL that is not on loopback.
@@ -43,8 +41,8 @@ type Config struct {
 	TLS *tls.Config
 	// Timeout bounds each request, from connecting to the last byte. Zero means 10 seconds.
 	Timeout time.Duration
-	// MaxWait is how long one question may wait out rate limits. Past it, or if it
-	// is zero, the result is a [*StatusError].
+	// MaxWait is how long one question may wait in all for rate limits to pass. If the
+	// registry asks for more, the result is a [*StatusError]. Zero means no waiting.
 	MaxWait time.Duration
 	// OnWait, if set, is called before each such wait.
 	OnWait func(time.Duration)
@@ -55,14 +53,10 @@ type Config struct {
 type Client struct {
 	config Config
 	http   *http.Client
-
-	keysLock     chan struct{} // guards the rest; a channel, so that waiting honours a context
-	keys         *keyList
-	fetchedAt    time.Time
-	noFetchUntil time.Time
+	keys   *keyCache
 }
 
-// NewClient checks config. It does not contact the registry.
+// NewClient checks config and returns a client. It does not contact the registry.
 func NewClient(config Config) (*Client, error) {
 	base, err := npcwire.ParseURL(config.URL)
 	if err != nil {
@@ -71,151 +65,141 @@ func NewClient(config Config) (*Client, error) {
 	if base.Scheme == "http" && !npcwire.IsLoopback(base.Hostname()) && !config.AllowPlainHTTP {
 		return nil, ErrPlainHTTP
 	}
-	config.URL, config.APIKey = base.String(), strings.TrimSpace(config.APIKey)
-	if strings.ContainsFunc(config.APIKey, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	config.URL = base.String()
+
+	config.APIKey = strings.TrimSpace(config.APIKey)
+	if strings.ContainsFunc(config.APIKey, isNotVisibleASCII) {
 		return nil, errors.New("the API key holds a space or a character that no key has; copy it again")
 	}
+
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	config.TrustedKeys = slices.Clone(config.TrustedKeys)
 	if config.Pins == nil || len(config.TrustedKeys) > 0 {
-		config.Pins = &memoryPin{}
+		config.Pins = &memoryPinStore{}
 	}
-	return &Client{config: config, http: newHTTPClient(config.TLS), keysLock: make(chan struct{}, 1)}, nil
+	return &Client{config: config, http: newHTTPClient(config.TLS), keys: newKeyCache()}, nil
 }
+
+func isNotVisibleASCII(r rune) bool { return r <= ' ' || r > '~' }
 
 // URL returns the registry's base address in its normal form.
 func (c *Client) URL() string { return c.config.URL }
 
-// Ask puts one question to the registry. A subject that the registry does not know
-// is an answer, not an error.
+// Ask sends one question to the registry. A subject that the registry does not know
+// gives an answer, not an error.
 func (c *Client) Ask(ctx context.Context, question Question) (*Answer, error) {
-	question, asked, err := question.prepare()
+	question, err := question.normalize()
 	if err != nil {
 		return nil, err
 	}
-	for waited := time.Duration(0); ; {
-		answer, err := c.askOnce(ctx, question, asked)
-		limited, ok := errors.AsType[*StatusError](err)
-		if !ok || limited.Status != http.StatusTooManyRequests {
+	var waited time.Duration
+	for {
+		answer, err := c.askOnce(ctx, question)
+		refusal, refused := errors.AsType[*StatusError](err)
+		if !refused || refusal.Status != http.StatusTooManyRequests {
 			return answer, err
 		}
-		if waited += limited.RetryAfter; waited > c.config.MaxWait {
+		waited += refusal.RetryAfter
+		if waited > c.config.MaxWait {
 			return nil, err
 		}
-		if c.config.OnWait != nil {
-			c.config.OnWait(limited.RetryAfter)
-		}
-		select {
-		case <-time.After(limited.RetryAfter):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := c.wait(ctx, refusal.RetryAfter); err != nil {
+			return nil, err
 		}
 	}
 }
 
-func (c *Client) askOnce(ctx context.Context, question Question, asked request) (*Answer, error) {
+func (c *Client) wait(ctx context.Context, delay time.Duration) error {
+	if c.config.OnWait != nil {
+		c.config.OnWait(delay)
+	}
+	select {
+	case <-time.After(delay):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *Client) askOnce(ctx context.Context, question Question) (*Answer, error) {
 	// The keys come first, so that a server with the wrong ones never sees the API key.
 	keys, pin, err := c.trustedKeys(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.send(ctx, asked, true)
+	request := question.request()
+	reply, err := c.send(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if reply.Status != http.StatusOK && reply.Status != http.StatusNotFound {
-		return nil, c.statusError(reply, asked.path, keys)
+	if !isAnswerStatus(reply.Status) {
+		return nil, c.statusError(reply, request.path, keys)
 	}
-	if wanted := keys.inDoubt(reply.Response); wanted != "" {
-		if keys, pin, err = c.trustedKeys(ctx, wanted); err != nil {
+	if keyID := keys.unexpectedKeyID(reply.Response); keyID != "" {
+		keys, pin, err = c.trustedKeys(ctx, keyID)
+		if err != nil {
 			return nil, err
 		}
 	}
 
-	evidence, now := reply.Evidence, reply.Received
-	evidence.Question, evidence.Keys = question, keys.signed
-	next := pin.advance(keys, now)
-	answer, err := evidence.open(keys, next, now)
+	evidence := reply.Evidence
+	evidence.Question = question
+	evidence.Keys = keys.signed
+	return c.accept(evidence, keys, pin)
+}
+
+// accept checks an answer that has just arrived, and brings the pin up to date.
+func (c *Client) accept(evidence Evidence, keys *keyList, pin Pin) (*Answer, error) {
+	now := evidence.Received
+	updated := pin.updatedFrom(keys, now)
+	answer, err := evidence.verify(keys, updated, now)
 	if err != nil {
 		return nil, err
 	}
 	if skew := answer.Time.Sub(now).Abs(); skew > maxClockSkew {
-		return nil, withheld("its signed time is %v from this machine's; one of the two clocks is wrong", skew.Round(time.Second))
+		return nil, withheld("its signed time is %v from this machine's; one of the two clocks is wrong",
+			skew.Round(time.Second))
 	}
-	if next.Binds = next.Binds || answer.Bound; !next.equal(pin) {
-		if err := c.remember(keys, answer); err != nil {
+
+	updated.Binds = updated.Binds || answer.Bound
+	if !updated.equal(pin) {
+		if err := c.storePin(keys, answer); err != nil {
 			return nil, err
 		}
 	}
-	switch {
-	case len(c.config.TrustedKeys) > 0:
-		answer.Trust = Configured
-	case pin.isZero():
-		answer.Trust = FirstUse
-	default:
-		answer.Trust = Pinned
-	}
+	answer.Trust = c.trustUnder(pin)
 	return answer, nil
 }
 
-// remember stores what an answer taught. The trust decision is made again under the
-// store's lock, since another process may have pinned a key meanwhile.
-func (c *Client) remember(keys *keyList, answer *Answer) error {
-	return c.config.Pins.Update(c.config.URL, func(pin Pin) (Pin, error) {
-		if _, overtaken := pin.retired(keys.current.PublicKey); overtaken {
-			return pin, pin.checkUse(keys.current, answer.Time)
+// trustUnder says why an answer was trusted, given the pin as it was before the answer.
+func (c *Client) trustUnder(pin Pin) Trust {
+	switch {
+	case len(c.config.TrustedKeys) > 0:
+		return Configured
+	case pin.isZero():
+		return FirstUse
+	}
+	return Pinned
+}
+
+// storePin saves what an answer showed about the registry. It decides on trust again
+// under the store's lock, because another process may have changed the pin meanwhile.
+func (c *Client) storePin(keys *keyList, answer *Answer) error {
+	return c.config.Pins.Update(c.config.URL, func(stored Pin) (Pin, error) {
+		if stored.hasRetired(keys.current) {
+			// Another question has already seen a later rotation, so the stored pin stays.
+			return stored, stored.checkKeyWasValid(keys.current, answer.Time)
 		}
-		next := pin.advance(keys, answer.Evidence.Received)
-		next.Binds = next.Binds || answer.Bound
-		return next, c.vouchFor(keys, pin)
+		updated := stored.updatedFrom(keys, answer.Evidence.Received)
+		updated.Binds = updated.Binds || answer.Bound
+		return updated, c.checkTrust(keys, stored)
 	})
 }
 
-func (c *Client) vouchFor(keys *keyList, pin Pin) error {
+// checkTrust is [Pin.checkTrust], except that it allows a first use if the Config does.
+func (c *Client) checkTrust(keys *keyList, pin Pin) error {
 	if pin.isZero() && c.config.PinOnFirstUse && len(c.config.TrustedKeys) == 0 {
 		return nil
 	}
-	return pin.vouchFor(keys, c.config.TrustedKeys)
-}
-
-// trustedKeys returns the registry's key list and the pin under which it is trusted.
-// It fetches the list again if it is old, untrusted or lacks the key wantedID.
-func (c *Client) trustedKeys(ctx context.Context, wantedID string) (*keyList, Pin, error) {
-	select {
-	case c.keysLock <- struct{}{}:
-		defer func() { <-c.keysLock }()
-	case <-ctx.Done():
-		return nil, Pin{}, ctx.Err()
-	}
-	pin, err := c.config.Pins.Load(c.config.URL)
-	if err != nil {
-		return nil, pin, err
-	}
-	serves := func() bool {
-		_, listed := c.keys.byID[wantedID]
-		return (listed || wantedID == "" || c.keys.hasIssuer(wantedID)) && c.vouchFor(c.keys, pin) == nil
-	}
-	if c.keys == nil || time.Since(c.fetchedAt) > keysMaxAge || !serves() && time.Now().After(c.noFetchUntil) {
-		fetched, err := c.fetchKeys(ctx)
-		if err != nil {
-			return nil, pin, err
-		}
-		c.keys, c.fetchedAt = fetched, time.Now()
-		if !serves() {
-			c.noFetchUntil = time.Now().Add(refetchPause)
-		}
-	}
-	return c.keys, pin, c.vouchFor(c.keys, pin)
-}
-
-func (c *Client) fetchKeys(ctx context.Context) (*keyList, error) {
-	asked := request{method: http.MethodGet, path: "/v1/keys"}
-	reply, err := c.send(ctx, asked, false)
-	if err != nil {
-		return nil, err
-	}
-	if reply.Status != http.StatusOK {
-		return nil, c.statusError(reply, asked.path, nil)
-	}
-	return parseKeyList(reply.Response)
+	return pin.checkTrust(keys, c.config.TrustedKeys)
 }

@@ -14,6 +14,15 @@ import (
 // Errors to test for with [errors.Is].
 var (
 	// ErrUnreachable means that no complete response arrived in time.
+	// The error also wraps its cause, which [errors.As] or [errors.Is] finds:
+	//
+	//   - [*crypto/tls.CertificateVerificationError] for a certificate that is not trusted. It
+	//     wraps the reason, such as [crypto/x509.UnknownAuthorityError], [crypto/x509.HostnameError]
+	//     or [crypto/x509.CertificateInvalidError].
+	//   - [net/http.ErrSchemeMismatch] for an https URL whose port speaks plain HTTP.
+	//   - [*net.OpError] for a connection that failed. It may wrap a [*net.DNSError].
+	//   - [io.ErrUnexpectedEOF] for a connection that was closed too early.
+	//   - [os.ErrDeadlineExceeded] when [Config.Timeout] has passed.
 	ErrUnreachable = errors.New("the registry is unreachable")
 	// ErrWithheld means that a response failed a check, so none of it is passed on.
 	ErrWithheld = errors.New("the answer is withheld")
@@ -21,8 +30,27 @@ var (
 	ErrPlainHTTP = errors.New("plain HTTP is allowed only on loopback")
 )
 
+// An unreachableError is [ErrUnreachable] with its cause.
+type unreachableError struct {
+	url string
+	// reason describes the cause in words that are safe to print.
+	reason string
+	cause  error
+}
+
+func (e *unreachableError) Error() string {
+	return fmt.Sprintf("%v at %s: %s", ErrUnreachable, e.url, e.reason)
+}
+
+func (e *unreachableError) Unwrap() []error { return []error{ErrUnreachable, e.cause} }
+
+// withheld returns [ErrWithheld] with a reason.
 func withheld(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrWithheld, fmt.Sprintf(format, args...))
+}
+
+func errTooLarge() error {
+	return withheld("the body is over the limit of %d MiB", npcwire.MaxAnswer>>20)
 }
 
 // A StatusError is a response that is neither a record nor "unknown".
@@ -32,6 +60,7 @@ type StatusError struct {
 	// Detail is the registry's explanation, if it gave one and a trusted key signed it.
 	Detail string
 	// RetryAfter is how long a registry that answered 429 asks the caller to wait.
+	// It is at least a second and at most a day.
 	RetryAfter time.Duration
 }
 
@@ -43,8 +72,9 @@ func (e *StatusError) Error() string {
 	return message
 }
 
-// An UntrustedKeyError means that the registry signs with a key that nothing trusted
-// vouches for. Confirm the key with the registry's operator before you trust it.
+// An UntrustedKeyError means that the registry signs with a key that is neither
+// trusted nor endorsed by a trusted key.
+// Confirm the key with the registry's operator before you trust it.
 type UntrustedKeyError struct {
 	Key    ed25519.PublicKey
 	Reason string

@@ -12,27 +12,29 @@ import (
 
 // A Signed is a response body with the values of its two v1 signature headers.
 type Signed struct {
-	Body             []byte
-	KeyID, Signature string
+	Body      []byte
+	KeyID     string
+	Signature string
 }
 
 // Evidence is all that is needed to check an answer again. It holds no API key.
 // Until it is checked, nothing in it can be relied on.
 type Evidence struct {
 	Question Question
+	// Status is the response's HTTP status.
 	Status   int
 	Response Signed
-	// Keys is the registry's key list at the time. It is never trusted for being here.
+	// Keys is the registry's key list at the time. A key is not trusted just because it is listed here.
 	Keys Signed
 	// Nonce, SignatureInput and Signature are the second signature, if there was one.
 	Nonce, SignatureInput, Signature string
-	// Received is the asker's own clock. Nothing signs it.
+	// Received is when the response arrived, by the asker's own clock. Nothing signs it.
 	Received time.Time
 }
 
-// Check verifies the evidence without a network, against the trusted keys or, if
-// there are none, the registry's pin. A key that has been retired since still counts.
-// Dates are compared with now, but a later revocation cannot be seen.
+// Check verifies the evidence without a network. It uses the trusted keys or, if there
+// are none, the registry's pin. A key that was retired after it signed still counts.
+// The record's dates are compared with now, but a later revocation cannot be seen.
 func (e Evidence) Check(trusted []ed25519.PublicKey, pin Pin, now time.Time) (*Answer, error) {
 	keys, err := parseKeyList(e.Keys)
 	if err != nil {
@@ -40,28 +42,32 @@ func (e Evidence) Check(trusted []ed25519.PublicKey, pin Pin, now time.Time) (*A
 	}
 	trust := Pinned
 	if len(trusted) > 0 {
-		trust, pin = Configured, Pin{}
+		trust = Configured
+		pin = Pin{}
 	}
-	if _, wasCurrent := pin.retired(keys.current.PublicKey); !wasCurrent {
-		if err := pin.vouchFor(keys, trusted); err != nil {
+	// A key that the pin has retired was trusted in its time.
+	if !pin.hasRetired(keys.current) {
+		if err := pin.checkTrust(keys, trusted); err != nil {
 			return nil, err
 		}
 	}
-	answer, err := e.open(keys, pin, now)
+	answer, err := e.verify(keys, pin, now)
 	if err != nil {
 		return nil, err
 	}
-	// A retired key could otherwise vouch for any other, at any date, through a list of its own.
-	if err := pin.checkUse(keys.current, answer.Time); err != nil {
+	// The key that signed the list must have been valid too. Otherwise whoever holds a
+	// retired key could write a list that names any other key, for any date.
+	if err := pin.checkKeyWasValid(keys.current, answer.Time); err != nil {
 		return nil, err
 	}
 	answer.Trust = trust
 	return answer, nil
 }
 
-// open checks the evidence under a key list that the caller trusts, and reads it.
-func (e Evidence) open(keys *keyList, pin Pin, now time.Time) (*Answer, error) {
-	question, asked, err := e.Question.prepare()
+// verify checks the evidence's signatures under a key list that the caller trusts, and
+// then reads the answer.
+func (e Evidence) verify(keys *keyList, pin Pin, now time.Time) (*Answer, error) {
+	question, err := e.Question.normalize()
 	if err != nil {
 		return nil, err
 	}
@@ -71,29 +77,26 @@ func (e Evidence) open(keys *keyList, pin Pin, now time.Time) (*Answer, error) {
 	}
 	answer := &Answer{Question: question, Body: e.Response.Body, KeyID: key.ID, Time: e.Received, Evidence: e}
 
-	if second := (httpsig.Signature{Input: e.SignatureInput, Value: e.Signature}); second != (httpsig.Signature{}) {
-		answer.Time, err = second.Verify(httpsig.Exchange{
-			Method: asked.method, Path: asked.path, RequestBody: asked.body, Nonce: e.Nonce,
-			Status: e.Status, ResponseBody: e.Response.Body,
-		}, key.ID, key.public)
+	answer.Bound = !e.binding().IsZero()
+	if answer.Bound {
+		answer.Time, err = e.verifyBinding(question, key)
 		if err != nil {
-			return nil, withheld("the signature that binds it to the question fails: %v", err)
+			return nil, err
 		}
-		answer.Bound = true
 	} else if pin.Binds || keys.binds {
 		return nil, withheld("this registry binds each answer to its question, and this one is not bound; " +
 			"it is a replay, or a proxy drops the Assay-Nonce, Signature or Signature-Input header")
 	}
 
-	if key.ID != keys.current.ID && answer.Time.Sub(key.retiredAt).Abs() > retirementGrace {
-		return nil, withheld("it is signed by a retired key")
-	}
-	if err := pin.checkUse(key, answer.Time); err != nil {
+	if err := keys.checkKeyWasValid(key, answer.Time); err != nil {
 		return nil, err
 	}
-	_, remembered := pin.retired(key.PublicKey)
-	answer.KeyRetired = remembered || key.ID != keys.current.ID
+	if err := pin.checkKeyWasValid(key, answer.Time); err != nil {
+		return nil, err
+	}
+	answer.KeyRetired = key.ID != keys.current.ID || pin.hasRetired(key)
 
+	// A slow clock on this machine must not keep a lapsed record in force.
 	if answer.Bound && answer.Time.After(now) {
 		now = answer.Time
 	}
@@ -101,6 +104,29 @@ func (e Evidence) open(keys *keyList, pin Pin, now time.Time) (*Answer, error) {
 		return nil, err
 	}
 	return answer, nil
+}
+
+// binding returns the second signature, which is zero if there was none.
+func (e Evidence) binding() httpsig.Signature {
+	return httpsig.Signature{Input: e.SignatureInput, Value: e.Signature}
+}
+
+// verifyBinding checks the second signature, and returns the time that it signs.
+func (e Evidence) verifyBinding(question Question, key responseKey) (time.Time, error) {
+	request := question.request()
+	exchange := httpsig.Exchange{
+		Method:       request.method,
+		Path:         request.path,
+		RequestBody:  request.body,
+		Nonce:        e.Nonce,
+		Status:       e.Status,
+		ResponseBody: e.Response.Body,
+	}
+	signedAt, err := e.binding().Verify(exchange, key.ID, key.public)
+	if err != nil {
+		return time.Time{}, withheld("the signature that binds it to the question fails: %v", err)
+	}
+	return signedAt, nil
 }
 
 // parseCanonical parses a body that must be one object in canonical form.
@@ -112,12 +138,9 @@ func parseCanonical(body []byte) (strictjson.Value, error) {
 	if err != nil || value.Kind() != strictjson.Object {
 		return value, withheld("the body is not a strict JSON object of at most %d levels", npcwire.MaxDepth)
 	}
-	if canonical, err := (strictjson.Canonical{}).Append(nil, value); err != nil || !bytes.Equal(canonical, body) {
+	canonical, err := strictjson.Canonical{}.Append(make([]byte, 0, len(body)), value)
+	if err != nil || !bytes.Equal(canonical, body) {
 		return value, withheld("the body is not in canonical form")
 	}
 	return value, nil
-}
-
-func errTooLarge() error {
-	return withheld("the body is over the limit of %d MiB", npcwire.MaxAnswer>>20)
 }

@@ -3,67 +3,77 @@ package npc_test
 import (
 	"context"
 	"crypto/ed25519"
+	"crypto/tls"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"net/http/httptest"
+	"log"
 	"os"
 	"time"
 
-	"github.com/assay/assay/internal/registry"
-	"github.com/assay/assay/internal/registry/registrytest"
-	"github.com/assay/assay/internal/registry/server"
 	"github.com/assay/assay/npc"
 )
 
+// This example needs a registry. The command "assay registry serve --demo" starts one,
+// and prints the two variables to set.
 func Example() {
-	url, apiKey, _, stop := demoRegistry()
-	defer stop()
-
-	client, err := npc.NewClient(npc.Config{URL: url, APIKey: apiKey, PinOnFirstUse: true})
+	client, err := npc.NewClient(npc.Config{
+		URL:           os.Getenv("NPC_VERIFY_API_URL"),
+		APIKey:        os.Getenv("NPC_VERIFY_API_KEY"),
+		PinOnFirstUse: true,
+	})
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
-	for _, id := range []string{"demo-welding", "demo-first-aid", "never-issued"} {
-		answer, err := client.Ask(context.Background(), npc.Question{Kind: npc.Credential, Subject: id})
-		if err != nil {
-			panic(err)
-		}
-		fmt.Println(id, answer.Standing)
+	answer, err := client.Ask(context.Background(), npc.Question{Kind: npc.Credential, Subject: "demo-welding"})
+	if err != nil {
+		log.Fatal(err) // nothing was learned, so this is not a no
 	}
-	// Output:
-	// demo-welding in_force
-	// demo-first-aid lapsed
-	// never-issued unknown
+	fmt.Println(answer.Standing == npc.InForce, answer.Summary())
 }
 
-func ExampleEvidence_Check() {
-	url, apiKey, registryKey, stop := demoRegistry()
-	trusted := []ed25519.PublicKey{registryKey}
-
-	client, _ := npc.NewClient(npc.Config{URL: url, APIKey: apiKey, TrustedKeys: trusted})
-	question, _ := npc.ClaimQuestion("The demo kettle passed its drop test")
-	answer, err := client.Ask(context.Background(), question)
+// This example trusts only the key that the registry's operator handed over. It explains
+// a failure, or keeps the evidence for a later check.
+func ExampleClient_Ask() {
+	registryKey, err := base64.StdEncoding.DecodeString(os.Getenv("REGISTRY_PUBLIC_KEY"))
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
-	stop()
-
-	later, err := answer.Evidence.Check(trusted, npc.Pin{}, time.Now())
+	client, err := npc.NewClient(npc.Config{
+		URL:         os.Getenv("NPC_VERIFY_API_URL"),
+		APIKey:      os.Getenv("NPC_VERIFY_API_KEY"),
+		TrustedKeys: []ed25519.PublicKey{registryKey},
+		MaxWait:     time.Minute,
+	})
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
-	fmt.Println(later.Summary(), string(later.Scope))
-	// Output: verified within its stated scope {"drops":10,"height_m":1}
+
+	answer, err := client.Ask(context.Background(), npc.Question{Kind: npc.Product, Subject: "demo-kettle"})
+	switch {
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		log.Fatal("this machine does not trust the registry's certificate: ", err)
+	case errors.Is(err, npc.ErrUnreachable):
+		log.Fatal("try again later: ", err)
+	case err != nil:
+		log.Fatal(err)
+	}
+
+	saved, err := json.Marshal(answer.Evidence)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := os.WriteFile("evidence.json", saved, 0o600); err != nil {
+		log.Fatal(err)
+	}
 }
 
-// demoRegistry stands in for: assay registry serve --demo
-func demoRegistry() (url, apiKey string, key ed25519.PublicKey, stop func()) {
-	ctx, folder := context.Background(), registrytest.Must(os.MkdirTemp("", "assay-example"))
-	r := registrytest.Must(registry.Open(ctx, registry.Options{Data: folder, Create: true, Demo: true}))
-	running := httptest.NewServer(registrytest.Must(server.New(ctx, r, server.Options{})))
-	apiKey, _, _ = r.CreateAPIKey(ctx, "example", registry.Verifier, registry.DefaultRateLimit)
-	return running.URL, apiKey, registrytest.PublicKey(r), func() {
-		running.Close()
-		r.Close()
-		os.RemoveAll(folder)
+func ExampleClaimQuestion() {
+	question, err := npc.ClaimQuestion("The demo kettle  passed its DROP test")
+	if err != nil {
+		log.Fatal(err)
 	}
+	fmt.Println(question.Kind, question.Subject)
+	// Output: claim 38616207cc3a4dc3fd75e00ebe458fe421dcbe090b38ba78ea55735f14025219
 }

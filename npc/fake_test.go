@@ -20,7 +20,7 @@ import (
 const (
 	apiKey          = "secret-api-key"
 	validCredential = `{"expires_at":null,"id":"c-1","status":"valid"}`
-	unknown         = `{"verdict":"unknown"}`
+	unknownBody     = `{"verdict":"unknown"}`
 )
 
 var aboutCredential = npc.Question{Kind: npc.Credential, Subject: "c-1"}
@@ -31,10 +31,15 @@ func signer(name string) npcwire.Signer {
 	return npcwire.Signer{ID: name, Key: ed25519.NewKeyFromSeed(seed[:])}
 }
 
-func public(name string) ed25519.PublicKey { return signer(name).Key.Public().(ed25519.PublicKey) }
+func publicKey(name string) ed25519.PublicKey { return signer(name).Key.Public().(ed25519.PublicKey) }
 
-func entry(name string) npcwire.Key {
-	return npcwire.Key{ID: name, PublicKey: npcwire.FormatPublicKey(public(name)), Algorithm: "Ed25519", Status: "active"}
+func keyEntry(name string) npcwire.Key {
+	return npcwire.Key{
+		ID:        name,
+		PublicKey: npcwire.FormatPublicKey(publicKey(name)),
+		Algorithm: npcwire.Algorithm,
+		Status:    npcwire.KeyActive,
+	}
 }
 
 // signedWhole adds the signature that a registry which binds its answers puts on each record.
@@ -43,82 +48,114 @@ func signedWhole(body, issuer string) string {
 	return canonical(`{"record_signature":` + string(npcwire.Canonical(signature)) + "," + body[1:])
 }
 
-// A fake is a registry that can be made to misbehave. It starts as an honest v1
-// server that signs with the key "first" and knows the credential c-1.
-type fake struct {
+// A fakeRegistry is a real HTTP server that can be made to misbehave. It starts as an
+// honest v1 registry that signs with the key "first" and knows the credential c-1.
+type fakeRegistry struct {
 	*httptest.Server
-	t *testing.T
+	t  *testing.T
+	mu sync.Mutex
 
-	mu                    sync.Mutex
-	keys                  npcwire.KeyList
-	signsKeys, signsBody  npcwire.Signer
-	status                int
-	body                  string
-	binds                 bool
-	clockError            time.Duration
-	bindsTo               func(*httpsig.Exchange)
-	instead               http.HandlerFunc // of a look-up
-	keyFetches, lookups   int
-	lastBody, keysGotAuth string
+	// What it sends.
+	keys          npcwire.KeyList
+	keyListSigner npcwire.Signer
+	answerSigner  npcwire.Signer
+	status        int
+	body          string
+	binds         bool                    // whether it adds the second signature
+	clockError    time.Duration           // added to the time that it signs
+	alterBinding  func(*httpsig.Exchange) // changes what the second signature covers
+	handleLookup  http.HandlerFunc        // replaces its answer to a look-up
+
+	// What it has received.
+	keyFetches           int
+	lookups              int
+	lastBody             string
+	keyListAuthorization string
 }
 
-func newFake(t *testing.T) *fake {
-	f := &fake{t: t, signsKeys: signer("first"), signsBody: signer("first"), status: http.StatusOK, body: validCredential}
-	f.keys.Responses.Current = new(entry("first"))
-	f.keys.Issuers = []npcwire.Key{entry("issuer")}
+func newFakeRegistry(t *testing.T) *fakeRegistry {
+	f := &fakeRegistry{t: t, status: http.StatusOK, body: validCredential}
+	f.signWith(signer("first"))
+	f.keys.Responses.Current = new(keyEntry("first"))
+	f.keys.Issuers = []npcwire.Key{keyEntry("issuer")}
 	f.Server = httptest.NewServer(f)
 	t.Cleanup(f.Close)
 	return f
 }
 
-// with changes or reads the fake between requests.
-func (f *fake) with(change func()) {
+// locked changes the registry between requests.
+func (f *fakeRegistry) locked(change func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	change()
 }
 
-// rotate makes name the current key. endorser may be empty.
-func (f *fake) rotate(name, endorser string, at time.Time) {
-	f.with(func() {
-		old, next := *f.keys.Responses.Current, entry(name)
-		old.Status, old.RetiredAt = "retired", new(npcwire.FormatTime(at))
-		if endorser != "" {
-			next.Endorsement = new(signer(endorser).Sign(next.EndorsedBytes(npcwire.Responses)))
-		}
-		f.keys.Responses.Current, f.keys.Responses.History = &next, append(f.keys.Responses.History, old)
-		f.signsKeys, f.signsBody = signer(name), signer(name)
+func (f *fakeRegistry) answerWith(status int, body string) {
+	f.locked(func() {
+		f.status = status
+		f.body = body
 	})
 }
 
-func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// signWith sets the key that signs both the key list and the answers.
+func (f *fakeRegistry) signWith(key npcwire.Signer) {
+	f.keyListSigner = key
+	f.answerSigner = key
+}
+
+// rotate makes name the current key. endorser may be empty.
+func (f *fakeRegistry) rotate(name, endorser string, at time.Time) {
+	next := keyEntry(name)
+	if endorser != "" {
+		next.Endorsement = new(signer(endorser).Sign(next.EndorsedBytes(npcwire.Responses)))
+	}
+	f.locked(func() {
+		old := *f.keys.Responses.Current
+		old.Status = npcwire.KeyRetired
+		old.RetiredAt = new(npcwire.FormatTime(at))
+		f.keys.Responses.History = append(f.keys.Responses.History, old)
+		f.keys.Responses.Current = &next
+		f.signWith(signer(name))
+	})
+}
+
+func (f *fakeRegistry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if strings.HasSuffix(r.URL.Path, "/v1/keys") {
 		f.keyFetches++
-		f.keysGotAuth += r.Header.Get("Authorization")
-		writeSigned(w, f.signsKeys, http.StatusOK, npcwire.Canonical(f.keys))
+		f.keyListAuthorization += r.Header.Get("Authorization")
+		writeSigned(w, f.keyListSigner, http.StatusOK, npcwire.Canonical(f.keys))
 		return
 	}
-	asked, _ := io.ReadAll(r.Body)
-	f.lookups, f.lastBody = f.lookups+1, string(asked)
-	if f.instead != nil {
-		f.instead(w, r)
+	requestBody, _ := io.ReadAll(r.Body)
+	f.lookups++
+	f.lastBody = string(requestBody)
+	if f.handleLookup != nil {
+		f.handleLookup(w, r)
 		return
 	}
 	if f.binds {
-		exchange := httpsig.Exchange{
-			Method: r.Method, Path: strings.TrimPrefix(r.RequestURI, "/prefix"), Nonce: r.Header.Get(httpsig.NonceHeader),
-			RequestBody: asked, Status: f.status, ResponseBody: []byte(f.body),
-		}
-		if f.bindsTo != nil {
-			f.bindsTo(&exchange)
-		}
-		binding, _ := httpsig.Sign(exchange, f.signsBody.ID, f.signsBody.Key, time.Now().Add(f.clockError))
-		w.Header().Set(httpsig.InputHeader, binding.Input)
-		w.Header().Set(httpsig.SignatureHeader, binding.Value)
+		f.addBinding(w.Header(), r, requestBody)
 	}
-	writeSigned(w, f.signsBody, f.status, []byte(f.body))
+	writeSigned(w, f.answerSigner, f.status, []byte(f.body))
+}
+
+func (f *fakeRegistry) addBinding(header http.Header, r *http.Request, requestBody []byte) {
+	exchange := httpsig.Exchange{
+		Method:       r.Method,
+		Path:         strings.TrimPrefix(r.RequestURI, "/prefix"), // as a reverse proxy would
+		Nonce:        r.Header.Get(httpsig.NonceHeader),
+		RequestBody:  requestBody,
+		Status:       f.status,
+		ResponseBody: []byte(f.body),
+	}
+	if f.alterBinding != nil {
+		f.alterBinding(&exchange)
+	}
+	binding, _ := httpsig.Sign(exchange, f.answerSigner.ID, f.answerSigner.Key, time.Now().Add(f.clockError))
+	header.Set(httpsig.InputHeader, binding.Input)
+	header.Set(httpsig.SignatureHeader, binding.Value)
 }
 
 func writeSigned(w http.ResponseWriter, by npcwire.Signer, status int, body []byte) {
@@ -128,19 +165,19 @@ func writeSigned(w http.ResponseWriter, by npcwire.Signer, status int, body []by
 	_, _ = w.Write(body)
 }
 
-// pins outlive a client, as a file would.
-type pins struct {
+// A pinStore outlives a client, as a file would.
+type pinStore struct {
 	sync.Mutex
 	npc.Pin
 }
 
-func (p *pins) Load(string) (npc.Pin, error) {
+func (p *pinStore) Load(string) (npc.Pin, error) {
 	p.Lock()
 	defer p.Unlock()
 	return p.Pin, nil
 }
 
-func (p *pins) Update(_ string, change func(npc.Pin) (npc.Pin, error)) error {
+func (p *pinStore) Update(_ string, change func(npc.Pin) (npc.Pin, error)) error {
 	p.Lock()
 	defer p.Unlock()
 	pin, err := change(p.Pin)
@@ -150,9 +187,11 @@ func (p *pins) Update(_ string, change func(npc.Pin) (npc.Pin, error)) error {
 	return err
 }
 
-func (f *fake) client(config npc.Config) *npc.Client {
+// client returns a client of the registry. config.URL may hold a path to add to its address.
+func (f *fakeRegistry) client(config npc.Config) *npc.Client {
 	f.t.Helper()
-	config.URL, config.APIKey = f.URL+config.URL, apiKey
+	config.URL = f.URL + config.URL
+	config.APIKey = apiKey
 	client, err := npc.NewClient(config)
 	if err != nil {
 		f.t.Fatal(err)
@@ -160,11 +199,11 @@ func (f *fake) client(config npc.Config) *npc.Client {
 	return client
 }
 
-func (f *fake) pinning(store *pins) *npc.Client {
+func (f *fakeRegistry) pinningClient(store *pinStore) *npc.Client {
 	return f.client(npc.Config{Pins: store, PinOnFirstUse: true})
 }
 
-func answers(t *testing.T, client *npc.Client, question npc.Question) *npc.Answer {
+func mustAnswer(t *testing.T, client *npc.Client, question npc.Question) *npc.Answer {
 	t.Helper()
 	answer, err := client.Ask(t.Context(), question)
 	if err != nil {
@@ -173,13 +212,14 @@ func answers(t *testing.T, client *npc.Client, question npc.Question) *npc.Answe
 	return answer
 }
 
-func refuses(t *testing.T, client *npc.Client, want string) {
+func mustRefuse(t *testing.T, client *npc.Client, want string) {
 	t.Helper()
-	_ = refusal(t, client, want)
+	_ = refusalOf(t, client, want)
 }
 
-// refusal returns the error of a question about c-1, which must mention want.
-func refusal(t *testing.T, client *npc.Client, want string) error {
+// refusalOf returns the error of a question about c-1, which must mention want. It must not
+// hold the API key, nor the word "planted", which tests put in text that is not to be passed on.
+func refusalOf(t *testing.T, client *npc.Client, want string) error {
 	t.Helper()
 	answer, err := client.Ask(t.Context(), aboutCredential)
 	if answer != nil || err == nil || !strings.Contains(err.Error(), want) {
@@ -191,9 +231,9 @@ func refusal(t *testing.T, client *npc.Client, want string) error {
 	return err
 }
 
-func distrusts(t *testing.T, client *npc.Client, want string) {
+func mustDistrust(t *testing.T, client *npc.Client, want string) {
 	t.Helper()
-	if _, ok := errors.AsType[*npc.UntrustedKeyError](refusal(t, client, want)); !ok {
+	if _, ok := errors.AsType[*npc.UntrustedKeyError](refusalOf(t, client, want)); !ok {
 		t.Fatal("the error is not an UntrustedKeyError")
 	}
 }

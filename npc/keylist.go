@@ -11,53 +11,63 @@ import (
 	"github.com/assay/assay/internal/format/strictjson"
 )
 
-// A keyList is a registry's published keys. It is signed by its own current key,
-// which shows that it is whole but not whose it is.
+// maxListedKeys bounds the memory that decoding a key list takes. A real entry has over
+// 100 bytes, so no list of real keys that fits in an answer is this long.
+const maxListedKeys = 50_000
+
+// A keyList is a registry's published keys. It is signed by its own current key. That
+// shows that the list is unaltered, but not that it is the registry's.
 type keyList struct {
-	signed  Signed
+	signed Signed
+
+	// These keys sign responses.
 	current responseKey
 	history []responseKey
 	byID    map[string]responseKey
-	issuers []npcwire.Key
-	binds   bool
+
+	// These keys sign the records inside responses.
+	issuers   []npcwire.Key
+	issuerIDs map[string]bool
+
+	// binds means that the registry promises a second signature on every answer.
+	binds bool
 }
 
+// A responseKey is an entry of a key list, with its members decoded.
 type responseKey struct {
 	npcwire.Key
 	public    ed25519.PublicKey
 	retiredAt time.Time // zero if the list gives no readable time
 }
 
+// parseKeyList reads the answer of GET /v1/keys, and checks that its own current key signed it.
 func parseKeyList(signed Signed) (*keyList, error) {
-	if _, err := parseCanonical(signed.Body); err != nil {
-		return nil, withheld("the registry's key list is not canonical JSON; check that the URL is a registry's")
-	}
-	var wire npcwire.KeyList
-	if err := json.Unmarshal(signed.Body, &wire); err != nil || wire.Responses.Current == nil {
-		return nil, withheld("the registry's key list is malformed, or names no current key")
+	wire, err := decodeKeyList(signed.Body)
+	if err != nil {
+		return nil, err
 	}
 	list := &keyList{
-		signed:  signed,
-		byID:    map[string]responseKey{},
-		issuers: wire.Issuers,
-		binds:   slices.Contains(wire.Extensions, npcwire.BindingExtension),
+		signed:    signed,
+		byID:      map[string]responseKey{},
+		issuers:   wire.Issuers,
+		issuerIDs: map[string]bool{},
+		binds:     slices.Contains(wire.Extensions, npcwire.BindingExtension),
 	}
-	for i, entry := range append([]npcwire.Key{*wire.Responses.Current}, wire.Responses.History...) {
-		public, err := npcwire.ParsePublicKey(entry.PublicKey)
-		if _, repeated := list.byID[entry.ID]; err != nil || repeated || npcwire.CheckID(entry.ID) != nil {
-			return nil, withheld("the registry's key list has a malformed or repeated key")
-		}
-		key := responseKey{Key: entry, public: public}
-		if entry.RetiredAt != nil {
-			key.retiredAt, _ = npcwire.ParseTime(*entry.RetiredAt)
-		}
-		list.byID[key.ID] = key
-		if i == 0 {
-			list.current = key
-		} else {
-			list.history = append(list.history, key)
-		}
+	for _, issuer := range wire.Issuers {
+		list.issuerIDs[issuer.ID] = true
 	}
+	list.current, err = list.addResponseKey(*wire.Responses.Current)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range wire.Responses.History {
+		key, err := list.addResponseKey(entry)
+		if err != nil {
+			return nil, err
+		}
+		list.history = append(list.history, key)
+	}
+
 	if list.current.Status == npcwire.KeyRetired || list.current.RetiredAt != nil {
 		return nil, withheld("the registry's key list gives a retired key as the current one")
 	}
@@ -67,61 +77,133 @@ func parseKeyList(signed Signed) (*keyList, error) {
 	return list, nil
 }
 
-// verify checks a v1 signature, and only then parses the body.
-func (l *keyList) verify(signed Signed) (responseKey, strictjson.Value, error) {
-	key, published := l.byID[signed.KeyID]
-	var err error
-	switch {
-	case signed.Signature == "" || signed.KeyID == "":
-		err = withheld("a signature header is missing (%s, %s)", npcwire.SignatureHeader, npcwire.KeyIDHeader)
-	case !published:
-		err = withheld("the key id of its signature is not one that the registry publishes for responses")
-	case !key.Signed(signed.Body, signed.Signature):
-		err = withheld("its signature does not match, so it was changed or forged")
-	}
+func decodeKeyList(body []byte) (*npcwire.KeyList, error) {
+	root, err := parseCanonical(body)
 	if err != nil {
-		return key, strictjson.Value{}, err
+		return nil, withheld("the registry's key list is not canonical JSON; check that the URL is a registry's")
+	}
+	if longestArray(root) > maxListedKeys {
+		return nil, withheld("the registry's key list is over the limit of %d entries", maxListedKeys)
+	}
+	var wire npcwire.KeyList
+	if err := json.Unmarshal(body, &wire); err != nil || wire.Responses.Current == nil {
+		return nil, withheld("the registry's key list is malformed, or names no current key")
+	}
+	return &wire, nil
+}
+
+// longestArray returns the length of the longest array anywhere in value.
+func longestArray(value strictjson.Value) int {
+	longest := 0
+	for index, element := range value.Elements() {
+		longest = max(longest, index+1, longestArray(element))
+	}
+	for _, member := range value.Members() {
+		longest = max(longest, longestArray(member))
+	}
+	return longest
+}
+
+// addResponseKey decodes an entry, and makes it known by its id.
+func (l *keyList) addResponseKey(entry npcwire.Key) (responseKey, error) {
+	public, err := npcwire.ParsePublicKey(entry.PublicKey)
+	_, repeated := l.byID[entry.ID]
+	if err != nil || repeated || npcwire.CheckID(entry.ID) != nil {
+		return responseKey{}, withheld("the registry's key list has a malformed or repeated key")
+	}
+	key := responseKey{Key: entry, public: public}
+	if entry.RetiredAt != nil {
+		key.retiredAt, _ = npcwire.ParseTime(*entry.RetiredAt)
+	}
+	l.byID[key.ID] = key
+	return key, nil
+}
+
+// hasKey reports whether the list has a response key or an issuer key with this id.
+func (l *keyList) hasKey(id string) bool {
+	_, isResponseKey := l.byID[id]
+	return isResponseKey || l.issuerIDs[id]
+}
+
+// verify checks a v1 signature, and only then parses the body. It returns the key that signed.
+func (l *keyList) verify(signed Signed) (responseKey, strictjson.Value, error) {
+	key, err := l.checkSignature(signed)
+	if err != nil {
+		return responseKey{}, strictjson.Value{}, err
 	}
 	body, err := parseCanonical(signed.Body)
 	return key, body, err
 }
 
+func (l *keyList) checkSignature(signed Signed) (responseKey, error) {
+	key, published := l.byID[signed.KeyID]
+	switch {
+	case signed.Signature == "" || signed.KeyID == "":
+		return key, withheld("a signature header is missing (%s, %s)", npcwire.SignatureHeader, npcwire.KeyIDHeader)
+	case !published:
+		return key, withheld("the key id of its signature is not one that the registry publishes for responses")
+	case !key.Signed(signed.Body, signed.Signature):
+		return key, withheld("its signature does not match, so it was changed or forged")
+	}
+	return key, nil
+}
+
+// checkKeyWasValid refuses a signature by a key of the list's history, unless it was
+// made around the moment of that key's retirement.
+func (l *keyList) checkKeyWasValid(key responseKey, signedAt time.Time) error {
+	if key.ID != l.current.ID && signedAt.Sub(key.retiredAt).Abs() > retirementGrace {
+		return withheld("it is signed by a retired key")
+	}
+	return nil
+}
+
 // descendsFrom reports whether the current key is one of roots, or is reached from
-// one by an unbroken line of endorsements.
+// one by an unbroken chain of endorsements.
 func (l *keyList) descendsFrom(roots []ed25519.PublicKey) bool {
+	// Endorsements may form a loop, so each key is visited once.
+	visited := map[string]bool{}
 	key := l.current
-	for range len(l.byID) {
-		if slices.ContainsFunc(roots, func(root ed25519.PublicKey) bool { return root.Equal(key.public) }) {
+	for !visited[key.ID] {
+		if slices.ContainsFunc(roots, key.is) {
 			return true
 		}
-		if key.Endorsement == nil {
+		visited[key.ID] = true
+		endorser, endorsed := l.endorserOf(key)
+		if !endorsed {
 			return false
 		}
-		previous, listed := l.byID[key.Endorsement.KeyID]
-		if !listed || !previous.Signed(key.EndorsedBytes(npcwire.Responses), key.Endorsement.Value) {
-			return false
-		}
-		key = previous
+		key = endorser
 	}
 	return false
 }
 
-func (l *keyList) hasIssuer(id string) bool {
-	return slices.ContainsFunc(l.issuers, func(key npcwire.Key) bool { return key.ID == id })
+// endorserOf returns the listed key that validly endorsed key, if there is one.
+func (l *keyList) endorserOf(key responseKey) (responseKey, bool) {
+	if key.Endorsement == nil {
+		return responseKey{}, false
+	}
+	endorser, listed := l.byID[key.Endorsement.KeyID]
+	return endorser, listed && endorser.Signed(key.EndorsedBytes(npcwire.Responses), key.Endorsement.Value)
 }
 
-// inDoubt names a key of a response that a rotation may have added since the list was
-// fetched, or returns "". The body is unchecked here, so it can cause only a fetch.
-func (l *keyList) inDoubt(response Signed) string {
+func (k responseKey) is(public ed25519.PublicKey) bool { return k.public.Equal(public) }
+
+// unexpectedKeyID returns the id of a key that a response names, and that a rotation may
+// have added since the list was fetched. It returns "" if there is none. The body has not
+// been checked yet, so the result may only be used to decide on fetching the list again.
+func (l *keyList) unexpectedKeyID(response Signed) string {
 	if response.KeyID != l.current.ID {
 		return response.KeyID
 	}
-	// In canonical form, key_id is the signature's first member.
-	opening := []byte(`"` + npcwire.WholeSignatureMember + `":{"key_id":"`)
-	for _, rest := range bytes.Split(response.Body, opening)[1:] {
-		if id, _, _ := bytes.Cut(rest, []byte(`"`)); !l.hasIssuer(string(id)) {
+	// In canonical form, key_id is the first member of a record's signature.
+	beforeID := []byte(`"` + npcwire.WholeSignatureMember + `":{"key_id":"`)
+	_, rest, found := bytes.Cut(response.Body, beforeID)
+	for found {
+		id, _, _ := bytes.Cut(rest, []byte(`"`))
+		if !l.issuerIDs[string(id)] {
 			return string(id)
 		}
+		_, rest, found = bytes.Cut(rest, beforeID)
 	}
 	return ""
 }

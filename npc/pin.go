@@ -9,7 +9,7 @@ import (
 	"github.com/assay/assay/internal/format/npcwire"
 )
 
-// retirementGrace lets an answer that was in flight during a rotation through.
+// retirementGrace is how long a retired key still counts, for answers that were on their way.
 const retirementGrace = time.Minute
 
 // A Pin is what a client remembers about one registry. The zero Pin knows nothing.
@@ -25,8 +25,9 @@ type Pin struct {
 // A PinnedKey is one of a registry's response keys.
 type PinnedKey struct {
 	// ID may be empty until the registry has been asked.
-	ID        string
-	Public    ed25519.PublicKey
+	ID     string
+	Public ed25519.PublicKey
+	// RetiredAt is zero for the current key.
 	RetiredAt time.Time
 	// Disowned means that the registry stopped publishing this retired key, as it
 	// does for one that was stolen. Nothing that the key signed counts any more.
@@ -44,37 +45,45 @@ type PinStore interface {
 
 func (p Pin) isZero() bool { return p.Current.Public == nil }
 
-func (p Pin) retired(publicKey string) (PinnedKey, bool) {
-	for _, key := range p.Retired {
-		if npcwire.FormatPublicKey(key.Public) == publicKey {
-			return key, true
+// findRetired returns the pin's entry for key, if it knows the key as retired.
+func (p Pin) findRetired(key responseKey) (PinnedKey, bool) {
+	for _, retired := range p.Retired {
+		if key.is(retired.Public) {
+			return retired, true
 		}
 	}
 	return PinnedKey{}, false
 }
 
-// checkUse refuses a signature made at a time when the key is known not to have counted.
-func (p Pin) checkUse(key responseKey, at time.Time) error {
-	switch old, retired := p.retired(key.PublicKey); {
-	case old.Disowned:
+func (p Pin) hasRetired(key responseKey) bool {
+	_, found := p.findRetired(key)
+	return found
+}
+
+// checkKeyWasValid refuses a signature by a disowned key, or by a key that was already retired.
+func (p Pin) checkKeyWasValid(key responseKey, signedAt time.Time) error {
+	retired, found := p.findRetired(key)
+	switch {
+	case !found:
+		return nil
+	case retired.Disowned:
 		return withheld("it is signed by a key that the registry has disowned")
-	case retired && at.After(old.RetiredAt.Add(retirementGrace)):
-		return withheld("it is signed by a key that was retired on %s", npcwire.FormatTime(old.RetiredAt))
+	case signedAt.After(retired.RetiredAt.Add(retirementGrace)):
+		return withheld("it is signed by a key that was retired on %s", npcwire.FormatTime(retired.RetiredAt))
 	}
 	return nil
 }
 
-// vouchFor says why neither the configured keys nor, if there are none, the pin
-// lead to a list's current key.
-func (p Pin) vouchFor(list *keyList, configured []ed25519.PublicKey) error {
-	untrusted := func(reason string) error { return &UntrustedKeyError{list.current.public, reason} }
-	for _, known := range append([]PinnedKey{p.Current}, p.Retired...) {
-		if listed, ok := list.byID[known.ID]; ok && !listed.public.Equal(known.Public) {
-			return untrusted("a key id that is already known now stands for another key")
-		}
+// checkTrust returns nil if a list's current key is a trusted key or descends from one.
+// The trusted keys are the configured ones or, if there are none, the pinned one.
+func (p Pin) checkTrust(list *keyList, configured []ed25519.PublicKey) error {
+	untrusted := func(reason string) error {
+		return &UntrustedKeyError{Key: list.current.public, Reason: reason}
 	}
-	switch _, retired := p.retired(list.current.PublicKey); {
-	case retired:
+	switch {
+	case p.conflictsWith(list):
+		return untrusted("a key id that is already known now stands for another key")
+	case p.hasRetired(list.current):
 		return withheld("the registry presents a retired key as its current one, so this is a replay or an old backup; " +
 			"if its operator confirms a restore, run assay pins forget, then assay pins add with the operator's key")
 	case len(configured) > 0:
@@ -89,63 +98,92 @@ func (p Pin) vouchFor(list *keyList, configured []ed25519.PublicKey) error {
 	return nil
 }
 
-// advance returns the pin that follows from a trusted list. A retirement never moves
-// later and a disowned key never returns, so replaying an older list undoes nothing.
-func (p Pin) advance(list *keyList, now time.Time) Pin {
-	next := Pin{
+// conflictsWith reports whether the list gives the id of a pinned key to another key.
+func (p Pin) conflictsWith(list *keyList) bool {
+	conflicts := func(pinned PinnedKey) bool {
+		listed, found := list.byID[pinned.ID]
+		return found && !listed.is(pinned.Public)
+	}
+	return conflicts(p.Current) || slices.ContainsFunc(p.Retired, conflicts)
+}
+
+// updatedFrom returns the pin with what a trusted list adds to it. A retirement never moves
+// later, and a disowned key never returns. So replaying an older list undoes nothing.
+func (p Pin) updatedFrom(list *keyList, now time.Time) Pin {
+	retired := slices.Clone(p.Retired)
+	if !p.isZero() && !list.current.is(p.Current.Public) {
+		retired = append(retired, PinnedKey{ID: p.Current.ID, Public: p.Current.Public, RetiredAt: now})
+	}
+
+	// Each key leaves this map once it has its place in the pin.
+	unplaced := retiredKeysOf(list, now)
+	for i := range retired {
+		known := &retired[i]
+		listed, stillListed := unplaced[string(known.Public)]
+		if !stillListed {
+			known.Disowned = true
+		} else if listed.RetiredAt.Before(known.RetiredAt) {
+			known.RetiredAt = listed.RetiredAt
+		}
+		delete(unplaced, string(known.Public))
+	}
+	// The keys that are new to the pin follow, in the list's order.
+	for _, key := range list.history {
+		if listed, isNew := unplaced[string(key.public)]; isNew {
+			retired = append(retired, listed)
+			delete(unplaced, string(key.public))
+		}
+	}
+
+	return Pin{
 		Current: PinnedKey{ID: list.current.ID, Public: list.current.public},
-		Retired: slices.Clone(p.Retired),
+		Retired: retired,
 		Binds:   p.Binds || list.binds,
 	}
-	if !p.isZero() && !p.Current.Public.Equal(next.Current.Public) {
-		next.Retired = append(next.Retired, PinnedKey{ID: p.Current.ID, Public: p.Current.Public, RetiredAt: now})
-	}
-	unseen := map[string]responseKey{}
-	for _, key := range list.history {
-		if key.retiredAt.After(now) {
-			key.retiredAt = now
-		}
-		unseen[string(key.public)] = key
-	}
-	delete(unseen, string(next.Current.Public))
-	for i := range next.Retired {
-		known := &next.Retired[i]
-		listed, ok := unseen[string(known.Public)]
-		known.Disowned = known.Disowned || !ok
-		if ok && listed.retiredAt.Before(known.RetiredAt) {
-			known.RetiredAt = listed.retiredAt
-		}
-		delete(unseen, string(known.Public))
-	}
-	for _, key := range list.history {
-		if key, ok := unseen[string(key.public)]; ok {
-			next.Retired = append(next.Retired, PinnedKey{ID: key.ID, Public: key.public, RetiredAt: key.retiredAt})
-			delete(unseen, string(key.public))
-		}
-	}
-	return next
 }
 
-func (p Pin) equal(q Pin) bool {
-	same := func(a, b PinnedKey) bool {
-		return a.ID == b.ID && a.Public.Equal(b.Public) && a.RetiredAt.Equal(b.RetiredAt) && a.Disowned == b.Disowned
+// retiredKeysOf returns a list's retired keys, by their bytes. A retirement that the
+// list dates in the future counts from now.
+func retiredKeysOf(list *keyList, now time.Time) map[string]PinnedKey {
+	keys := map[string]PinnedKey{}
+	for _, key := range list.history {
+		retired := PinnedKey{ID: key.ID, Public: key.public, RetiredAt: key.retiredAt}
+		if retired.RetiredAt.After(now) {
+			retired.RetiredAt = now
+		}
+		keys[string(key.public)] = retired
 	}
-	return p.Binds == q.Binds && same(p.Current, q.Current) && slices.EqualFunc(p.Retired, q.Retired, same)
+	delete(keys, string(list.current.public))
+	return keys
 }
 
-// memoryPin is the store of a client that has no other.
-type memoryPin struct {
+func (p Pin) equal(other Pin) bool {
+	return p.Binds == other.Binds &&
+		p.Current.equal(other.Current) &&
+		slices.EqualFunc(p.Retired, other.Retired, PinnedKey.equal)
+}
+
+func (k PinnedKey) equal(other PinnedKey) bool {
+	return k.ID == other.ID &&
+		k.Public.Equal(other.Public) &&
+		k.RetiredAt.Equal(other.RetiredAt) &&
+		k.Disowned == other.Disowned
+}
+
+// A memoryPinStore serves a client that was given no [PinStore]. A client asks one
+// registry, so it holds one pin.
+type memoryPinStore struct {
 	mu  sync.Mutex
 	pin Pin
 }
 
-func (m *memoryPin) Load(string) (Pin, error) {
+func (m *memoryPinStore) Load(string) (Pin, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.pin, nil
 }
 
-func (m *memoryPin) Update(_ string, change func(Pin) (Pin, error)) error {
+func (m *memoryPinStore) Update(_ string, change func(Pin) (Pin, error)) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	pin, err := change(m.pin)

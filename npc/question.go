@@ -13,7 +13,7 @@ import (
 // A Kind is a kind of subject.
 type Kind string
 
-// The kinds.
+// The kinds of subject that a registry knows.
 const (
 	Claim      Kind = "claim"
 	Credential Kind = "credential"
@@ -37,31 +37,37 @@ func ClaimQuestion(text string) (Question, error) {
 	case npcwire.Trim(text) == "":
 		return Question{}, errors.New("the claim is empty")
 	}
-	return Question{Claim, npcwire.ClaimHash(text)}, nil
+	return Question{Kind: Claim, Subject: npcwire.ClaimHash(text)}, nil
 }
 
-// A request is a question as it is sent.
-type request struct {
-	method, path string
-	body         []byte
-}
-
-// prepare returns the question in its normal form, and the request that asks it.
-func (q Question) prepare() (Question, request, error) {
-	q.Subject = npcwire.Trim(q.Subject)
-	r := request{method: http.MethodGet}
+// normalize checks the question, and returns it as the registry spells it in an answer.
+func (q Question) normalize() (Question, error) {
 	switch q.Kind {
 	case Claim:
 		hash, err := npcwire.ParseClaimHash(q.Subject)
-		return Question{Claim, hash}, request{http.MethodPost, "/v1/claims/verify", []byte(`{"claim_hash":"` + hash + `"}`)}, err
-	case Credential:
-		r.path = "/v1/credentials/" + q.Subject
-	case Product:
-		r.path = "/v1/products/" + q.Subject
-	case Agent:
-		r.path = "/v1/agents/" + q.Subject + "/attestation"
-	default:
-		return q, r, fmt.Errorf(`"%s" is not a kind of subject; use claim, credential, product or agent`, printable.Value(string(q.Kind)))
+		return Question{Kind: Claim, Subject: hash}, err
+	case Credential, Product, Agent:
+		id := npcwire.Trim(q.Subject)
+		return Question{Kind: q.Kind, Subject: id}, npcwire.CheckID(id)
 	}
-	return q, r, npcwire.CheckID(q.Subject)
+	return q, fmt.Errorf(`"%s" is not a kind of subject; use claim, credential, product or agent`,
+		printable.Value(string(q.Kind)))
+}
+
+// request returns the request that asks a normalized question. Such a subject needs no escaping.
+func (q Question) request() request {
+	lookup := request{method: http.MethodGet, isLookup: true}
+	switch q.Kind {
+	case Claim:
+		lookup.method = http.MethodPost
+		lookup.path = "/v1/claims/verify"
+		lookup.body = []byte(`{"claim_hash":"` + q.Subject + `"}`)
+	case Credential:
+		lookup.path = "/v1/credentials/" + q.Subject
+	case Product:
+		lookup.path = "/v1/products/" + q.Subject
+	case Agent:
+		lookup.path = "/v1/agents/" + q.Subject + "/attestation"
+	}
+	return lookup
 }

@@ -9,17 +9,18 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/format/httpsig"
 	"github.com/assay/assay/internal/format/npcwire"
-	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/version"
 )
 
+// newHTTPClient returns a client that follows no redirect and uses no proxy, so that
+// the API key goes only to the configured address.
 func newHTTPClient(settings *tls.Config) *http.Client {
 	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -33,109 +34,144 @@ func newHTTPClient(settings *tls.Config) *http.Client {
 	}
 }
 
+// A request is what a client sends.
+type request struct {
+	method string
+	path   string
+	body   []byte
+	// isLookup is set for a question. Only those carry the API key and a nonce.
+	isLookup bool
+}
+
 // A reply is a response that has not been checked yet.
 type reply struct {
 	Evidence
-	retryAfter string
+	header http.Header
 }
 
-// send makes one request. Only a look-up carries the API key and a nonce.
-func (c *Client) send(ctx context.Context, asked request, lookup bool) (*reply, error) {
+// send makes one request, and reads the whole response.
+func (c *Client) send(ctx context.Context, asked request) (*reply, error) {
 	bounded, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
-	out, err := http.NewRequestWithContext(bounded, asked.method, c.config.URL+asked.path, bytes.NewReader(asked.body))
+	nonce := httpsig.NewNonce()
+	httpRequest, err := c.newHTTPRequest(bounded, asked, nonce)
 	if err != nil {
 		return nil, err
 	}
-	out.Header.Set("User-Agent", version.Name+"/"+version.Number())
-	out.Header.Set("Accept", "application/json")
-	out.Header.Set("Cache-Control", "no-store")
-	if asked.body != nil {
-		out.Header.Set("Content-Type", "application/json")
-	}
-	nonce := httpsig.NewNonce()
-	if lookup {
-		out.Header.Set(httpsig.NonceHeader, nonce)
-		out.Header.Set(httpsig.DigestHeader, httpsig.Digest(asked.body))
-		if c.config.APIKey != "" {
-			out.Header.Set("Authorization", "Bearer "+c.config.APIKey)
-		}
-		// A look-up changes nothing, so net/http may repeat it on a connection that had gone stale.
-		out.Header["Idempotency-Key"] = nil
-	}
-
-	in, err := c.http.Do(out)
+	response, err := c.http.Do(httpRequest)
 	if err != nil {
 		return nil, c.unreachable(ctx, err)
 	}
-	defer in.Body.Close()
-	if in.ContentLength > npcwire.MaxAnswer {
-		return nil, errTooLarge()
-	}
-	body, err := io.ReadAll(io.LimitReader(in.Body, npcwire.MaxAnswer+1))
-	if err != nil {
-		return nil, c.unreachable(ctx, err)
-	}
-	if len(body) > npcwire.MaxAnswer {
-		return nil, errTooLarge()
-	}
+	defer response.Body.Close()
 
-	got := &reply{retryAfter: in.Header.Get("Retry-After"), Evidence: Evidence{
-		Status:   in.StatusCode,
-		Response: Signed{body, in.Header.Get(npcwire.KeyIDHeader), in.Header.Get(npcwire.SignatureHeader)},
-		Received: time.Now().UTC().Truncate(time.Second),
-	}}
-	second := httpsig.Find(in.Header.Values(httpsig.InputHeader), in.Header.Values(httpsig.SignatureHeader))
-	if !second.IsZero() {
-		got.Nonce, got.SignatureInput, got.Signature = nonce, second.Input, second.Value
+	if response.ContentLength > npcwire.MaxAnswer {
+		return nil, errTooLarge()
 	}
-	return got, nil
+	body, err := io.ReadAll(io.LimitReader(response.Body, npcwire.MaxAnswer+1))
+	switch {
+	case err != nil:
+		return nil, c.unreachable(ctx, err)
+	case len(body) > npcwire.MaxAnswer:
+		return nil, errTooLarge()
+	case isCompressedAnswer(response, body):
+		return nil, withheld("it arrived compressed, although the request asked for no compression; " +
+			"ask the operator to make the proxy in front of the registry honour Accept-Encoding")
+	}
+	return newReply(response, body, nonce), nil
 }
 
-func (c *Client) unreachable(ctx context.Context, err error) error {
+func (c *Client) newHTTPRequest(ctx context.Context, asked request, nonce string) (*http.Request, error) {
+	address := c.config.URL + asked.path
+	httpRequest, err := http.NewRequestWithContext(ctx, asked.method, address, bytes.NewReader(asked.body))
+	if err != nil {
+		return nil, err
+	}
+	header := httpRequest.Header
+	header.Set("User-Agent", version.Name+"/"+version.Number())
+	header.Set("Accept", "application/json")
+	// Without this header a proxy may compress the body, and the signatures cover its exact bytes.
+	header.Set("Accept-Encoding", "identity")
+	header.Set("Cache-Control", "no-store")
+	if asked.body != nil {
+		header.Set("Content-Type", "application/json")
+	}
+	if !asked.isLookup {
+		return httpRequest, nil
+	}
+
+	header.Set(httpsig.NonceHeader, nonce)
+	header.Set(httpsig.DigestHeader, httpsig.Digest(asked.body))
+	if c.config.APIKey != "" {
+		header.Set("Authorization", "Bearer "+c.config.APIKey)
+	}
+	// A look-up changes nothing. This empty entry is not sent, but tells net/http that it may
+	// repeat a POST when an idle connection turns out to be closed.
+	header["Idempotency-Key"] = nil
+	return httpRequest, nil
+}
+
+// isCompressedAnswer reports whether something between the registry and the client compressed
+// an answer. Its signature would fail too, but that error would suggest a forgery.
+func isCompressedAnswer(response *http.Response, body []byte) bool {
+	encoding := response.Header.Get("Content-Encoding")
+	isEncoded := encoding != "" && !strings.EqualFold(encoding, "identity")
+	return isAnswerStatus(response.StatusCode) && isEncoded && !bytes.HasPrefix(body, []byte("{"))
+}
+
+// isAnswerStatus reports whether status is that of a record or of "unknown".
+func isAnswerStatus(status int) bool { return status == http.StatusOK || status == http.StatusNotFound }
+
+func newReply(response *http.Response, body []byte, nonce string) *reply {
+	header := response.Header
+	evidence := Evidence{
+		Status: response.StatusCode,
+		Response: Signed{
+			Body:      body,
+			KeyID:     header.Get(npcwire.KeyIDHeader),
+			Signature: header.Get(npcwire.SignatureHeader),
+		},
+		Received: time.Now().UTC().Truncate(time.Second),
+	}
+	binding := httpsig.Find(header.Values(httpsig.InputHeader), header.Values(httpsig.SignatureHeader))
+	if !binding.IsZero() {
+		evidence.Nonce = nonce
+		evidence.SignatureInput = binding.Input
+		evidence.Signature = binding.Value
+	}
+	return &reply{Evidence: evidence, header: header}
+}
+
+// unreachable returns the error for a request that got no complete response. If the
+// caller's own context has ended, it returns that context's error instead.
+func (c *Client) unreachable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err
+	if withURL, ok := errors.AsType[*url.Error](cause); ok {
+		cause = withURL.Err
 	}
-	cause := err.Error() // it may quote what the server sent
-	if errors.Is(err, context.DeadlineExceeded) {
-		cause = fmt.Sprintf("timed out after %v", c.config.Timeout)
+	// The cause may quote what the server sent.
+	reason := printable.Value(c.redact(cause.Error()))
+
+	// Two causes are replaced, because a caller would take them for the end of its own
+	// context or of its own input.
+	switch {
+	case errors.Is(cause, context.DeadlineExceeded):
+		cause = os.ErrDeadlineExceeded
+		reason = fmt.Sprintf("timed out after %v", c.config.Timeout)
+	case errors.Is(cause, io.EOF):
+		cause = io.ErrUnexpectedEOF
+		reason = "the connection was closed before an answer came"
 	}
-	return fmt.Errorf("%w at %s: %s", ErrUnreachable, c.config.URL, printable.Value(c.redact(cause)))
+	return &unreachableError{url: c.config.URL, reason: reason, cause: cause}
 }
 
+// redact hides the API key in a text that came from the server.
 func (c *Client) redact(text string) string {
-	if len(c.config.APIKey) < 8 { // too short to tell from ordinary words
+	// A shorter key could match ordinary words.
+	const shortestKey = 8
+	if len(c.config.APIKey) < shortestKey {
 		return text
 	}
 	return strings.ReplaceAll(text, c.config.APIKey, "[API key]")
-}
-
-// statusError describes a refusal. Its text is passed on only if one of keys signed it.
-func (c *Client) statusError(r *reply, path string, keys *keyList) *StatusError {
-	refusal := &StatusError{Path: path, Status: r.Status}
-	if keys != nil && r.Status != http.StatusUnauthorized && r.Status != http.StatusForbidden {
-		if key, body, err := keys.verify(r.Response); err == nil && key.ID == keys.current.ID {
-			refusal.Detail = c.redact(body.Get("detail").Text())
-		}
-	}
-	if r.Status == http.StatusTooManyRequests {
-		refusal.RetryAfter = r.retryDelay()
-	}
-	return refusal
-}
-
-// retryDelay needs no signature: a forged delay can only slow the caller, within its own limit.
-func (r *reply) retryDelay() time.Duration {
-	const unstated, longest = 5, 24 * 60 * 60
-	seconds := float64(unstated)
-	body, _ := strictjson.Decode(r.Response.Body, npcwire.MaxDepth)
-	if stated, err := strconv.Atoi(r.retryAfter); err == nil {
-		seconds = float64(stated)
-	} else if stated := body.Get("retry_after_seconds"); stated.Kind() == strictjson.Number {
-		seconds = stated.Float()
-	}
-	return time.Duration(min(max(seconds, 1), longest) * float64(time.Second))
 }

@@ -1,38 +1,39 @@
 package npc_test
 
 import (
-	"context"
+	"compress/gzip"
 	"errors"
 	"io"
-	"log"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
 
 func TestOnlyAClaimsHashIsSent(t *testing.T) {
-	f := newFake(t)
-	f.status, f.body = http.StatusNotFound, `{"matched":false,"verdict":"unknown"}`
+	f := newFakeRegistry(t)
+	f.answerWith(http.StatusNotFound, `{"matched":false,"verdict":"unknown"}`)
 	question, err := npc.ClaimQuestion(" it  FLOATS")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if answers(t, f.pinning(&pins{}), question); f.lastBody != `{"claim_hash":"`+claimHash+`"}` {
+	mustAnswer(t, f.pinningClient(&pinStore{}), question)
+	if f.lastBody != `{"claim_hash":"`+claimHash+`"}` {
 		t.Errorf("sent %s", f.lastBody)
 	}
 }
 
 func TestBadQuestionsAreNotSent(t *testing.T) {
-	f := newFake(t)
+	f := newFakeRegistry(t)
 	for _, question := range []npc.Question{
-		{Kind: npc.Credential, Subject: "c-1?x"}, {Kind: npc.Agent, Subject: ".."}, {Kind: npc.Claim, Subject: "It floats"}, {Subject: "c-1"},
+		{Kind: npc.Credential, Subject: "c-1?x"},
+		{Kind: npc.Agent, Subject: ".."},
+		{Kind: npc.Claim, Subject: "It floats"},
+		{Subject: "c-1"},
 	} {
-		if _, err := f.pinning(&pins{}).Ask(t.Context(), question); err == nil || f.keyFetches > 0 {
+		if _, err := f.pinningClient(&pinStore{}).Ask(t.Context(), question); err == nil || f.keyFetches > 0 {
 			t.Errorf("%v was sent", question)
 		}
 	}
@@ -40,17 +41,24 @@ func TestBadQuestionsAreNotSent(t *testing.T) {
 
 func TestIDsAreSentUnescaped(t *testing.T) {
 	const id = "-._~!$&'()*+,=:@"
-	f := newFake(t)
-	f.body, f.binds = signedWhole(canonical(`{"id":"`+id+`","status":"valid"}`), "issuer"), true // the binding covers the path as it arrived
-	if got := answers(t, f.pinning(&pins{}), npc.Question{Kind: npc.Credential, Subject: " " + id}); got.Standing != npc.InForce {
+	f := newFakeRegistry(t)
+	f.body = signedWhole(canonical(`{"id":"`+id+`","status":"valid"}`), "issuer")
+	f.binds = true // the binding covers the path as it arrived
+	question := npc.Question{Kind: npc.Credential, Subject: " " + id}
+	if got := mustAnswer(t, f.pinningClient(&pinStore{}), question); got.Standing != npc.InForce {
 		t.Error(got.Summary())
 	}
 }
 
 func TestPlainHTTPOnlyOnLoopback(t *testing.T) {
 	for url, allowed := range map[string]bool{
-		"http://127.0.0.1:1": true, "http://[::1]": true, "http://LOCALHOST": true, "https://registry.example": true,
-		"http://registry.example": false, "http://127.0.0.1.example": false, "http://192.0.2.1": false,
+		"http://127.0.0.1:1":       true,
+		"http://[::1]":             true,
+		"http://LOCALHOST":         true,
+		"https://registry.example": true,
+		"http://registry.example":  false,
+		"http://127.0.0.1.example": false,
+		"http://192.0.2.1":         false,
 	} {
 		if _, err := npc.NewClient(npc.Config{URL: url}); errors.Is(err, npc.ErrPlainHTTP) == allowed {
 			t.Errorf("%s: %v", url, err)
@@ -61,88 +69,70 @@ func TestPlainHTTPOnlyOnLoopback(t *testing.T) {
 	}
 }
 
-func TestHTTPSIsChecked(t *testing.T) {
-	f := newFake(t)
-	f.Server = httptest.NewUnstartedServer(f)
-	f.Config.ErrorLog = log.New(io.Discard, "", 0)
-	f.StartTLS()
-	defer f.Close()
-	refuses(t, f.pinning(&pins{}), "certificate")
-	answers(t, f.client(npc.Config{PinOnFirstUse: true, TLS: f.Client().Transport.(*http.Transport).TLSClientConfig}), aboutCredential)
-}
-
 func TestRedirectsAreNotFollowed(t *testing.T) {
-	f, elsewhere := newFake(t), newFake(t)
-	f.instead = func(w http.ResponseWriter, r *http.Request) {
+	f := newFakeRegistry(t)
+	elsewhere := newFakeRegistry(t)
+	f.handleLookup = func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, elsewhere.URL+r.URL.Path, http.StatusTemporaryRedirect)
 	}
-	if refuses(t, f.pinning(&pins{}), "307"); elsewhere.lookups > 0 {
+	mustRefuse(t, f.pinningClient(&pinStore{}), "307")
+	if elsewhere.lookups > 0 {
 		t.Error("the redirect was followed")
 	}
 }
 
-func TestTimeAndSizeAreBounded(t *testing.T) {
-	for want, chunk := range map[string]string{"timed out": "x", "4 MiB": strings.Repeat("x", 1<<20)} {
-		f := newFake(t)
-		f.instead = func(w http.ResponseWriter, r *http.Request) {
-			for ; r.Context().Err() == nil; time.Sleep(5 * time.Millisecond) {
-				_, _ = io.WriteString(w, chunk)
-				w.(http.Flusher).Flush()
-			}
-		}
-		config := npc.Config{PinOnFirstUse: true}
-		if len(chunk) == 1 {
-			config.Timeout = 200 * time.Millisecond
-		}
-		refuses(t, f.client(config), want)
-	}
-}
-
-func TestUnreachable(t *testing.T) {
-	f := newFake(t)
-	f.Close()
-	if err := refusal(t, f.pinning(&pins{}), f.URL); !errors.Is(err, npc.ErrUnreachable) {
-		t.Error(err)
-	}
-}
-
-func TestOnlySignedDetailIsShown(t *testing.T) {
-	f := newFake(t)
-	f.status, f.body = http.StatusServiceUnavailable, `{"detail":"back soon","error":"unavailable"}`
-	refuses(t, f.pinning(&pins{}), "back soon")
-	f.with(func() { f.body, f.signsBody.Key = `{"detail":"planted","error":"unavailable"}`, signer("forger").Key })
-	refuses(t, f.pinning(&pins{}), "503")
-}
-
 func TestMissingSignature(t *testing.T) {
-	f := newFake(t)
-	f.instead = func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, validCredential) }
-	refuses(t, f.pinning(&pins{}), npcwire.SignatureHeader)
+	f := newFakeRegistry(t)
+	f.handleLookup = func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, validCredential) }
+	mustRefuse(t, f.pinningClient(&pinStore{}), npcwire.SignatureHeader)
 }
 
-func TestRateLimits(t *testing.T) {
-	f := newFake(t)
-	f.status, f.body = http.StatusTooManyRequests, `{"error":"rate_limited","retry_after_seconds":1}`
-	if got, _ := errors.AsType[*npc.StatusError](refusal(t, f.pinning(&pins{}), "429")); got.RetryAfter != time.Second {
-		t.Errorf("got %+v", got)
+func TestAnEndlessBodyIsCutOff(t *testing.T) {
+	f := newFakeRegistry(t)
+	f.handleLookup = func(w http.ResponseWriter, r *http.Request) {
+		for r.Context().Err() == nil {
+			_, _ = w.Write(make([]byte, 1<<20))
+		}
 	}
+	mustRefuse(t, f.pinningClient(&pinStore{}), "4 MiB")
+}
 
-	ctx, cancel := context.WithCancel(t.Context())
-	leaving := f.client(npc.Config{PinOnFirstUse: true, MaxWait: time.Minute, OnWait: func(time.Duration) { cancel() }})
-	if _, err := leaving.Ask(ctx, aboutCredential); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
+// putBehindCompressingProxy makes clients reach the registry through a server that
+// compresses the responses to the requests that compresses selects.
+func (f *fakeRegistry) putBehindCompressingProxy(compresses func(*http.Request) bool) {
+	f.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !compresses(r) {
+			f.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Encoding", "gzip")
+		compressor := gzip.NewWriter(w)
+		defer compressor.Close()
+		f.ServeHTTP(redirectedBody{ResponseWriter: w, body: compressor}, r)
+	}))
+	f.t.Cleanup(f.Close)
+}
 
-	patient := f.client(npc.Config{PinOnFirstUse: true, MaxWait: time.Minute, OnWait: func(time.Duration) {
-		f.with(func() { f.status, f.body = http.StatusOK, validCredential })
-	}})
-	if got := answers(t, patient, aboutCredential); got.Standing != npc.InForce {
+type redirectedBody struct {
+	http.ResponseWriter
+	body io.Writer
+}
+
+func (w redirectedBody) Write(data []byte) (int, error) { return w.body.Write(data) }
+
+// A request without Accept-Encoding allows any encoding (RFC 9110, section 12.5.3).
+func TestAProxyIsAskedNotToCompress(t *testing.T) {
+	f := newFakeRegistry(t)
+	f.putBehindCompressingProxy(func(r *http.Request) bool { return r.Header.Get("Accept-Encoding") != "identity" })
+	if got := mustAnswer(t, f.pinningClient(&pinStore{}), aboutCredential); got.Standing != npc.InForce {
 		t.Error(got.Summary())
 	}
 }
 
-func TestAnEchoedAPIKeyIsRedacted(t *testing.T) {
-	f := newFake(t)
-	f.status, f.body = http.StatusBadRequest, `{"detail":"cannot use `+apiKey+`","error":"bad_request"}`
-	refuses(t, f.pinning(&pins{}), "cannot use [API key]")
+func TestAProxyThatCompressesAnywayIsNamed(t *testing.T) {
+	f := newFakeRegistry(t)
+	f.putBehindCompressingProxy(func(*http.Request) bool { return true })
+	if err := refusalOf(t, f.pinningClient(&pinStore{}), "arrived compressed"); !errors.Is(err, npc.ErrWithheld) {
+		t.Errorf("%v is not ErrWithheld", err)
+	}
 }

@@ -2,19 +2,30 @@ package npc_test
 
 import (
 	"crypto/ed25519"
+	"encoding/json"
 	"errors"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/npc"
 )
 
+func publicKeys(names ...string) []ed25519.PublicKey {
+	var keys []ed25519.PublicKey
+	for _, name := range names {
+		keys = append(keys, publicKey(name))
+	}
+	return keys
+}
+
 func TestKindsOfTrust(t *testing.T) {
-	f, store := newFake(t), &pins{}
-	distrusts(t, f.client(npc.Config{Pins: store}), "no key is configured or pinned")
-	distrusts(t, f.client(npc.Config{TrustedKeys: []ed25519.PublicKey{public("other")}, PinOnFirstUse: true}), "not a configured key")
+	f := newFakeRegistry(t)
+	store := &pinStore{}
+	mustDistrust(t, f.client(npc.Config{Pins: store}), "no key is configured or pinned")
+	mustDistrust(t, f.client(npc.Config{TrustedKeys: publicKeys("other"), PinOnFirstUse: true}), "not a configured key")
 	if f.lookups > 0 {
 		t.Error("the API key went to a server with an untrusted key")
 	}
@@ -22,62 +33,70 @@ func TestKindsOfTrust(t *testing.T) {
 		client *npc.Client
 		want   npc.Trust
 	}{
-		{f.client(npc.Config{TrustedKeys: []ed25519.PublicKey{public("other"), public("first")}, Pins: store}), npc.Configured},
-		{f.pinning(store), npc.FirstUse},
+		{f.client(npc.Config{TrustedKeys: publicKeys("other", "first"), Pins: store}), npc.Configured},
+		{f.pinningClient(store), npc.FirstUse},
 		{f.client(npc.Config{Pins: store}), npc.Pinned},
 	} {
-		if got := answers(t, step.client, aboutCredential); got.Trust != step.want || got.KeyID != "first" {
+		if got := mustAnswer(t, step.client, aboutCredential); got.Trust != step.want || got.KeyID != "first" {
 			t.Errorf("got %s by %s, want %s", got.Trust, got.KeyID, step.want)
 		}
 	}
-	if f.keysGotAuth != "" {
+	if f.keyListAuthorization != "" {
 		t.Error("the API key was sent to /v1/keys")
 	}
 }
 
 func TestAFailedAnswerPinsNothing(t *testing.T) {
-	f, store := newFake(t), &pins{}
-	f.signsBody.Key = signer("forger").Key
-	if refuses(t, f.pinning(store), "does not match"); store.Current.Public != nil {
+	f := newFakeRegistry(t)
+	store := &pinStore{}
+	f.answerSigner.Key = signer("forger").Key
+	mustRefuse(t, f.pinningClient(store), "does not match")
+	if store.Current.Public != nil {
 		t.Error("a key was pinned")
 	}
 }
 
 func TestKeyListMustBeSignedByItsCurrentKey(t *testing.T) {
-	for name, spoil := range map[string]func(*fake){
-		"a stranger":    func(f *fake) { f.signsKeys.Key = signer("forger").Key },
-		"a retired key": func(f *fake) { f.rotate("second", "first", time.Now()); f.signsKeys = signer("first") },
-		"no current":    func(f *fake) { f.keys.Responses.Current = nil },
-		"a repeated id": func(f *fake) { f.keys.Responses.History = []npcwire.Key{entry("first")} },
-		"a short key":   func(f *fake) { f.keys.Responses.Current.PublicKey = "AAAA" },
-		"not Ed25519":   func(f *fake) { f.keys.Responses.Current.Algorithm = "none" },
+	for name, spoil := range map[string]func(*fakeRegistry){
+		"a stranger":    func(f *fakeRegistry) { f.keyListSigner.Key = signer("forger").Key },
+		"no current":    func(f *fakeRegistry) { f.keys.Responses.Current = nil },
+		"a repeated id": func(f *fakeRegistry) { f.keys.Responses.History = []npcwire.Key{keyEntry("first")} },
+		"a short key":   func(f *fakeRegistry) { f.keys.Responses.Current.PublicKey = "AAAA" },
+		"not Ed25519":   func(f *fakeRegistry) { f.keys.Responses.Current.Algorithm = "none" },
+		"a retired key": func(f *fakeRegistry) {
+			f.rotate("second", "first", time.Now())
+			f.keyListSigner = signer("first")
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFake(t)
+			f := newFakeRegistry(t)
 			spoil(f)
-			refuses(t, f.pinning(&pins{}), "key list")
+			mustRefuse(t, f.pinningClient(&pinStore{}), "key list")
 		})
 	}
 }
 
 func TestKnownIDWithNewBytes(t *testing.T) {
-	f, store := newFake(t), &pins{}
-	answers(t, f.pinning(store), aboutCredential)
-	f.with(func() {
-		f.keys.Responses.Current.PublicKey = entry("forger").PublicKey
-		f.signsKeys.Key, f.signsBody.Key = signer("forger").Key, signer("forger").Key
+	f := newFakeRegistry(t)
+	store := &pinStore{}
+	mustAnswer(t, f.pinningClient(store), aboutCredential)
+	f.locked(func() {
+		f.keys.Responses.Current.PublicKey = keyEntry("forger").PublicKey
+		f.signWith(npcwire.Signer{ID: "first", Key: signer("forger").Key})
 	})
-	distrusts(t, f.pinning(store), "stands for another key")
+	mustDistrust(t, f.pinningClient(store), "stands for another key")
 }
 
 func TestEndorsedRotationsAreFollowed(t *testing.T) {
-	f, store := newFake(t), &pins{}
-	running, configured := f.pinning(store), f.client(npc.Config{TrustedKeys: []ed25519.PublicKey{public("first")}})
-	answers(t, running, aboutCredential)
+	f := newFakeRegistry(t)
+	store := &pinStore{}
+	running := f.pinningClient(store)
+	configured := f.client(npc.Config{TrustedKeys: publicKeys("first")})
+	mustAnswer(t, running, aboutCredential)
 	f.rotate("second", "first", time.Now())
 	f.rotate("third", "second", time.Now())
 	for _, client := range []*npc.Client{running, configured} {
-		if got := answers(t, client, aboutCredential); got.KeyID != "third" || got.Trust == npc.FirstUse {
+		if got := mustAnswer(t, client, aboutCredential); got.KeyID != "third" || got.Trust == npc.FirstUse {
 			t.Errorf("got %s by %s", got.Trust, got.KeyID)
 		}
 	}
@@ -87,35 +106,41 @@ func TestEndorsedRotationsAreFollowed(t *testing.T) {
 }
 
 func TestOtherRotationsNeedApproval(t *testing.T) {
-	for name, rotate := range map[string]func(*fake){
-		"not endorsed":              func(f *fake) { f.rotate("next", "", time.Now()) },
-		"endorsed by a retired key": func(f *fake) { f.rotate("next", "first", time.Now()) },
-		"endorsed by itself":        func(f *fake) { f.rotate("next", "next", time.Now()) },
-		"a forged endorsement": func(f *fake) {
+	for name, rotate := range map[string]func(*fakeRegistry){
+		"not endorsed":              func(f *fakeRegistry) { f.rotate("next", "", time.Now()) },
+		"endorsed by a retired key": func(f *fakeRegistry) { f.rotate("next", "first", time.Now()) },
+		"endorsed by itself":        func(f *fakeRegistry) { f.rotate("next", "next", time.Now()) },
+		"a forged endorsement": func(f *fakeRegistry) {
 			f.rotate("next", "forger", time.Now())
-			f.with(func() { f.keys.Responses.Current.Endorsement.KeyID = "second" })
+			f.locked(func() { f.keys.Responses.Current.Endorsement.KeyID = "second" })
 		},
-		"a gap in the line": func(f *fake) { f.rotate("between", "", time.Now()); f.rotate("next", "between", time.Now()) },
+		"a gap in the chain": func(f *fakeRegistry) {
+			f.rotate("between", "", time.Now())
+			f.rotate("next", "between", time.Now())
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, store := newFake(t), &pins{}
+			f := newFakeRegistry(t)
+			store := &pinStore{}
 			f.rotate("second", "first", time.Now())
-			running := f.pinning(store)
-			answers(t, running, aboutCredential)
+			running := f.pinningClient(store)
+			mustAnswer(t, running, aboutCredential)
 			rotate(f)
-			distrusts(t, running, "did not endorse")
-			store.Current = npc.PinnedKey{Public: public("next")}
-			answers(t, running, aboutCredential)
+			mustDistrust(t, running, "did not endorse")
+
+			// The user approves the new key.
+			store.Current = npc.PinnedKey{Public: publicKey("next")}
+			mustAnswer(t, running, aboutCredential)
 		})
 	}
 }
 
 func TestUnknownKeyIDsCannotForceEndlessFetches(t *testing.T) {
-	f := newFake(t)
-	f.signsBody = signer("stranger")
-	client := f.pinning(&pins{})
+	f := newFakeRegistry(t)
+	f.answerSigner = signer("stranger")
+	client := f.pinningClient(&pinStore{})
 	for range 10 {
-		refuses(t, client, "not one that the registry publishes")
+		mustRefuse(t, client, "not one that the registry publishes")
 	}
 	if f.keyFetches != 2 {
 		t.Errorf("the keys were fetched %d times, want 2", f.keyFetches)
@@ -123,41 +148,54 @@ func TestUnknownKeyIDsCannotForceEndlessFetches(t *testing.T) {
 }
 
 func TestRetiredKeysCountOnlyBriefly(t *testing.T) {
-	for age, counts := range map[time.Duration]bool{10 * time.Second: true, 2 * time.Minute: false, -time.Hour: false} {
-		f := newFake(t)
+	for age, wantAccepted := range map[time.Duration]bool{
+		10 * time.Second: true,
+		2 * time.Minute:  false,
+		-time.Hour:       false,
+	} {
+		f := newFakeRegistry(t)
 		f.rotate("second", "first", time.Now().Add(-age))
-		f.signsBody = signer("first")
-		if answer, err := f.pinning(&pins{}).Ask(t.Context(), aboutCredential); (err == nil) != counts || counts && !answer.KeyRetired {
+		f.answerSigner = signer("first")
+		answer, err := f.pinningClient(&pinStore{}).Ask(t.Context(), aboutCredential)
+		accepted := err == nil
+		if accepted != wantAccepted || (accepted && !answer.KeyRetired) {
 			t.Errorf("retired %v ago: got %+v, %v", age, answer, err)
 		}
 	}
 }
 
 func TestRetirementsAreRemembered(t *testing.T) {
-	f, store := newFake(t), &pins{}
+	f := newFakeRegistry(t)
+	store := &pinStore{}
 	f.rotate("second", "first", time.Now().Add(-time.Hour))
-	answers(t, f.pinning(store), aboutCredential)
+	mustAnswer(t, f.pinningClient(store), aboutCredential)
 
-	f.with(func() {
-		f.keys.Responses.History[0].RetiredAt, f.signsBody = new(npcwire.FormatTime(time.Now())), signer("first")
+	// The registry moves the retirement later, and signs with the old key.
+	f.locked(func() {
+		f.keys.Responses.History[0].RetiredAt = new(npcwire.FormatTime(time.Now()))
+		f.answerSigner = signer("first")
 	})
-	refuses(t, f.pinning(store), "was retired on")
-	f.with(func() {
-		f.keys.Responses.Current, f.keys.Responses.History, f.signsKeys = new(entry("first")), nil, signer("first")
+	mustRefuse(t, f.pinningClient(store), "was retired on")
+
+	// The registry makes the old key its current one again.
+	f.locked(func() {
+		f.keys.Responses.Current = new(keyEntry("first"))
+		f.keys.Responses.History = nil
+		f.keyListSigner = signer("first")
 	})
-	refuses(t, f.pinning(store), "presents a retired key")
+	mustRefuse(t, f.pinningClient(store), "presents a retired key")
 }
 
 func TestIssuerKeysCannotSignAnswers(t *testing.T) {
-	f := newFake(t)
-	f.signsBody = signer("issuer")
-	refuses(t, f.pinning(&pins{}), "not one that the registry publishes")
+	f := newFakeRegistry(t)
+	f.answerSigner = signer("issuer")
+	mustRefuse(t, f.pinningClient(&pinStore{}), "not one that the registry publishes")
 }
 
 func TestConcurrentQuestionsAcrossRotations(t *testing.T) {
-	f := newFake(t)
-	client := f.pinning(&pins{})
-	answers(t, client, aboutCredential)
+	f := newFakeRegistry(t)
+	client := f.pinningClient(&pinStore{})
+	mustAnswer(t, client, aboutCredential)
 	var callers sync.WaitGroup
 	for range 4 {
 		callers.Go(func() {
@@ -168,47 +206,63 @@ func TestConcurrentQuestionsAcrossRotations(t *testing.T) {
 			}
 		})
 	}
-	for _, names := range [][2]string{{"second", "first"}, {"third", "second"}, {"fourth", "third"}} {
-		answers(t, client, aboutCredential)
-		f.rotate(names[0], names[1], time.Now())
+	previous := "first"
+	for _, next := range []string{"second", "third", "fourth"} {
+		mustAnswer(t, client, aboutCredential)
+		f.rotate(next, previous, time.Now())
+		previous = next
 	}
 	callers.Wait()
 }
 
 func TestEvidenceOutlivesItsKey(t *testing.T) {
-	f, store := newFake(t), &pins{}
-	f.body, f.binds = signedWhole(validCredential, "issuer"), true
-	evidence := answers(t, f.pinning(store), aboutCredential).Evidence
+	f := newFakeRegistry(t)
+	store := &pinStore{}
+	f.body = signedWhole(validCredential, "issuer")
+	f.binds = true
+	saved, err := json.Marshal(mustAnswer(t, f.pinningClient(store), aboutCredential).Evidence)
+	if err != nil {
+		t.Fatal(err)
+	}
+	evidence := testkit.JSON[npc.Evidence](t, saved)
 	f.rotate("second", "first", time.Now())
-	answers(t, f.pinning(store), aboutCredential)
+	mustAnswer(t, f.pinningClient(store), aboutCredential)
 
 	answer, err := evidence.Check(nil, store.Pin, time.Now().Add(time.Hour))
-	if err != nil || answer.Standing != npc.InForce || !answer.Bound || !answer.KeyRetired || answer.Trust != npc.Pinned {
-		t.Fatalf("got %+v, %v", answer, err)
+	if err != nil {
+		t.Fatal(err)
 	}
-	for name, keys := range map[string][]ed25519.PublicKey{"no key": nil, "another key": {public("other")}} {
+	if answer.Standing != npc.InForce || !answer.Bound || !answer.KeyRetired || answer.Trust != npc.Pinned {
+		t.Fatalf("got %+v", answer)
+	}
+	for name, keys := range map[string][]ed25519.PublicKey{"no key": nil, "another key": {publicKey("other")}} {
 		if _, err := evidence.Check(keys, npc.Pin{}, time.Now()); !errors.As(err, new(*npc.UntrustedKeyError)) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 
 	retiredEarlier := store.Pin
-	retiredEarlier.Retired = []npc.PinnedKey{{ID: "first", Public: public("first"), RetiredAt: time.Now().Add(-time.Hour)}}
+	anHourAgo := time.Now().Add(-time.Hour)
+	retiredEarlier.Retired = []npc.PinnedKey{{ID: "first", Public: publicKey("first"), RetiredAt: anHourAgo}}
 	if _, err := evidence.Check(nil, retiredEarlier, time.Now()); !errors.Is(err, npc.ErrWithheld) {
 		t.Errorf("signed after its key was retired: got %v", err)
 	}
-	f.with(func() { f.keys.Responses.History = nil })
-	answers(t, f.pinning(store), aboutCredential)
+	f.locked(func() { f.keys.Responses.History = nil })
+	mustAnswer(t, f.pinningClient(store), aboutCredential)
 	if _, err := evidence.Check(nil, store.Pin, time.Now()); !errors.Is(err, npc.ErrWithheld) {
 		t.Errorf("signed by a disowned key: got %v", err)
 	}
 }
 
 func TestARestoredKeyNamesTheFix(t *testing.T) {
-	f, store := newFake(t), &pins{}
+	f := newFakeRegistry(t)
+	store := &pinStore{}
 	backup := f.keys
 	f.rotate("second", "first", time.Now())
-	answers(t, f.pinning(store), aboutCredential)
-	f.with(func() { f.keys, f.signsKeys, f.signsBody = backup, signer("first"), signer("first") })
-	refuses(t, f.pinning(store), "assay pins forget, then assay pins add")
+	mustAnswer(t, f.pinningClient(store), aboutCredential)
+	f.locked(func() {
+		f.keys = backup
+		f.signWith(signer("first"))
+	})
+	mustRefuse(t, f.pinningClient(store), "assay pins forget, then assay pins add")
 }

@@ -1,0 +1,67 @@
+package npc
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/sys/printable"
+)
+
+// Summary says in one line what the answer amounts to and how far it is proven.
+// The line is safe to print.
+func (a *Answer) Summary() string {
+	summary := a.describeStanding()
+	switch {
+	case a.RecordSignature == RecordInvalid:
+		summary += "; the issuer's signature inside the record is invalid"
+	case a.lacksWholeSignature():
+		summary += "; no published issuer key signs the whole record, so ask the operator to audit the registry"
+	}
+	switch {
+	case !a.Bound && a.Standing == Unknown:
+		summary += "; the answer is not bound to this question"
+	case !a.Bound:
+		summary += "; the answer's freshness is unproven"
+	}
+	if a.Trust == FirstUse {
+		summary += "; the registry's key was pinned on first use, unconfirmed"
+	}
+	return summary
+}
+
+func (a *Answer) describeStanding() string {
+	switch a.Standing {
+	case InForce:
+		verdict := a.Verdict
+		if len(a.Scope) > len("{}") {
+			verdict += " within its stated scope"
+		}
+		return verdict + dateClause(", until ", a.Until)
+	case WithCaveats:
+		return "verified only with caveats: read the scope and findings"
+	case Negative:
+		return "the registry's verdict is " + a.Verdict
+	case Withdrawn:
+		return "withdrawn by its issuer" + dateClause(" on ", a.RevokedAt)
+	case Lapsed:
+		return "lapsed" + dateClause(", with the end date ", a.Until)
+	case NotYetValid:
+		return "not in force" + dateClause(" before ", a.Since)
+	case Unknown:
+		return fmt.Sprintf("unknown: the registry holds no record of this %s, which does not show that it is false",
+			a.Question.Kind)
+	}
+	// Only here can the verdict be any text that the registry chose.
+	const longestVerdict = 60
+	verdict := printable.Escape(printable.Cut(a.Verdict, longestVerdict))
+	return fmt.Sprintf(`inconclusive: the record says "%s", but does not establish a verdict in force`, verdict)
+}
+
+// dateClause returns the words followed by the date, or "" if the date is not stated.
+func dateClause(words string, date time.Time) string {
+	if date.IsZero() {
+		return ""
+	}
+	return words + npcwire.FormatTime(date)
+}
