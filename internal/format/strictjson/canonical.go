@@ -10,9 +10,9 @@ import (
 
 // A Canonical is a way to write a value with sorted members and no white space.
 //
-// The zero Canonical is the form that KNOBE and the registry API share: names in
-// code point order, integers with their own digits, other numbers as Python
-// prints floats. The writers recurse, so bound a document's depth first.
+// The zero Canonical is the form that KNOBE and the registry API share. Names are in
+// code point order, integers keep their own digits, and other numbers are written as
+// Python prints floats. Writing is recursive, so bound a document's depth first.
 type Canonical struct {
 	// JCS selects RFC 8785: names in UTF-16 order, numbers as ECMAScript prints them.
 	JCS bool
@@ -20,34 +20,35 @@ type Canonical struct {
 	Omit string
 	// Normalize, if set, rewrites each name and string. It must leave ASCII alone.
 	Normalize func([]byte) []byte
-	// QuoteNumbers writes each number as a string, whole ones below 1e16 as integers.
+	// QuoteNumbers writes each number as a string. A whole number below 1e16 then has no fraction.
 	QuoteNumbers bool
 }
 
-// Append appends the canonical form of v. The error is a [*Fault]: [Overflow],
-// or [Duplicate] for names that are equal, perhaps only once normalized.
+// Append appends the canonical form of v. The error is a [*Fault]. Its problem is
+// [Overflow], or [Duplicate] for two names that are equal or become equal when normalized.
 func (c Canonical) Append(dst []byte, v Value) ([]byte, error) {
 	w := writer{Canonical: c, out: dst}
-	w.value(v, c.Omit)
+	w.writeValue(v, c.Omit)
 	return w.out, w.err
 }
 
-// Write is [Canonical.Append] in bounded memory, for hashing.
+// Write is like [Canonical.Append], but passes the output on in pieces. Use it for hashing.
 func (c Canonical) Write(sink io.Writer, v Value) error {
 	w := writer{Canonical: c, sink: sink, out: make([]byte, 0, min(len(v.doc.src), 2*flushSize))}
-	w.value(v, c.Omit)
+	w.writeValue(v, c.Omit)
 	w.flush()
 	return w.err
 }
 
+// flushSize is how much output a writer collects before it passes it to its sink.
 const flushSize = 16 << 10
 
 type writer struct {
 	Canonical
 	out     []byte
-	sink    io.Writer
-	members []member // a stack, with a run for each open object
-	err     error
+	sink    io.Writer // nil if all the output stays in out
+	members []member  // a stack that holds the members of each open object
+	err     error     // the first error
 }
 
 func (w *writer) flush() {
@@ -63,42 +64,77 @@ func (w *writer) fail(problem Problem, at Value, detail string) {
 	}
 }
 
-func (w *writer) value(v Value, omit string) {
+// writeValue writes v. If v is an object, it leaves out the member named omit.
+func (w *writer) writeValue(v Value, omit string) {
 	if w.sink != nil && len(w.out) >= flushSize {
 		w.flush()
 	}
 	switch n := v.node(); n.kind() {
 	case Object:
-		w.object(v, omit)
+		w.writeObject(v, omit)
 	case Array:
-		w.out = append(w.out, '[')
-		for i, element := range v.Elements() {
-			if i > 0 {
-				w.out = append(w.out, ',')
-			}
-			w.value(element, "")
-		}
-		w.out = append(w.out, ']')
+		w.writeArray(v)
 	case Number:
-		w.number(v)
+		w.writeNumber(v)
 	case String:
-		switch {
-		case w.Normalize != nil:
-			w.out = AppendQuote(w.out, w.Normalize(v.Bytes()))
-		case n.escaped():
-			w.out = AppendQuote(w.out, v.Bytes())
-		default:
-			w.out = append(w.out, v.Raw()...)
-		}
+		w.writeString(v.doc, n)
 	default:
 		w.out = append(w.out, v.Raw()...)
 	}
 }
 
-func (w *writer) object(v Value, omit string) {
-	base := len(w.members)
+func (w *writer) writeString(doc *Document, n node) {
+	switch {
+	case w.Normalize != nil:
+		w.out = AppendQuote(w.out, w.Normalize(doc.content(n)))
+	case n.hasEscapes():
+		w.out = AppendQuote(w.out, doc.content(n))
+	default: // the source is already canonical
+		w.out = append(w.out, doc.src[n.start:n.end()]...)
+	}
+}
+
+func (w *writer) writeArray(v Value) {
+	w.out = append(w.out, '[')
+	for i, element := range v.Elements() {
+		if i > 0 {
+			w.out = append(w.out, ',')
+		}
+		w.writeValue(element, "")
+	}
+	w.out = append(w.out, ']')
+}
+
+func (w *writer) writeObject(v Value, omit string) {
+	stackSize := len(w.members)
 	w.members = v.doc.appendMembers(w.members, v.index)
-	members := w.members[base:] // stays valid if the stack moves, as nothing below is rewritten
+	// Nested objects only append to the stack. So this slice stays valid, even if they make it move.
+	members := w.members[stackSize:]
+	w.normalizeAndSort(members)
+
+	w.out = append(w.out, '{')
+	written := 0
+	for i, m := range members {
+		if i > 0 && bytes.Equal(m.name, members[i-1].name) {
+			detail := fmt.Sprintf("two members of one object are both named %.60q", m.name)
+			w.fail(Duplicate, Value{v.doc, m.index}, detail)
+		}
+		if omit != "" && string(m.name) == omit {
+			continue
+		}
+		if written > 0 {
+			w.out = append(w.out, ',')
+		}
+		w.out = AppendQuote(w.out, m.name)
+		w.out = append(w.out, ':')
+		w.writeValue(Value{v.doc, m.index + 1}, "")
+		written++
+	}
+	w.out = append(w.out, '}')
+	w.members = w.members[:stackSize]
+}
+
+func (w *writer) normalizeAndSort(members []member) {
 	if w.Normalize != nil {
 		for i := range members {
 			members[i].name = w.Normalize(members[i].name)
@@ -109,39 +145,30 @@ func (w *writer) object(v Value, omit string) {
 	} else {
 		sortMembers(members, bytes.Compare)
 	}
-	w.out = append(w.out, '{')
-	first := true
-	for i, m := range members {
-		if i > 0 && bytes.Equal(m.name, members[i-1].name) {
-			w.fail(Duplicate, Value{v.doc, m.node}, fmt.Sprintf("two members of one object are both named %.60q", m.name))
-		}
-		if omit != "" && string(m.name) == omit {
-			continue
-		}
-		if !first {
-			w.out = append(w.out, ',')
-		}
-		first = false
-		w.out = append(AppendQuote(w.out, m.name), ':')
-		w.value(Value{v.doc, m.node + 1}, "")
-	}
-	w.out = append(w.out, '}')
-	w.members = w.members[:base]
 }
 
-func (w *writer) number(v Value) {
+func (w *writer) writeNumber(v Value) {
 	if w.QuoteNumbers {
 		w.out = append(w.out, '"')
-		defer func() { w.out = append(w.out, '"') }()
 	}
 	if !w.JCS && v.IsInteger() {
-		digits := v.Raw()
-		if string(digits) == "-0" {
-			digits = digits[1:]
-		}
-		w.out = append(w.out, digits...)
-		return
+		w.writeInteger(v.Raw())
+	} else {
+		w.writeFloat(v)
 	}
+	if w.QuoteNumbers {
+		w.out = append(w.out, '"')
+	}
+}
+
+func (w *writer) writeInteger(digits []byte) {
+	if string(digits) == "-0" {
+		digits = digits[1:]
+	}
+	w.out = append(w.out, digits...)
+}
+
+func (w *writer) writeFloat(v Value) {
 	switch x := v.Float(); {
 	case math.IsInf(x, 0):
 		w.fail(Overflow, v, overflowDetail)
@@ -154,19 +181,21 @@ func (w *writer) number(v Value) {
 	}
 }
 
-// compareUTF16 orders UTF-8 text by its UTF-16 code units. That differs from byte
-// order only in that U+E000 to U+FFFF, whose lead bytes are EE and EF, come last.
+// compareUTF16 orders UTF-8 text by its UTF-16 code units.
 func compareUTF16(a, b []byte) int {
-	rank := func(c byte) int {
-		if c == 0xEE || c == 0xEF {
-			return int(c) + 0x100
-		}
-		return int(c)
-	}
 	for i := range min(len(a), len(b)) {
 		if a[i] != b[i] {
-			return rank(a[i]) - rank(b[i])
+			return rankInUTF16(a[i]) - rankInUTF16(b[i])
 		}
 	}
 	return len(a) - len(b)
+}
+
+// rankInUTF16 places a byte of UTF-8 in UTF-16 order. That differs from byte order in one
+// way: the characters U+E000 to U+FFFF, which start with the byte EE or EF, come last.
+func rankInUTF16(c byte) int {
+	if c == 0xEE || c == 0xEF {
+		return int(c) + 0x100
+	}
+	return int(c)
 }

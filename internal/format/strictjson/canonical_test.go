@@ -25,7 +25,10 @@ func TestCanonicalForms(t *testing.T) {
 	}{
 		{Canonical{JCS: true}, numbers, `[0,1,100,1e-7,0.00001,10000000000000000,1e+21,9007199254740992,0]`},
 		{Canonical{}, numbers, `[0,1.0,100.0,1e-07,1e-05,1e+16,1e+21,9007199254740993,-0.0]`},
-		{Canonical{QuoteNumbers: true}, numbers, `["0","1","100","1e-07","1e-05","1e+16","1e+21","9007199254740993","0"]`},
+		{
+			Canonical{QuoteNumbers: true}, numbers,
+			`["0","1","100","1e-07","1e-05","1e+16","1e+21","9007199254740993","0"]`,
+		},
 		{Canonical{JCS: true}, `{"Ａ":1,"😀":2}`, `{"😀":2,"Ａ":1}`},
 		{Canonical{}, `{"😀":2,"Ａ":1}`, `{"Ａ":1,"😀":2}`},
 		{Canonical{}, `"\u0001\b\/<\u007f\u2028\""`, "\"\\u0001\\b/<\x7f\u2028\\\"\""},
@@ -51,7 +54,8 @@ func TestWriteEqualsAppend(t *testing.T) {
 	text := "[" + strings.Repeat(`{"b":1e20,"a":{"d":"\n","c":[]}},`, 5000) + "0]"
 	want, _ := canonical(Canonical{JCS: true}, text)
 	var got strings.Builder
-	if err := (Canonical{JCS: true}).Write(&got, Parse([]byte(text), Limits{}).Root()); err != nil || got.String() != want {
+	err := Canonical{JCS: true}.Write(&got, Parse([]byte(text), Limits{}).Root())
+	if err != nil || got.String() != want {
 		t.Errorf("the streamed form differs (%v)", err)
 	}
 }
@@ -64,8 +68,12 @@ func TestRegistryVectors(t *testing.T) {
 	for _, v := range testkit.Rows[vector](t, testkit.Corpus(t, "npc", "canonical.jsonl")) {
 		got, err := canonical(Canonical{}, v.JSON)
 		// The reference keeps the last of two equal names; Decode refuses them.
-		if refused := v.Canonical == nil || v.JSON == `{"a":1,"a":2}`; refused != (err != nil) || !refused && got != *v.Canonical {
-			t.Errorf("%s: got %s, %v", v.JSON, got, err)
+		wantRefusal := v.Canonical == nil || v.JSON == `{"a":1,"a":2}`
+		switch {
+		case wantRefusal && err == nil:
+			t.Errorf("%s: got %s, want an error", v.JSON, got)
+		case !wantRefusal && (err != nil || got != *v.Canonical):
+			t.Errorf("%s: got %s, %v; want %s", v.JSON, got, err, *v.Canonical)
 		}
 	}
 }
@@ -75,7 +83,8 @@ func TestMarshal(t *testing.T) {
 	if want := "[\"<\u2028\u009b\U000E0041\",\"\\\\u2028\"]\n"; string(literal) != want {
 		t.Errorf("got %q, want %q", literal, want)
 	}
-	if got, want := ForTerminal(literal), `["<\u2028\u009b\udb40\udc41","\\u2028"]`+"\n"; string(got) != want {
+	const want = `["<\u2028\u009b\udb40\udc41","\\u2028"]` + "\n"
+	if got := ForTerminal(literal); string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -4,14 +4,17 @@
 // The protocols disagree about which fault in a text decides its verdict. So
 // [Parse] does not stop at a fault unless it must: it notes the first of each
 // kind, and the caller ranks them with [Document.Fault]. [Decode] serves callers
-// who only want to refuse anything doubtful.
+// that only want to refuse anything doubtful.
 //
-// A parsed document is a flat tape of eight bytes a value that points into the
-// source. Strings and numbers are decoded when they are asked for.
+// A parsed document is not a tree but a flat list of nodes, in source order. Each node
+// takes eight bytes and points into the source. Strings and numbers are decoded only
+// when they are asked for.
 package strictjson
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -33,9 +36,11 @@ const (
 	NegativeZero
 	// Overflow is a number with a fraction or an exponent that binary64 cannot hold.
 	Overflow
-	// TooDeep, LongString and LongInteger are breaches of [Limits].
+	// TooDeep is nesting past Depth or GiveUpDepth in [Limits].
 	TooDeep
+	// LongString is a string past StringUnits in [Limits].
 	LongString
+	// LongInteger is an integer past IntegerDigits in [Limits].
 	LongInteger
 )
 
@@ -45,10 +50,20 @@ type Limits struct {
 	Depth int
 	// GiveUpDepth is the nesting at which the parse ends, with TooDeep.
 	GiveUpDepth int
-	// StringUnits is in UTF-16 code units after unescaping, for names too.
+	// StringUnits bounds strings and member names, in UTF-16 code units after unescaping.
 	StringUnits int
-	// IntegerDigits applies to numbers without a fraction or an exponent.
+	// IntegerDigits bounds numbers without a fraction or an exponent.
 	IntegerDigits int
+}
+
+// filled returns the limits with each zero replaced by a bound that nothing reaches.
+func (l Limits) filled() Limits {
+	return Limits{
+		Depth:         cmp.Or(l.Depth, math.MaxInt),
+		GiveUpDepth:   cmp.Or(l.GiveUpDepth, math.MaxInt),
+		StringUnits:   cmp.Or(l.StringUnits, math.MaxInt),
+		IntegerDigits: cmp.Or(l.IntegerDigits, math.MaxInt),
+	}
 }
 
 // A Fault is the first place at which a [Problem] arose.
@@ -72,7 +87,7 @@ type Document struct {
 	src      []byte
 	nodes    []node
 	faults   []*Fault // in the order raised
-	complete bool
+	complete bool     // whether the whole text was one value
 }
 
 // Fault returns whichever of the given problems was raised first, or nil.
@@ -90,7 +105,7 @@ func (d *Document) Root() Value {
 	if !d.complete {
 		return Value{}
 	}
-	return Value{d, 0}
+	return Value{doc: d, index: 0}
 }
 
 // Footprint returns the bytes of memory that the document holds.
@@ -104,29 +119,4 @@ func Decode(src []byte, maxDepth int) (Value, error) {
 		return Value{}, fault
 	}
 	return doc.Root(), nil
-}
-
-// A node is one value or member name. Its tail packs the kind, whether a string
-// has escapes, and an end: a source offset for a scalar, and for a container the
-// index of the first node after it.
-type node struct{ start, tail uint32 }
-
-const (
-	nodeSize   = 8
-	endBits    = 28
-	endMask    = 1<<endBits - 1
-	escapedBit = 1 << endBits
-	kindShift  = endBits + 1
-)
-
-func (n node) kind() Kind    { return Kind(n.tail >> kindShift) }
-func (n node) end() int      { return int(n.tail & endMask) }
-func (n node) escaped() bool { return n.tail&escapedBit != 0 }
-
-// next returns the index of the node after the value at i and all that it holds.
-func (d *Document) next(i int) int {
-	if n := d.nodes[i]; n.kind() >= Array {
-		return n.end()
-	}
-	return i + 1
 }

@@ -19,8 +19,8 @@ const (
 	Indented Layout = "  "
 )
 
-// Marshal encodes one of our own types as the protocols print JSON: every
-// character literal that can be, and one final newline. It panics on a value
+// Marshal encodes one of our own types as the protocols print JSON. It escapes only
+// the characters that JSON requires, and adds one final newline. It panics on a value
 // that has no JSON form, which is a bug in the caller.
 func Marshal(v any, layout Layout) []byte {
 	var buffer bytes.Buffer
@@ -41,7 +41,7 @@ func ValueOf(v any) Value { return Parse(Marshal(v, Compact), Limits{}).Root() }
 // Apply lays out compact JSON. A text that is both long and deep stays compact,
 // since indenting it could multiply its size by hundreds.
 func (l Layout) Apply(compact []byte) []byte {
-	if l == Compact || len(compact) > 16<<10 && Parse(compact, Limits{GiveUpDepth: 16}).Fault(TooDeep) != nil {
+	if l == Compact || isLongAndDeep(compact) {
 		return compact
 	}
 	var buffer bytes.Buffer
@@ -51,17 +51,26 @@ func (l Layout) Apply(compact []byte) []byte {
 	return buffer.Bytes()
 }
 
+func isLongAndDeep(text []byte) bool {
+	const long = 16 << 10 // bytes
+	const deep = 16       // levels
+	return len(text) > long && Parse(text, Limits{GiveUpDepth: deep}).Fault(TooDeep) != nil
+}
+
 // unescapeSeparators undoes encoding/json's escaping of U+2028 and U+2029.
+// It works in place, since each character is shorter than its escape.
 func unescapeSeparators(text []byte) []byte {
 	if !bytes.Contains(text, []byte(`\u202`)) {
 		return text
 	}
 	out := text[:0]
 	for at := 0; at < len(text); {
-		r, size := rune(0), 1
-		if text[at] == '\\' {
-			r, size = readEscape(text[at:])
+		if text[at] != '\\' {
+			out = append(out, text[at])
+			at++
+			continue
 		}
+		r, size := readEscape(text[at:])
 		if r == '\u2028' || r == '\u2029' {
 			out = utf8.AppendRune(out, r)
 		} else {
@@ -78,6 +87,7 @@ func ForTerminal(text []byte) []byte {
 	var out []byte
 	copied := 0
 	for at := 0; at < len(text); {
+		// JSON has already escaped the controls in its strings that come before U+007F.
 		if text[at] < 0x7F {
 			at++
 			continue

@@ -2,11 +2,78 @@ package strictjson
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 )
 
-func isDigit(src []byte, at int) bool { return at < len(src) && src[at]-'0' <= 9 }
+const overflowDetail = "a number is too large for binary64"
+
+// scanNumber scans the longest number at start. What is left of a malformed one,
+// such as the point of "1.", becomes the syntax error of the next step.
+func (p *parser) scanNumber(start int) int {
+	// A number of up to this many bytes cannot leave the range of binary64 without an exponent.
+	const safeLength = 300
+	src := p.src
+	negative := src[start] == '-'
+	firstDigit := start
+	if negative {
+		firstDigit++
+	}
+	integerEnd := skipInteger(src, firstDigit)
+	fractionEnd := skipFraction(src, integerEnd)
+	end := fractionEnd
+	if letter := byteAt(src, end); letter == 'e' || letter == 'E' {
+		end = skipExponent(src, end)
+	}
+	p.push(newNode(start, Number, end))
+
+	isInteger := end == integerEnd
+	if isInteger && end-firstDigit > p.limits.IntegerDigits {
+		p.raise(LongInteger, start, "an integer has too many digits")
+	}
+	// Converting a number is slow, and most can be neither out of range nor negative zero.
+	mayLeaveRange := end > fractionEnd || end-start > safeLength
+	mayBeNegativeZero := negative && src[firstDigit] == '0'
+	if mayLeaveRange || mayBeNegativeZero {
+		switch value := parseFloat(src[start:end]); {
+		case value == 0 && negative:
+			p.raise(NegativeZero, start, "a number is negative zero")
+		case math.IsInf(value, 0) && !isInteger:
+			p.raise(Overflow, start, overflowDetail)
+		}
+	}
+	return end
+}
+
+// skipInteger starts at a digit. No other digit may follow a leading zero.
+func skipInteger(src []byte, at int) int {
+	if src[at] == '0' {
+		return at + 1
+	}
+	return skipDigits(src, at+1)
+}
+
+// skipFraction skips a point and its digits, if both are there.
+func skipFraction(src []byte, at int) int {
+	if byteAt(src, at) == '.' && isDigit(src, at+1) {
+		return skipDigits(src, at+1)
+	}
+	return at
+}
+
+// skipExponent starts at the letter of an exponent, and skips the exponent if it has digits.
+func skipExponent(src []byte, at int) int {
+	digits := at + 1
+	if sign := byteAt(src, digits); sign == '+' || sign == '-' {
+		digits++
+	}
+	if !isDigit(src, digits) {
+		return at
+	}
+	return skipDigits(src, digits)
+}
 
 func skipDigits(src []byte, at int) int {
 	for isDigit(src, at) {
@@ -15,85 +82,48 @@ func skipDigits(src []byte, at int) int {
 	return at
 }
 
-// number scans the longest number at start. What is left of a malformed one,
-// such as the point of "1.", is the next step's syntax error.
-func (p *parser) number(start int) int {
-	src, digits := p.src, start
-	negative := src[start] == '-'
-	if negative {
-		digits++
-	}
-	at := digits + 1
-	if src[digits] != '0' {
-		at = skipDigits(src, at)
-	}
-	integerEnd := at
-	if at < len(src) && src[at] == '.' && isDigit(src, at+1) {
-		at = skipDigits(src, at+1)
-	}
-	mantissaEnd := at
-	if at < len(src) && src[at]|0x20 == 'e' {
-		power := at + 1
-		if power < len(src) && (src[power] == '+' || src[power] == '-') {
-			power++
-		}
-		if isDigit(src, power) {
-			at = skipDigits(src, power)
-		}
-	}
-	p.push(start, Number, at)
+// isDigit needs one comparison, because a byte below '0' wraps round to a large one.
+func isDigit(src []byte, at int) bool { return at < len(src) && src[at]-'0' <= 9 }
 
-	isInteger := at == integerEnd
-	if isInteger && at-digits > p.limits.IntegerDigits {
-		p.raise(LongInteger, start, "an integer has too many digits")
-	}
-	// Most numbers can be neither zero with a sign nor out of range, and are not converted here.
-	if mayLeaveRange := at > mantissaEnd || at-start > 300; mayLeaveRange || negative && src[digits] == '0' {
-		switch value := parseFloat(src[start:at]); {
-		case value == 0 && negative:
-			p.raise(NegativeZero, start, "a number is negative zero")
-		case math.IsInf(value, 0) && !isInteger:
-			p.raise(Overflow, start, overflowDetail)
-		}
-	}
-	return at
-}
-
-const overflowDetail = "a number is too large for binary64"
+// decisiveDigits is how many significant digits can affect a number's rounding. No binary64
+// value, and no midpoint between two, has more than 768.
+const decisiveDigits = 780
 
 // parseFloat returns the binary64 value nearest to a scanned number.
 func parseFloat(token []byte) float64 {
-	// No binary64 value or midpoint has more than 768 significant digits.
-	const decisiveDigits = 780
 	if len(token) > decisiveDigits {
-		token = shorten(token, decisiveDigits)
+		token = shorten(token)
 	}
 	value, _ := strconv.ParseFloat(string(token), 64) // the only error is overflow, which gives ±Inf
 	return value
 }
 
-// shorten rewrites a very long number as 0.DIGITSeN with the same nearest
-// binary64 value. strconv misplaces the point of numbers with over 800 integer
-// digits, and caps exponents that a long run of zeros would bring back in range.
-func shorten(token []byte, keep int) []byte {
-	var out []byte
-	token, negative := bytes.CutPrefix(token, []byte("-"))
+// shorten rewrites a very long number as 0.DIGITSeN, with the same nearest binary64 value.
+//
+// strconv misreads such numbers in two ways. It misplaces the point after 800 integer digits.
+// And it caps a large exponent, even if a long run of zeros would bring the value back in range.
+func shorten(token []byte) []byte {
+	mantissa, negative := bytes.CutPrefix(token, []byte("-"))
+	var exponent int64
+	if at := bytes.IndexAny(mantissa, "eE"); at >= 0 {
+		// An exponent that needs over 40 bits is clamped, to a value far beyond any text's length.
+		exponent, _ = strconv.ParseInt(string(mantissa[at+1:]), 10, 40)
+		mantissa = mantissa[:at]
+	}
+	integer, fraction, _ := bytes.Cut(mantissa, []byte("."))
+	digits := bytes.TrimLeft(slices.Concat(integer, fraction), "0")
+	exponent += int64(len(digits) - len(fraction))
+
+	digits = bytes.TrimRight(digits, "0")
+	if len(digits) > decisiveDigits {
+		// The dropped digits are not all zero. A final 1 keeps that fact, which can break a tie.
+		digits = append(digits[:decisiveDigits], '1')
+	}
+	sign := ""
 	if negative {
-		out = append(out, '-')
+		sign = "-"
 	}
-	var power int64
-	if at := bytes.IndexAny(token, "eE"); at >= 0 {
-		power, _ = strconv.ParseInt(string(token[at+1:]), 10, 40) // saturates, far beyond any text's length
-		token = token[:at]
-	}
-	integer, fraction, _ := bytes.Cut(token, []byte("."))
-	digits := bytes.TrimLeft(append(bytes.Clone(integer), fraction...), "0")
-	power += int64(len(digits) - len(fraction))
-	if digits = bytes.TrimRight(digits, "0"); len(digits) > keep {
-		digits = append(digits[:keep], '1')
-	}
-	out = append(append(append(out, "0."...), digits...), "0e"...)
-	return strconv.AppendInt(out, power, 10)
+	return fmt.Appendf(nil, "%s0.%s0e%d", sign, digits, exponent) // the last 0 serves if there are no digits
 }
 
 // appendNumber appends a finite x as ECMAScript and RFC 8785 print it.
@@ -105,21 +135,23 @@ func appendNumber(dst []byte, x float64) []byte {
 		return strconv.AppendFloat(dst, x, 'f', -1, 64)
 	}
 	dst = strconv.AppendFloat(dst, x, 'e', -1, 64)
-	if n := len(dst); dst[n-4] == 'e' && dst[n-2] == '0' {
-		dst = append(dst[:n-2], dst[n-1]) // e-07 becomes e-7
+	// Go pads an exponent to two digits, so e-07 has to become e-7.
+	if end := len(dst); dst[end-4] == 'e' && dst[end-2] == '0' {
+		dst = append(dst[:end-2], dst[end-1])
 	}
 	return dst
 }
 
-// FormatNumber is [appendNumber] for messages.
+// FormatNumber returns a finite x as ECMAScript and RFC 8785 print it.
 func FormatNumber(x float64) string { return string(appendNumber(nil, x)) }
 
-// appendPythonFloat appends a finite x so that it never reads as an integer.
+// appendPythonFloat appends a finite x as Python prints a float, which never reads as an integer.
 func appendPythonFloat(dst []byte, x float64) []byte {
 	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e16) {
 		return strconv.AppendFloat(dst, x, 'e', -1, 64)
 	}
-	if dst = strconv.AppendFloat(dst, x, 'f', -1, 64); x == math.Trunc(x) {
+	dst = strconv.AppendFloat(dst, x, 'f', -1, 64)
+	if x == math.Trunc(x) {
 		dst = append(dst, ".0"...)
 	}
 	return dst

@@ -15,13 +15,15 @@ import (
 	"github.com/assay/assay/internal/testkit"
 )
 
-func problems(doc *Document) (raised []Problem) {
+func problems(doc *Document) []Problem {
+	var raised []Problem
 	for _, fault := range doc.faults {
 		raised = append(raised, fault.Problem)
 	}
 	return raised
 }
 
+// wideObject returns an object that is searched for duplicates by sorting.
 func wideObject(extra string) string {
 	var members []string
 	for i := range 40 {
@@ -30,6 +32,7 @@ func wideObject(extra string) string {
 	return "{" + strings.Join(members, ",") + extra + "}"
 }
 
+// faultCases gives the problems of each text, under the limits in TestFaultsAreRaisedInOrder.
 var faultCases = map[string][]Problem{
 	` {"a":[1,-2.5e3,"é\n",true,false,null,{},[]]} `: nil,
 	``:                           {BadSyntax},
@@ -93,6 +96,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"// note\n1":                 "line 1, column 1: expected a value, found '/' (JSON has no comments)",
 		"[\n\"caf\xE9\"]":            "line 2, column 5: byte 0xE9 is not UTF-8",
 		strings.Repeat(`{"a":`, 500): "line 1, column 41: values are nested too deeply",
+		wideObject(`,"k9":1,"k1":1`): `line 1, column 312: the member name "k9" appears twice in one object`,
 	} {
 		if _, err := Decode([]byte(text), 8); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
@@ -108,10 +112,17 @@ func TestNavigation(t *testing.T) {
 	}
 	list := root.Get("a/b")
 	inner := list.Index(1).Get("c~")
-	got := fmt.Sprintf("%s|%s|%s|%d|%q|%v", list.Raw(), inner.Raw(), root.PointerTo(inner.Index(0).Offset()),
-		root.Len(), root.Get("d").Text(), root.Get("none").Get("deeper").Index(3).Kind())
-	if want := `[ 1, {"c~": [ [ ] ] } ]|[ [ ] ]|/a~1b/1/c~0/0|2|"x\ty"|nothing`; got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	for _, c := range []struct{ name, got, want string }{
+		{"an array's source", string(list.Raw()), `[ 1, {"c~": [ [ ] ] } ]`},
+		{"a nested array's source", string(inner.Raw()), `[ [ ] ]`},
+		{"a pointer", root.PointerTo(inner.Index(0).Offset()), "/a~1b/1/c~0/0"},
+		{"the number of members", fmt.Sprint(root.Len()), "2"},
+		{"a string with an escape", root.Get("d").Text(), "x\ty"},
+		{"a missing value", root.Get("none").Get("deeper").Index(3).Kind().String(), "nothing"},
+	} {
+		if c.got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, c.got, c.want)
+		}
 	}
 }
 
@@ -133,26 +144,40 @@ func TestLongNumbersRoundCorrectly(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`-?[1-9][0-9]{790,900}(\.[0-9]{1,40})?e-[5-9][0-9][0-9]`).Draw(t, "number")
 		exact, _ := new(big.Rat).SetString(text)
-		if want, _ := exact.Float64(); parseFloat([]byte(text)) != want {
-			t.Fatalf("got %v, want %v", parseFloat([]byte(text)), want)
+		want, _ := exact.Float64()
+		if got := parseFloat([]byte(text)); got != want {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
 }
 
+// The quick check reads blocks of bytes, so each bad sequence is tried at every place in a block.
 func TestInvalidUTF8FindsTheFirstBadByte(t *testing.T) {
-	for _, bad := range []string{"\x80", "\xC0\x80", "\xC3", "\xE0\x9F\xBF", "\xE3\x81", "\xED\xA0\x80", "\xF0\x8F\xBF\xBF", "\xF4\x90\x80\x80", "\xF0\x9F\x98", "\xFF"} {
-		for before := range 140 {
-			for _, after := range []string{"", "a", strings.Repeat("a", 70), strings.Repeat("日", 30)} {
-				start := strings.Repeat("a", before%70) + strings.Repeat("😀", before/70)
-				if got := InvalidUTF8([]byte(start + bad + after)); got != len(start) || InvalidUTF8([]byte(start+after)) != -1 {
-					t.Fatalf("%q after %d bytes: got %d", bad, len(start), got)
+	badSequences := []string{
+		"\x80", "\xFF", // never a first byte
+		"\xC3", "\xE3\x81", "\xF0\x9F\x98", // cut short
+		"\xC0\x80", "\xE0\x9F\xBF", "\xF0\x8F\xBF\xBF", // longer than needed
+		"\xED\xA0\x80", "\xF4\x90\x80\x80", // a surrogate, and past the last code point
+	}
+	var beginnings []string
+	for length := range 70 {
+		beginnings = append(beginnings, strings.Repeat("a", length), strings.Repeat("a", length)+"😀")
+	}
+	for _, before := range beginnings {
+		for _, after := range []string{"", "a", strings.Repeat("a", 70), strings.Repeat("日", 30)} {
+			if got := InvalidUTF8([]byte(before + after)); got != -1 {
+				t.Fatalf("%q is valid, but got %d", before+after, got)
+			}
+			for _, bad := range badSequences {
+				if got := InvalidUTF8([]byte(before + bad + after)); got != len(before) {
+					t.Fatalf("%q after %d bytes: got %d", bad, len(before), got)
 				}
 			}
 		}
 	}
 }
 
-// FuzzParse holds the parser and the RFC 8785 writer to an independent implementation.
+// FuzzParse compares the parser and the RFC 8785 writer with an independent implementation.
 func FuzzParse(f *testing.F) {
 	for text := range faultCases {
 		f.Add([]byte(text))

@@ -10,15 +10,18 @@ import (
 // A Position is a place in a text. Both parts start at 1, and columns count characters.
 type Position struct{ Line, Column int }
 
-// A Locator turns offsets into positions. Rising offsets cost one pass in all.
+// A Locator turns offsets into positions. It goes on from the offset that it located last,
+// so ask in rising order: then all the calls together read the text once.
 type Locator struct {
-	src    []byte
-	offset int
-	at     Position
+	src      []byte
+	offset   int
+	position Position // of offset
 }
 
 // NewLocator returns a Locator for src.
-func NewLocator(src []byte) *Locator { return &Locator{src: src, at: Position{1, 1}} }
+func NewLocator(src []byte) *Locator {
+	return &Locator{src: src, position: Position{Line: 1, Column: 1}}
+}
 
 // Locate returns the position of the byte at offset.
 func (l *Locator) Locate(offset int) Position {
@@ -26,48 +29,56 @@ func (l *Locator) Locate(offset int) Position {
 		*l = *NewLocator(l.src)
 	}
 	passed := l.src[l.offset:offset]
-	if lines := bytes.Count(passed, []byte("\n")); lines > 0 {
-		l.at = Position{l.at.Line + lines, 1}
+	if lineEnds := bytes.Count(passed, []byte("\n")); lineEnds > 0 {
+		l.position = Position{Line: l.position.Line + lineEnds, Column: 1}
 		passed = passed[bytes.LastIndexByte(passed, '\n')+1:]
 	}
-	l.at.Column += utf8.RuneCount(passed)
+	l.position.Column += utf8.RuneCount(passed)
 	l.offset = offset
-	return l.at
+	return l.position
 }
 
-// PointerTo returns the RFC 6901 pointer, from v, of the innermost value or
-// member that starts at or before offset.
+// PointerTo returns the RFC 6901 pointer, from v, of the innermost value or member that
+// starts at or before offset. Each call walks from v, so do not call it for every value.
 func (v Value) PointerTo(offset int) string {
 	var pointer strings.Builder
 	for v.Offset() < offset {
-		var child, childName Value
-		childIndex := 0
-		for name, value := range v.Members() {
-			if name.Offset() > offset {
-				break
-			}
-			child, childName = value, name
+		child, step := v.lastChildUpTo(offset)
+		if !child.Exists() {
+			break
 		}
-		for i, element := range v.Elements() {
-			if element.Offset() > offset {
-				break
-			}
-			child, childIndex = element, i
-		}
-		switch {
-		case !child.Exists():
-			return pointer.String()
-		case childName.Exists():
-			pointer.WriteString(pointerStep(childName.Text()))
-		default:
-			pointer.WriteString("/" + strconv.Itoa(childIndex))
-		}
+		pointer.WriteString("/" + step)
 		v = child
 	}
 	return pointer.String()
 }
 
-// pointerStep returns the part of an RFC 6901 pointer that selects a member.
-func pointerStep(name string) string {
-	return "/" + strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
+// lastChildUpTo returns the value of the last member or element that starts at or before
+// offset, and the step of a pointer that selects it.
+func (v Value) lastChildUpTo(offset int) (child Value, step string) {
+	if v.Kind() == Object {
+		var childName Value
+		for name, value := range v.Members() {
+			if name.Offset() > offset {
+				break
+			}
+			childName = name
+			child = value
+		}
+		return child, escapePointerStep(childName.Text())
+	}
+
+	childIndex := 0
+	for index, element := range v.Elements() {
+		if element.Offset() > offset {
+			break
+		}
+		childIndex = index
+		child = element
+	}
+	return child, strconv.Itoa(childIndex)
+}
+
+func escapePointerStep(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
 }

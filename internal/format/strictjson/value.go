@@ -2,9 +2,7 @@ package strictjson
 
 import (
 	"bytes"
-	"cmp"
 	"iter"
-	"slices"
 )
 
 // A Kind is a JSON type.
@@ -30,7 +28,7 @@ func (k Kind) String() string {
 // returns a zero result, so look-ups can be chained without checks.
 type Value struct {
 	doc   *Document
-	index int
+	index int // of its node
 }
 
 func (v Value) node() node {
@@ -64,18 +62,20 @@ func (v Value) Raw() []byte {
 	return v.doc.src[n.start:n.end()]
 }
 
-// containerEnd finds the closing bracket. Only closing brackets and space lie
-// between it and the container's last node.
+// containerEnd returns the source offset just past a container's closing bracket.
+//
+// A node does not record that offset. But after the container's last node come only white
+// space and closing brackets: one for each container that ends with that node.
 func (v Value) containerEnd() int {
-	doc, after := v.doc, v.node().end()
-	last := doc.nodes[after-1]
+	endIndex := v.node().end()
+	last := v.doc.nodes[endIndex-1]
 	at := last.end()
-	if last.kind() >= Array {
+	if last.isContainer() { // an empty one, since no node follows it
 		at = int(last.start) + 1
 	}
-	for _, n := range doc.nodes[v.index:after] {
-		if n.kind() >= Array && n.end() == after {
-			at = skipSpace(doc.src, at) + 1
+	for _, n := range v.doc.nodes[v.index:endIndex] {
+		if n.isContainer() && n.end() == endIndex {
+			at = skipSpace(v.doc.src, at) + 1
 		}
 	}
 	return at
@@ -87,11 +87,7 @@ func (v Value) Bytes() []byte {
 	if n.kind() != String {
 		return nil
 	}
-	raw := v.doc.src[n.start+1 : n.end()-1 : n.end()-1]
-	if n.escaped() {
-		return unescape(raw)
-	}
-	return raw
+	return v.doc.content(n)
 }
 
 // Text returns a string's content.
@@ -114,15 +110,22 @@ func (v Value) Float() float64 {
 // IsInteger reports whether the value is a number written without a fraction or an exponent.
 func (v Value) IsInteger() bool { return v.Kind() == Number && !bytes.ContainsAny(v.Raw(), ".eE") }
 
-// Get returns an object's member.
+// Get returns an object's member. It searches the members in order.
 func (v Value) Get(name string) Value {
-	if object := v.node(); object.kind() == Object {
-		doc := v.doc
-		for i := v.index + 1; i < object.end(); i = doc.next(i + 1) {
-			key := doc.nodes[i]
-			if raw := doc.src[key.start+1 : key.end()-1]; key.escaped() && string(unescape(raw)) == name || !key.escaped() && string(raw) == name {
-				return Value{doc, i + 1}
-			}
+	object := v.node()
+	if object.kind() != Object {
+		return Value{}
+	}
+	doc := v.doc
+	for i := v.index + 1; i < object.end(); i = doc.skip(i + 1) {
+		// This spells out Document.content, because a call for each member is measurably slower.
+		key := doc.nodes[i]
+		text := doc.src[key.start+1 : key.end()-1]
+		if key.hasEscapes() {
+			text = unescape(text)
+		}
+		if string(text) == name {
+			return Value{doc, i + 1}
 		}
 	}
 	return Value{}
@@ -131,11 +134,13 @@ func (v Value) Get(name string) Value {
 // Members yields an object's names and values in document order.
 func (v Value) Members() iter.Seq2[Value, Value] {
 	return func(yield func(Value, Value) bool) {
-		if n := v.node(); n.kind() == Object {
-			for i := v.index + 1; i < n.end(); i = v.doc.next(i + 1) {
-				if !yield(Value{v.doc, i}, Value{v.doc, i + 1}) {
-					return
-				}
+		object := v.node()
+		if object.kind() != Object {
+			return
+		}
+		for i := v.index + 1; i < object.end(); i = v.doc.skip(i + 1) {
+			if !yield(Value{v.doc, i}, Value{v.doc, i + 1}) {
+				return
 			}
 		}
 	}
@@ -144,17 +149,21 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 // Elements yields an array's indexes and values.
 func (v Value) Elements() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
-		if n := v.node(); n.kind() == Array {
-			for count, i := 0, v.index+1; i < n.end(); count, i = count+1, v.doc.next(i) {
-				if !yield(count, Value{v.doc, i}) {
-					return
-				}
+		array := v.node()
+		if array.kind() != Array {
+			return
+		}
+		count := 0
+		for i := v.index + 1; i < array.end(); i = v.doc.skip(i) {
+			if !yield(count, Value{v.doc, i}) {
+				return
 			}
+			count++
 		}
 	}
 }
 
-// Index returns an array's element.
+// Index returns an array's element. It walks the array up to there, so a loop should use [Value.Elements].
 func (v Value) Index(index int) Value {
 	for i, element := range v.Elements() {
 		if i == index {
@@ -174,24 +183,4 @@ func (v Value) Len() int {
 		count++
 	}
 	return count
-}
-
-// A member is a decoded name and the index of its node. The value's node is the next.
-type member struct {
-	name []byte
-	node int
-}
-
-func (d *Document) appendMembers(dst []member, object int) []member {
-	for name := range (Value{d, object}).Members() {
-		if len(dst) == cap(dst) {
-			dst = slices.Grow(dst, max(Value{d, object}.Len(), 16))
-		}
-		dst = append(dst, member{name.Bytes(), name.index})
-	}
-	return dst
-}
-
-func sortMembers(members []member, compare func(a, b []byte) int) {
-	slices.SortFunc(members, func(a, b member) int { return cmp.Or(compare(a.name, b.name), a.node-b.node) })
 }
