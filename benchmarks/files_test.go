@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/knobe"
 	"github.com/assay/assay/nomue"
+	"github.com/assay/assay/verify"
 )
 
 func BenchmarkColdStart(b *testing.B) {
@@ -28,9 +28,9 @@ func BenchmarkColdStart(b *testing.B) {
 }
 
 // inProcess measures all that "assay verify" does to a file once it is read.
-func (p programs) inProcess(b *testing.B, name string, data []byte, want check.Gate) {
+func (p programs) inProcess(b *testing.B, name string, data []byte, want verify.Gate) {
 	compare(b, func() {
-		if file := new(check.Options).Bytes(b.Context(), name, data); file.Gate != want {
+		if file := verify.Bytes(b.Context(), name, data, verify.Policy{OmitSHA256: true}); file.Gate != want {
 			b.Fatalf("the gate is %s: %v", file.Gate, file.Findings)
 		}
 	}, func() { sha256.Sum256(data) })
@@ -60,7 +60,7 @@ func largeRecord(b *testing.B, observations int) []byte {
 func BenchmarkRecord(b *testing.B) {
 	p := build(b)
 	for _, observations := range []int{1000, 10_000} {
-		b.Run(fmt.Sprint(observations), func(b *testing.B) { p.inProcess(b, "r.json", largeRecord(b, observations), check.Pass) })
+		b.Run(fmt.Sprint(observations), func(b *testing.B) { p.inProcess(b, "r.json", largeRecord(b, observations), verify.Pass) })
 	}
 }
 
@@ -80,7 +80,7 @@ func BenchmarkKnobe(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			p.inProcess(b, "k.knobe.md", file.Bytes(), check.Pass)
+			p.inProcess(b, "k.knobe.md", file.Bytes(), verify.Pass)
 		})
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/testkit"
+	"github.com/assay/assay/verify"
 )
 
 func pages(t *testing.T) map[string]string {
@@ -57,8 +57,8 @@ func TestEveryFindingIsInTheManualWithItsFix(t *testing.T) {
 	for _, match := range row.FindAllStringSubmatch(string(testkit.Read(t, testkit.Repo("docs", "findings.md"))), -1) {
 		listed = append(listed, match[1]+" "+match[2])
 	}
-	for _, code := range check.Codes {
-		defined = append(defined, code.Name+" "+string(code.Severity))
+	for _, code := range verify.Codes() {
+		defined = append(defined, string(code)+" "+string(code.Severity()))
 	}
 	slices.Sort(listed)
 	if slices.Sort(defined); !slices.Equal(listed, defined) {

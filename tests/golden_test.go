@@ -14,9 +14,6 @@ import (
 
 // These tests pin the JSON that other programs read.
 
-// sampleAnswerKey signed the saved answer in the trust package's test data.
-const sampleAnswerKey = "Vgk/ygZWWXfJnJfB4avHtGCXrzMP8wuCjRSKWW3NEzI="
-
 func goldenPath(name string) string { return filepath.Join("testdata", "golden", name) }
 
 // newGoldenDesk lays out a sound file of each format, and copies that are broken in several ways.
@@ -24,7 +21,7 @@ func newGoldenDesk(t *testing.T) *desk {
 	d := newDesk(t, testkit.Binary(t))
 	record := testkit.Example(t, "seedlings.json")
 	note := testkit.Example(t, "notes.knobe.md")
-	answer := testkit.Read(t, testkit.Repo("internal", "trust", "testdata", "v1", "answer.json"))
+	answer, _ := testkit.SavedAnswer(t)
 	for name, content := range map[string][]byte{
 		"record.json":           record,
 		"record-one-sided.json": testkit.Read(t, testkit.Repo("docs", "samples", "trial.json")),
@@ -80,8 +77,8 @@ func TestReportsAreAsReleased(t *testing.T) {
 		{"nomue-fail", 1, []string{"record-one-sided.json", "record-cut.json"}},
 		{"knobe-pass", 0, []string{"note.knobe.md", "note-crlf.knobe.md"}},
 		{"knobe-fail", 1, []string{"note-edited.knobe.md", "note-added.knobe.md"}},
-		{"answer-pass", 0, []string{"--trust-key", sampleAnswerKey, "answer.json"}},
-		{"answer-fail", 1, []string{"--trust-key", sampleAnswerKey, "answer-edited.json"}},
+		{"answer-pass", 0, []string{"--trust-key", testkit.SavedAnswerKey, "answer.json"}},
+		{"answer-fail", 1, []string{"--trust-key", testkit.SavedAnswerKey, "answer-edited.json"}},
 		{"answer-untrusted", 1, []string{"answer.json"}},
 		{"policy-pass", 0, []string{"--permits", "train", "--signers", "signed/allowed", "signed/note.knobe.md"}},
 		{"policy-fail", 1, []string{

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/testkit"
+	"github.com/assay/assay/verify"
 )
 
 // A desk is one person's folder, environment and stored state.
@@ -58,13 +58,13 @@ func (d *desk) write(name string, data []byte) { testkit.Write(d.t, d.folder, na
 func (d *desk) expect(exitCode int, args []string, wants ...string) {
 	d.t.Helper()
 	stdout, _ := d.exec(exitCode, nil, d.binary, append([]string{"verify", "--format", "json"}, args...)...)
-	file := testkit.JSON[struct{ Files []check.File }](d.t, []byte(stdout)).Files[0]
+	file := testkit.JSON[struct{ Files []verify.Result }](d.t, []byte(stdout)).Files[0]
 	got := " "
 	for _, c := range file.Checks {
 		got += fmt.Sprintf("%s=%s ", c.Name, c.Status)
 	}
 	for _, finding := range file.Findings {
-		got += finding.Code + " "
+		got += string(finding.Code) + " "
 	}
 	for _, want := range wants {
 		if !strings.Contains(got, " "+want+" ") {
@@ -112,7 +112,7 @@ func TestWhoVouchesForAFile(t *testing.T) {
 
 	// Verifying never pins a key, but asking may. Then the file passes.
 	d.expect(2, trusting(memo), "signer=pass", "registry=not_checked", "registry_unavailable")
-	claim := "assay-file/1 knobe sha256:" + new(check.Options).Bytes(t.Context(), memo, d.read("memo.knobe.md")).SealedHash
+	claim := "assay-file/1 knobe sha256:" + verify.Bytes(t.Context(), memo, d.read("memo.knobe.md"), verify.Policy{OmitSHA256: true}).SealedHash
 	d.assay(0, "ask", "claim", claim, "--save", "answer.json")
 	mustContain(t, d.assay(0, append([]string{"verify"}, trusting(memo)...)...), "signed by lab@example.org; vouched for", `{"edition":"first"}`, "until 2999-01-01")
 	d.expect(0, []string{memo}, "signer=not_checked", "registry=not_checked")

@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
+	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/trust"
-	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/internal/trust/sshsig"
+	"github.com/assay/assay/verify"
 )
 
 // This file holds the flags and steps that the commands which check files share.
@@ -37,36 +41,58 @@ func refuseEmpty(command *cobra.Command, names ...string) error {
 }
 
 // trustFlags adds the flags that say whose word to take, and returns a function that reads them.
-func trustFlags(command *cobra.Command) func() (check.TrustSettings, error) {
-	var settings check.TrustSettings
+func trustFlags(command *cobra.Command) func() (trust.Settings, error) {
+	var settings trust.Settings
 	var keys []string
 	flags := command.Flags()
 	flags.StringVar(&settings.Signers, "signers", "", "require a signature by a key in the OpenSSH allowed_signers `FILE`")
 	flags.StringVar(&settings.Revoked, "revoked-keys", "", "with --signers, reject the public keys listed in `FILE`")
-	flags.BoolVar(&settings.Registry, "registry", false, "require that the registry at "+trust.URLVariable+" vouches for each file; only hashes are sent")
+	encoding := addEncodingFlag(command, "those two files")
+	flags.BoolVar(&settings.Registry, "registry", false,
+		"require that the registry at "+trust.URLVariable+" vouches for each file; only hashes are sent")
 	addTrustKeyFlag(command, &keys)
-	return func() (_ check.TrustSettings, err error) {
-		if err = refuseEmpty(command, "signers", "revoked-keys"); err == nil {
-			settings.Keys, err = trust.ConfiguredKeys(keys)
+
+	return func() (_ trust.Settings, err error) {
+		if err := refuseEmpty(command, "signers", "revoked-keys"); err != nil {
+			return settings, err
 		}
+		if settings.Revoked != "" && settings.Signers == "" {
+			return settings, usageError(command, "--revoked-keys needs --signers")
+		}
+		settings.Encoding = encoding.named
+		settings.Keys, err = configuredKeys(keys)
 		return settings, err
 	}
 }
 
-// checkFile reads one file and checks its integrity.
-func (a *app) checkFile(command *cobra.Command, path string) ([]byte, *check.File, error) {
-	data, err := a.read(path, knobe.MaxSize)
+// withWarnings returns settings that tell the user of whatever is doubtful while they are applied.
+func (a *app) withWarnings(settings trust.Settings) trust.Settings {
+	settings.OnGuess = func(path string, guess charset.Guess) { a.warnOfGuess(path, guess) }
+	settings.OnSkippedLine = func(path string, line sshsig.SkippedLine) { a.note("warning: %s: %s", path, line) }
+	settings.OnWait = func(wait time.Duration) {
+		// This runs on a worker, so it must not flush standard output as note does.
+		fmt.Fprintln(a.stderr, "assay: "+printable.Escape(waitingMessage(wait)))
+	}
+	return settings
+}
+
+// checkFile reads one file and checks it, with no signature or registry asked for.
+func (a *app) checkFile(command *cobra.Command, path string) ([]byte, *verify.Result, error) {
+	data, err := a.read(path, verify.MaxSize)
 	if err != nil {
 		return nil, nil, err
 	}
-	return data, new(check.Options).Bytes(command.Context(), path, data), nil
+	policy := verify.Policy{OmitSHA256: true}
+	if err := (trust.Settings{}).Apply(&policy, safefile.FS{}); err != nil {
+		return nil, nil, err
+	}
+	return data, verify.Bytes(command.Context(), path, data, policy), nil
 }
 
 // refuse says why a command left a file alone, and sets the exit code.
-func (a *app) refuse(report *check.File, why string) {
-	a.note("%s: %s", report.Path, why)
-	(&render.Text{Out: a.stderr, Colour: takesColour(os.Stderr)}).Findings("  ", report.Findings)
-	if a.exitCode = max(a.exitCode, exitDoesNotHold); report.Gate == check.Unchecked {
-		a.exitCode = exitUnchecked
-	}
+func (a *app) refuse(result *verify.Result, why string) {
+	a.note("%s: %s", result.Path, why)
+	text := render.Text{Out: a.stderr, Colour: takesColour(os.Stderr)}
+	text.Findings("  ", result.Findings)
+	a.exitCode = max(a.exitCode, exitDoesNotHold, result.Gate.ExitCode())
 }

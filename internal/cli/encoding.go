@@ -29,12 +29,11 @@ func (f *encodingFlag) Set(name string) (err error) {
 
 // decoding returns the options for reading the text at path. They warn if its encoding has to be guessed.
 func (a *app) decoding(flag *encodingFlag, path string) charset.Options {
-	return charset.Options{
-		Encoding: flag.named,
-		OnGuess: func(guess charset.Guess) {
-			a.note("warning: %s: %s; if that is wrong, name the encoding with --encoding", path, guess)
-		},
-	}
+	return charset.Options{Encoding: flag.named, OnGuess: func(guess charset.Guess) { a.warnOfGuess(path, guess) }}
+}
+
+func (a *app) warnOfGuess(path string, guess charset.Guess) {
+	a.note("warning: %s: %s; if that is wrong, name the encoding with --encoding", path, guess)
 }
 
 // withEncodingAdvice adds the fix to an error that is about bytes which are not text.

@@ -3,10 +3,10 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 func (a *app) knobeCommand() *cobra.Command {
@@ -48,7 +48,7 @@ unreadable. By the protocol, a changed body still exits 0: to gate on a file, us
 			a.printExact(strictjson.Marshal(file.Verdict, strictjson.Indented))
 		} else {
 			render.KnobeReport(a.stdout, file)
-			a.explain(check.ExplainKnobe(file))
+			a.explain(verify.ExplainKnobe(file))
 		}
 		a.exitCode = file.Verdict.ExitCode()
 		return nil

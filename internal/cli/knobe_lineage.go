@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/safefile"
 )
 
@@ -37,7 +37,7 @@ its derivative's terms, 1 if not, and 2 if a path cannot be read or holds no KNO
 		if err != nil {
 			return err
 		}
-		lineage, unread, err := check.Lineage(command.Context(), safefile.FS{}, items)
+		lineage, unread, err := scan.Lineage(command.Context(), safefile.FS{}, items)
 		if err != nil {
 			return err
 		}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 func (a *app) knobeReadCommand() *cobra.Command {
@@ -49,7 +49,7 @@ Exits 1 if the file is not as it was sealed, or reading is not permitted.`,
 		if body != nil {
 			fmt.Fprintf(a.stdout, "\n--- body: all that follows is the file's own text ---\n%s\n", printable.Lines(strings.Trim(*body, "\r\n")))
 		}
-		a.explain(check.ExplainKnobe(file))
+		a.explain(verify.ExplainKnobe(file))
 		return nil
 	}
 	return command
@@ -81,7 +81,7 @@ The actions are:
 			a.printJSON(answer)
 		} else {
 			fmt.Fprintln(a.stdout, render.Permission(answer, "\n  - "))
-			a.explain(check.ExplainKnobe(file))
+			a.explain(verify.ExplainKnobe(file))
 		}
 		return nil
 	}

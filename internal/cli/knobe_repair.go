@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/verify"
 )
 
 func (a *app) knobeRepairCommand() *cobra.Command {
@@ -44,20 +44,20 @@ func (a *app) repair(command *cobra.Command, path string, out *output) error {
 	if err != nil {
 		return err
 	}
-	if report.Format != check.Knobe {
+	if report.Format != verify.Knobe {
 		return fmt.Errorf("%s is not a KNOBE", path)
 	}
-	if report.Gate != check.Pass || report.SealedHash == "" {
+	if report.Gate != verify.Pass || report.SealedHash == "" {
 		a.refuse(report, "not repaired: no restored form can be proven to be the sealed file")
 		return nil
 	}
 	outcome := "needs no repair"
-	if report.Restored != nil {
-		data, outcome = report.Restored.Content, "repaired: undid "+strings.Join(report.Restored.Damage, ", ")
+	if report.Damage != nil {
+		data, outcome = report.Content.Bytes, "repaired: undid "+strings.Join(report.Damage, ", ")
 	}
 	if out.path != "" || path == scan.Stdin {
 		err = a.deliver(out, data)
-	} else if report.Restored != nil {
+	} else if report.Damage != nil {
 		err = writeFile(path, data, true)
 	}
 	if err == nil {

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/author/markdown"
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 const sealHelp = `
@@ -79,7 +79,7 @@ func (a *app) knobeTransformCommand() *cobra.Command {
 				fix = "use the unaltered original, or pass --allow-altered"
 			}
 			a.note("%s: %s; %s", (*paths)[refused.Index], refused.Problem, fix)
-			a.explain(check.ExplainKnobe(from.Originals[refused.Index]))
+			a.explain(verify.ExplainKnobe(from.Originals[refused.Index]))
 			a.exitCode = exitDoesNotHold
 			return nil
 		}

@@ -27,7 +27,7 @@ unless --root confines them. Over --http they reach no file without --root.`,
 		Args: takes(0, 0, "no arguments, or install or uninstall"),
 	}
 	command.AddCommand(a.installCommand(), a.uninstallCommand())
-	serverConfig, web := serverFlags(command), newHTTPFlags(command)
+	serverConfig, web := a.serverFlags(command), newHTTPFlags(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if err := web.check(command); err != nil {
 			return err
@@ -52,7 +52,7 @@ unless --root confines them. Over --http they reach no file without --root.`,
 }
 
 // serverFlags adds the flags that shape a server, and returns a function that reads them.
-func serverFlags(command *cobra.Command) func(confined bool) (mcp.Config, error) {
+func (a *app) serverFlags(command *cobra.Command) func(confined bool) (mcp.Config, error) {
 	var config mcp.Config
 	flags := command.Flags()
 	flags.SortFlags = false
@@ -70,11 +70,9 @@ func serverFlags(command *cobra.Command) func(confined bool) (mcp.Config, error)
 			}
 		}
 		config.Trust, err = trustSettings()
-		if err == nil {
+		if err == nil && config.Trust.Signers != "" {
 			// Each call loads these again. This only finds a mistake early.
-			lists := config.Trust
-			lists.Registry = false
-			_, err = lists.Load()
+			_, err = a.withWarnings(config.Trust).LoadSigners()
 		}
 		return config, err
 	}

@@ -55,7 +55,7 @@ func (a *app) installCommand() *cobra.Command {
 			"that cannot be parsed is left alone. Server flags given here go into the entry,\n"+
 			"which keeps those that it has. To drop one, uninstall first.")
 	command.Example = "  assay mcp install claude-desktop\n  assay mcp install cursor --root ~/papers --read-only"
-	serverConfig := serverFlags(command)
+	serverConfig := a.serverFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		client, path, err := settings.find(command, args[0])
 		if err != nil {

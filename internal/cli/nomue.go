@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/nomue"
+	"github.com/assay/assay/verify"
 )
 
 func (a *app) nomueCommand() *cobra.Command {
@@ -87,14 +87,14 @@ func (a *app) verifyRecord(input recordInput) error {
 	if input.format == "human" {
 		_ = a.stdout.Flush()
 		render.RecordSummary(a.stderr, result)
-		a.explain(check.ExplainRecord(input.data, result))
+		a.explain(verify.ExplainRecord(input.data, result))
 	}
 	a.exitCode = result.ExitCode()
 	return nil
 }
 
 // explain writes assay's findings to standard error, where a drop-in's output is not disturbed.
-func (a *app) explain(findings []check.Finding) {
+func (a *app) explain(findings []verify.Finding) {
 	if len(findings) > 0 {
 		_ = a.stdout.Flush()
 		fmt.Fprint(a.stderr, "\n", render.Explanation(findings, takesColour(os.Stderr)))

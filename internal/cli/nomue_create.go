@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/author/study"
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/nomue"
+	"github.com/assay/assay/verify"
 )
 
 type recordFlags struct {
@@ -112,7 +112,7 @@ func (a *app) createRecord(path string, f recordFlags, out *output) error {
 	if out.isFile() {
 		a.note("wrote %s, with the digest %s", out.path, result.Report.RecordReference.ContentDigest)
 	}
-	if findings := check.ExplainRecord(record, result); len(findings) > 0 {
+	if findings := verify.ExplainRecord(record, result); len(findings) > 0 {
 		a.note("warning: exact arithmetic disagrees with the figures that the protocol requires")
 		a.explain(findings)
 	}

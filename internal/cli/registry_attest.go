@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/npc"
+	"github.com/assay/assay/verify"
 )
 
 // claimFlags are the ways to name a claim, for attest and revoke alike.
@@ -37,7 +37,7 @@ func (f *claimFlags) takeFile(a *app, command *cobra.Command, mustPass bool) (ok
 	switch {
 	case err != nil:
 		return false, err
-	case mustPass && report.Gate != check.Pass:
+	case mustPass && report.Gate != verify.Pass:
 		a.refuse(report, "not attested, as it does not pass its checks")
 	case report.Claim() == "":
 		a.refuse(report, "no seal or digest covers its content, so no claim can be about it")

@@ -12,11 +12,12 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/term"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/internal/trust/sshkey"
 	"github.com/assay/assay/internal/trust/sshsig"
+	"github.com/assay/assay/verify"
 )
 
 func (a *app) signCommand() *cobra.Command {
@@ -40,7 +41,7 @@ To check the signatures: assay verify --signers ALLOWED_SIGNERS FILE`,
 		if *keyPath == "" || slices.Contains(paths, scan.Stdin) {
 			return usageError(command, "name the files by their paths, and an SSH key with --key")
 		}
-		key, err := sshsig.LoadKey(*keyPath, func() ([]byte, error) { return a.passphrase(*passphraseFile, *keyPath) })
+		key, err := sshkey.Load(*keyPath, func() ([]byte, error) { return a.passphrase(*passphraseFile, *keyPath) })
 		if err != nil {
 			return err
 		}
@@ -58,7 +59,7 @@ func (a *app) sign(command *cobra.Command, path string, key ssh.Signer, overwrit
 	if err != nil {
 		return err
 	}
-	if report.Gate != check.Pass {
+	if report.Gate != verify.Pass {
 		a.refuse(report, "not signed, as it does not pass its checks")
 		return nil
 	}
@@ -68,7 +69,7 @@ func (a *app) sign(command *cobra.Command, path string, key ssh.Signer, overwrit
 	} else if err == nil && !overwrite {
 		return fmt.Errorf("%s exists and is not a signature by this key; pass --overwrite to replace it", target)
 	}
-	signature, err := sshsig.Sign(data, key)
+	signature, err := sshsig.Sign(bytes.NewReader(data), key)
 	if err == nil {
 		err = writeFile(target, signature, overwrite)
 	}
@@ -76,7 +77,7 @@ func (a *app) sign(command *cobra.Command, path string, key ssh.Signer, overwrit
 		return err
 	}
 	fmt.Fprintf(a.stdout, "wrote %s, with the key %s\n", printable.Escape(target), ssh.FingerprintSHA256(key.PublicKey()))
-	if report.Restored != nil {
+	if report.Damage != nil {
 		a.note("%s has transport damage, and was signed as it is; repairing it will need a new signature", path)
 	}
 	return nil

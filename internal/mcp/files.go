@@ -10,12 +10,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/printable"
-	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 const (
@@ -47,12 +46,28 @@ func (s *Server) addFiles() {
 	})
 }
 
-// A reportPage is the assay.report/1 form, with as many files as fit.
-type reportPage struct {
-	Schema     string        `json:"schema"`
-	Files      []*check.File `json:"files"`
-	Summary    check.Summary `json:"summary"`
-	NextOffset int           `json:"next_offset,omitempty"`
+// policyOf reads the arguments of verify_file. It also returns what they left out in a
+// way that the caller may not have meant, since clients send empty optional arguments.
+func policyOf(args arguments) (policy verify.Policy, notAsked []string, err error) {
+	policy = verify.Policy{Strict: args.flag("strict"), Permits: args.text("permits"), ExpectHash: args.text("expect_hash")}
+	if args["expect_hash"].Exists() && policy.ExpectHash == "" {
+		notAsked = append(notAsked, "whether a file has an expected hash: expect_hash is empty, so no hash was checked")
+	}
+	switch {
+	case policy.Permits != "":
+		policy.AcceptConditions = args.flag("accept_conditions")
+	case args.flag("accept_conditions"):
+		notAsked = append(notAsked,
+			"what a file's terms allow: permits names no action, so accept_conditions had no effect")
+	case args["permits"].Exists():
+		notAsked = append(notAsked, "what a file's terms allow: permits is empty, so no action was checked")
+	}
+	if problem, invalid := errors.AsType[*verify.PolicyError](policy.Validate()); invalid {
+		argumentFor := map[string]string{"ExpectHash": "expect_hash"}
+		problem.Setting = argumentFor[problem.Setting]
+		return policy, nil, problem
+	}
+	return policy, notAsked, nil
 }
 
 func (s *Server) verifyFile(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
@@ -63,19 +78,14 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*sdk.CallToolR
 	if err := scan.CheckPatterns(args.texts("exclude")); err != nil {
 		return nil, fmt.Errorf("exclude: %w", err)
 	}
-	options := check.Options{
-		Files: s.Files, Stdin: bytes.NewReader(text), FileHashes: true,
-		Strict: args.flag("strict"), Permits: args.text("permits"), AcceptConditions: args.flag("accept_conditions"),
+	policy, notAsked, err := policyOf(args)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	if options.Trust, err = s.Trust.Load(); err != nil {
+	if err := s.Trust.Apply(&policy, s.Files); err != nil {
 		return nil, fmt.Errorf("the server's trust settings cannot be used, so nothing was checked: %w", err)
 	}
-	if args.text("expect_hash") != "" {
-		if options.ExpectHash, err = check.ParseHash(args.text("expect_hash")); err != nil {
-			return nil, fmt.Errorf("expect_hash: %w", err)
-		}
-	}
+	options := scan.Verifier{Files: s.Files, Stdin: bytes.NewReader(text), Policy: policy}
 	if path == "" {
 		path = scan.Stdin
 	} else {
@@ -83,13 +93,13 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*sdk.CallToolR
 	}
 
 	// Files that did not pass come first. Only those up to the page asked for are kept.
-	var failed, passed []*check.File
-	summary, err := options.Run(ctx, scan.Walk(ctx, s.Files, []string{path}, args.texts("exclude")), func(file *check.File) {
+	var failed, passed []*verify.Result
+	summary, err := options.Run(ctx, scan.Walk(ctx, s.Files, []string{path}, args.texts("exclude")), func(file *verify.Result) {
 		if file == nil {
 			return
 		}
 		list := &failed
-		if file.Gate == check.Pass {
+		if file.Gate == verify.Pass {
 			list = &passed
 		}
 		if len(*list) < offset+pageEntries {
@@ -103,37 +113,40 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*sdk.CallToolR
 	if offset > 0 && offset >= len(files) {
 		return nil, fmt.Errorf("offset %d is past the last of %d files", offset, len(files))
 	}
-	return reportResult(files[offset:min(offset+pageEntries, len(files))], offset, summary), nil
+	return reportResult(files[offset:min(offset+pageEntries, len(files))], offset, summary, notAsked), nil
 }
 
-func reportResult(files []*check.File, offset int, summary check.Summary) *sdk.CallToolResult {
-	var out strings.Builder
-	fmt.Fprintf(&out, "Gate: %s. %s\n\n", []check.Gate{check.Pass, check.Fail, check.Unchecked}[summary.ExitCode()], render.Counts(summary))
-	text, page := render.Text{Out: &out}, reportPage{Schema: check.Schema, Files: []*check.File{}, Summary: summary}
-	total, jsonSize := summary.Passed+summary.Failed+summary.Unchecked, 0
+func reportResult(files []*verify.Result, offset int, summary verify.Summary, notAsked []string) *sdk.CallToolResult {
+	var out, jsonOut strings.Builder
+	fmt.Fprintf(&out, "Gate: %s. %s\n\n", summary.Gate(), render.Counts(summary))
+	text, report := render.Text{Out: &out}, render.NewJSON(&jsonOut)
+	total, shown := summary.Reported(), offset
 	for _, file := range files {
 		if total > 1 {
-			file.Protocol = nil
+			file.Protocol = verify.Protocol{}
 		}
 		shorten(file)
-		if jsonSize += len(strictjson.Marshal(file, strictjson.Compact)); len(page.Files) > 0 && out.Len()+jsonSize > pageBytes {
+		if shown > offset && out.Len()+jsonOut.Len()+len(strictjson.Marshal(file, strictjson.Compact)) > pageBytes {
 			break
 		}
 		text.File(file)
-		page.Files = append(page.Files, file)
+		report.File(file)
+		shown++
 	}
-	if shown := offset + len(page.Files); shown < total {
-		page.NextOffset = shown
+	if shown < total {
+		report.Extra.NextOffset = shown
 		fmt.Fprintf(&out, "\n%s remain, any that did not pass first. For them, call again with offset %d.\n", printable.Count(total-shown, "more file"), shown)
 	}
-	text.Limits()
-	return textResult(out.String(), string(strictjson.MarshalForTerminal(page, strictjson.Compact)))
+	text.Limits(notAsked...)
+	report.Extra.NotAsked = notAsked
+	report.End(summary)
+	return textResult(out.String(), jsonOut.String())
 }
 
 // shorten cuts what a hostile file could make larger than a client accepts.
-func shorten(file *check.File) {
-	if verdict, ok := file.Protocol.(knobe.Verdict); ok {
-		file.Protocol = brief(verdict).Verdict
+func shorten(file *verify.Result) {
+	if verdict := file.Protocol.Verdict; verdict != nil {
+		*verdict = brief(*verdict).Verdict
 	}
 	file.Findings = render.Abridge(file.Findings)
 	for i, finding := range file.Findings {

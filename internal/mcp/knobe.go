@@ -10,11 +10,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 func knobeInput(more ...param) []param {
@@ -60,16 +60,16 @@ func (s *Server) verifyKnobe(ctx context.Context, args arguments) (*sdk.CallTool
 	if err != nil {
 		return nil, err
 	}
-	findings := check.ExplainKnobe(file)
+	findings := verify.ExplainKnobe(file)
 	return textResult(file.Verdict.String()+codesOf(findings), jsonText(brief(file.Verdict)), render.Explanation(findings, false)), nil
 }
 
 // codesOf names the findings for a first block, since some clients drop the later ones.
-func codesOf(findings []check.Finding) string {
+func codesOf(findings []verify.Finding) string {
 	var codes []string
 	for _, finding := range findings {
-		if finding.Severity != check.Note && !slices.Contains(codes, finding.Code) {
-			codes = append(codes, finding.Code)
+		if finding.Severity != verify.Note && !slices.Contains(codes, string(finding.Code)) {
+			codes = append(codes, string(finding.Code))
 		}
 	}
 	if codes == nil {

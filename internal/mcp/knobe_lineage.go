@@ -9,7 +9,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
@@ -42,7 +41,7 @@ func (s *Server) traceKnobes(ctx context.Context, args arguments) (*sdk.CallTool
 		return nil, errors.New("file_path must name a folder")
 	}
 	path := s.resolve(args.text("file_path"))
-	lineage, unread, err := check.Lineage(ctx, s.Files, scan.Walk(ctx, s.Files, []string{path}, nil))
+	lineage, unread, err := scan.Lineage(ctx, s.Files, scan.Walk(ctx, s.Files, []string{path}, nil))
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 const (
@@ -70,7 +70,7 @@ func (s *Server) readKnobe(ctx context.Context, args arguments) (*sdk.CallToolRe
 		return nil, err
 	}
 	preamble, content := file.Preamble(), reading{Verdict: brief(file.Verdict), Metadata: file.Metadata()}
-	if codes := codesOf(check.ExplainKnobe(file)); codes != "" {
+	if codes := codesOf(verify.ExplainKnobe(file)); codes != "" {
 		preamble += "\nverify_file explains what " + strings.TrimPrefix(codes, "; ")
 	}
 	if args.count("offset") > 0 {
@@ -114,5 +114,5 @@ func (s *Server) askKnobe(ctx context.Context, args arguments) (*sdk.CallToolRes
 		return nil, fmt.Errorf("the file has %d terms, too many to return, so treat the action as not permitted; `assay knobe permits` lists them", len(answer.Basis))
 	}
 	// The first block is one line, but has the reasons too, since some clients drop the second.
-	return textResult(render.Permission(answer, " | "), full, render.Explanation(check.ExplainKnobe(file), false)), nil
+	return textResult(render.Permission(answer, " | "), full, render.Explanation(verify.ExplainKnobe(file), false)), nil
 }

@@ -10,11 +10,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 func (s *Server) sealParams(contentType, privacyLevel string) []param {
@@ -111,7 +111,7 @@ func (s *Server) transformKnobe(ctx context.Context, args arguments) (*sdk.CallT
 			fix = "use the unaltered original, or set allow_altered if the user accepts this"
 		}
 		return nil, fmt.Errorf("%s: %s; %s\n%s", sources[refused.Index].field, refused.Problem, fix,
-			render.Explanation(check.ExplainKnobe(from.Originals[refused.Index]), false))
+			render.Explanation(verify.ExplainKnobe(from.Originals[refused.Index]), false))
 	}
 	return result, err
 }

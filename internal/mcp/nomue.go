@@ -9,11 +9,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/sys/version"
 	"github.com/assay/assay/nomue"
+	"github.com/assay/assay/verify"
 )
 
 const nomueMeta = "ai.licklider.nomue/"
@@ -60,7 +60,7 @@ func (s *Server) verifyRecord(ctx context.Context, args arguments) (*sdk.CallToo
 	artifact := verified.Artifact()
 	meta[nomueMeta+"verifier-exit-code"], meta[nomueMeta+"verifier-stdout-sha256"] = verified.ExitCode(), digestOf(artifact)
 
-	result := textResult(string(artifact), render.Explanation(check.ExplainRecord(data, verified), false))
+	result := textResult(string(artifact), render.Explanation(verify.ExplainRecord(data, verified), false))
 	result.StructuredContent, result.Meta = json.RawMessage(artifact), meta
 	return result, nil
 }

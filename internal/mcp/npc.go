@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/trust"
+	"github.com/assay/assay/internal/trust/answers"
 	"github.com/assay/assay/npc"
 )
 
@@ -101,5 +102,5 @@ func (l lookups) ask(ctx context.Context, question npc.Question, asked string) (
 	if err != nil {
 		return nil, err
 	}
-	return textResult(string(bytes.TrimSpace(trust.ResultJSON(answer, asked, strictjson.Indented)))), nil
+	return textResult(string(bytes.TrimSpace(answers.ResultJSON(answer, asked, strictjson.Indented)))), nil
 }

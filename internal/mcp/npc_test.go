@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/format/npcwire"
 	rt "github.com/assay/assay/internal/registry/registrytest"
+	"github.com/assay/assay/internal/trust"
 )
 
 func TestRegistryTools(t *testing.T) {
@@ -28,7 +28,7 @@ func TestRegistryTools(t *testing.T) {
 	c.refuses("verify_agent", args{"agent_id": 7}, "agent_id")
 	c.refuses("verify_credential", nil, "credential_id")
 
-	configured := connect(t, Config{Trust: check.TrustSettings{Keys: []ed25519.PublicKey{rt.PublicKey(r)}}})
+	configured := connect(t, Config{Trust: trust.Settings{Keys: []ed25519.PublicKey{rt.PublicKey(r)}}})
 	contains(t, configured.answers("verify_agent", args{"agent_id": "a-1"})[0], `"trust": "configured"`)
 	rt.Must(r.Rotate(t.Context(), npcwire.Responses, true))
 	c.refuses("verify_agent", args{"agent_id": "a-1"}, "assay pins add "+running.URL)

@@ -18,9 +18,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/sys/version"
+	"github.com/assay/assay/internal/trust"
 )
 
 const (
@@ -37,7 +37,7 @@ type Config struct {
 	// ReadOnly keeps every tool from writing files.
 	ReadOnly bool
 	// Trust is loaded for each call, so that revoking a key needs no restart.
-	Trust check.TrustSettings
+	Trust trust.Settings
 	// Log takes reports of assay's own failures.
 	Log io.Writer
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/testkit"
+	"github.com/assay/assay/verify"
 )
 
 func newServer(t testing.TB, config Config) *Server {
@@ -202,6 +203,31 @@ func TestVerifyFilePagesAFolderWithFailuresFirst(t *testing.T) {
 		t.Errorf("got %v", paths)
 	}
 	contains(t, c.answers("verify_file", args{"file_path": folder, "exclude": `["z.*"]`})[0], "Gate: pass")
+}
+
+type reportPage struct {
+	Files      []verify.Result
+	NextOffset int      `json:"next_offset"`
+	NotAsked   []string `json:"not_asked"`
+}
+
+func TestAnEmptyArgumentIsSaidToCheckNothing(t *testing.T) {
+	c := connect(t, Config{})
+	note := string(testkit.Example(t, "notes.knobe.md"))
+	for want, arguments := range map[string]args{
+		"no hash was checked":             {"text": note, "expect_hash": ""},
+		"no action was checked":           {"text": note, "permits": ""},
+		"accept_conditions had no effect": {"text": note, "accept_conditions": true},
+	} {
+		blocks := c.answers("verify_file", arguments)
+		contains(t, blocks[0], "Gate: pass", want)
+		contains(t, strings.Join(testkit.JSON[reportPage](t, []byte(blocks[1])).NotAsked, ""), want)
+	}
+	if plain := c.answers("verify_file", args{"text": note}); strings.Contains(plain[1], "not_asked") {
+		t.Errorf("no argument was empty: %s", plain[1])
+	}
+	wrong := args{"text": note, "expect_hash": strings.Repeat("0", 64)}
+	contains(t, c.answers("verify_file", wrong)[0], "Gate: fail", "unexpected_hash")
 }
 
 func TestRootConfinesEveryTool(t *testing.T) {

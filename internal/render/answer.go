@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -14,44 +13,69 @@ import (
 
 // Answer writes a registry's answer for a person. subject is as they gave it.
 func Answer(w io.Writer, subject string, answer *npc.Answer) {
-	mark := "NO"
-	switch answer.Standing {
-	case npc.InForce:
-		mark = "YES"
-	case npc.WithCaveats:
-		mark = "CAVEATS"
-	case npc.Unknown, npc.Inconclusive:
-		mark = "UNKNOWN"
-	}
-	fmt.Fprintf(w, "%s  %s %s: %s\n", mark, answer.Question.Kind, printable.Value(subject), answer.Summary())
+	fmt.Fprintf(w, "%s  %s %s: %s\n",
+		markOf(answer.Standing), answer.Question.Kind, printable.Value(subject), answer.Summary())
 	line := func(label, text string) { fmt.Fprintf(w, "  %-12s %s\n", label, text) }
-
-	record := strictjson.Parse(answer.Body, strictjson.Limits{}).Root()
-	if answer.Question.Kind == npc.Claim {
-		record = record.Get("attestation")
-	}
-	// Each is a member, then after a colon its label if that differs.
-	for _, shown := range []string{
-		"title", "name", "issuer", "creator", "holder_name:holder", "assessed_skills:skills", "description", "scope",
-		"findings_summary:findings", "notes", "provenance", "issued_at:issued", "tested_at:tested", "valid_from:valid from",
-	} {
-		member, label, _ := strings.Cut(shown, ":")
-		value := record.Get(member)
-		text := value.Text()
-		if value.Len() > 0 {
-			text = string(value.Raw())
-		}
-		if text != "" {
-			line(cmp.Or(label, member), printable.Escape(printable.Cut(text, 4000)))
-		}
+	for _, detail := range recordDetails(answer) {
+		line(detail.Name, printable.Escape(detail.Value))
 	}
 
-	proof := fmt.Sprintf("%s (%s)", answer.KeyID, strings.ReplaceAll(string(answer.Trust), "_", " "))
+	proof := fmt.Sprintf("%s (%s)", answer.KeyID, words(answer.Trust))
 	if answer.Bound {
 		proof += ", for this question at " + npcwire.FormatTime(answer.Time)
 	}
 	line("signed by", proof)
 	if answer.Standing != npc.Unknown {
-		line("record", "issuer's signature "+strings.ReplaceAll(string(answer.RecordSignature), "_", " "))
+		line("record", "issuer's signature "+words(answer.RecordSignature))
 	}
 }
+
+func markOf(standing npc.Standing) string {
+	switch standing {
+	case npc.InForce:
+		return "YES"
+	case npc.WithCaveats:
+		return "CAVEATS"
+	case npc.Unknown, npc.Inconclusive:
+		return "UNKNOWN"
+	}
+	return "NO"
+}
+
+// recordDetails returns the members of the answer's record that a person wants to see, unescaped.
+func recordDetails(answer *npc.Answer) []field {
+	record := strictjson.Parse(answer.Body, strictjson.Limits{}).Root()
+	if answer.Question.Kind == npc.Claim {
+		record = record.Get("attestation")
+	}
+	var details []field
+	for _, shown := range []struct{ member, label string }{
+		{"title", "title"},
+		{"name", "name"},
+		{"issuer", "issuer"},
+		{"creator", "creator"},
+		{"holder_name", "holder"},
+		{"assessed_skills", "skills"},
+		{"description", "description"},
+		{"scope", "scope"},
+		{"findings_summary", "findings"},
+		{"notes", "notes"},
+		{"provenance", "provenance"},
+		{"issued_at", "issued"},
+		{"tested_at", "tested"},
+		{"valid_from", "valid from"},
+	} {
+		value := record.Get(shown.member)
+		text := value.Text()
+		if value.Len() > 0 {
+			text = string(value.Raw()) // a list or an object is shown as JSON
+		}
+		if text != "" {
+			details = append(details, field{shown.label, printable.Cut(text, 4000)})
+		}
+	}
+	return details
+}
+
+// words turns a name such as first_use into words.
+func words[Name ~string](name Name) string { return strings.ReplaceAll(string(name), "_", " ") }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/assay/assay/internal/diagnose"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/stats/welch"
 	"github.com/assay/assay/internal/sys/printable"
@@ -55,12 +54,11 @@ type figureRow struct {
 	Differs, Inexact           bool
 }
 
-func newPlot(study *nomue.Record) *plot {
+func newPlot(study *nomue.Record, inexact []int) *plot {
 	p := &plot{Outcome: study.Outcome}
 	test, _ := welch.Test([2][]float64{study.Groups[0].Values, study.Groups[1].Values})
 	recomputed := test.Figures()
 	var declared welch.Figures
-	inexact := diagnose.Exactly(study).Differing // on tiny data, the protocol's tolerance passes anything
 	names := [...]string{"n", "Mean", "Variance", "n", "Mean", "Variance", "Difference", "Standard error", "95% interval, lower", "95% interval, upper", "t", "Degrees of freedom", "p"}
 	for i, quantity := range welch.Quantities {
 		if declared[i] = study.Declared[i].Value; quantity.Group >= 0 {

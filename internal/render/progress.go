@@ -29,14 +29,16 @@ const logInterval = 10 * time.Second
 
 // Step counts one item. Before it writes, it calls flush.
 func (p *Progress) Step(now time.Time, flush func()) {
-	if p.done++; now.Before(p.next) {
+	p.done++
+	if now.Before(p.next) {
 		return
 	}
 	flush()
 	line := fmt.Sprintf("checked %d of %d (%d%%)", p.done, p.total, 100*p.done/p.total)
 	if p.terminal {
 		fmt.Fprint(p.out, "\r"+line)
-		p.next, p.onScreen = now.Add(100*time.Millisecond), true
+		p.onScreen = true
+		p.next = now.Add(100 * time.Millisecond)
 	} else {
 		fmt.Fprintln(p.out, "assay: "+line)
 		p.next = now.Add(logInterval)

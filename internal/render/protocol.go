@@ -5,37 +5,40 @@ import (
 	"io"
 	"strings"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 	"github.com/assay/assay/nomue"
+	"github.com/assay/assay/verify"
 )
 
 // Explanation returns findings as the text that goes beside a protocol's own output.
-func Explanation(findings []check.Finding, colour bool) string {
+func Explanation(findings []verify.Finding, colour bool) string {
 	if len(findings) == 0 {
 		return ""
 	}
 	var out strings.Builder
 	out.WriteString("assay's findings, which are not part of the protocol's verdict:\n")
-	(&Text{Out: &out, Colour: colour}).Findings("  ", Abridge(findings))
+	text := Text{Out: &out, Colour: colour}
+	text.Findings("  ", Abridge(findings))
 	return out.String()
 }
 
 // Abridge keeps a long list of findings readable: past the first few, only new codes are listed.
-func Abridge(findings []check.Finding) []check.Finding {
+func Abridge(findings []verify.Finding) []verify.Finding {
 	const enough = 16
-	kept, last := make([]check.Finding, 0, len(findings)), map[string]int{}
-	omitted := map[string]int{}
+	kept := make([]verify.Finding, 0, len(findings))
+	lastKept := map[verify.Code]int{}
+	omitted := map[verify.Code]int{}
 	for _, finding := range findings {
-		if _, listed := last[finding.Code]; listed && len(kept) >= enough {
+		if _, listed := lastKept[finding.Code]; listed && len(kept) >= enough {
 			omitted[finding.Code]++
-		} else {
-			last[finding.Code], kept = len(kept), append(kept, finding)
+			continue
 		}
+		lastKept[finding.Code] = len(kept)
+		kept = append(kept, finding)
 	}
 	for code, count := range omitted {
-		kept[last[code]].Message += fmt.Sprintf(" (assay verify lists %d more with this code)", count)
+		kept[lastKept[code]].Message += fmt.Sprintf(" (assay verify lists %d more with this code)", count)
 	}
 	return kept
 }
@@ -53,9 +56,12 @@ func RecordSummary(out io.Writer, result *nomue.Result) {
 		}
 		fmt.Fprintln(out, line)
 	}
-	b := result.Report.GuaranteeBoundary
-	fmt.Fprintf(out, "scientific_validity: %s\ndeclaration_truth: %s\ndistributional_model_validity: %s\ncausal_interpretation: %s\nstandardized_effect_size: %s\n",
-		b.ScientificValidity, b.DeclarationTruth, b.DistributionalModelValidity, b.CausalInterpretation, b.StandardizedEffectSize)
+	boundary := result.Report.GuaranteeBoundary
+	fmt.Fprintln(out, "scientific_validity:", boundary.ScientificValidity)
+	fmt.Fprintln(out, "declaration_truth:", boundary.DeclarationTruth)
+	fmt.Fprintln(out, "distributional_model_validity:", boundary.DistributionalModelValidity)
+	fmt.Fprintln(out, "causal_interpretation:", boundary.CausalInterpretation)
+	fmt.Fprintln(out, "standardized_effect_size:", boundary.StandardizedEffectSize)
 }
 
 // KnobeReport writes the KNOBE protocol's plain report.
@@ -81,5 +87,6 @@ func KnobeReport(out io.Writer, file *knobe.File) {
 	for _, issue := range v.Issues {
 		fmt.Fprintf(out, "  - %s\n", issue)
 	}
-	fmt.Fprintln(out, "\nA matching seal shows integrity, not truth or authorship: anyone can edit a file and seal it again.")
+	fmt.Fprintln(out, "\nA matching seal shows integrity, not truth or authorship: "+
+		"anyone can edit a file and seal it again.")
 }

@@ -3,56 +3,42 @@
 package render
 
 import (
-	"bytes"
-	"io"
+	"fmt"
+	"slices"
 
-	"github.com/assay/assay/internal/check"
-	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/verify"
 )
 
 // A Writer takes a report one file at a time, so that a large run needs little memory.
-// Its output should be buffered, and the buffer keeps any write error.
+// It returns no errors: give it a buffered output, which keeps any write error for its owner.
 type Writer interface {
-	File(*check.File)
-	End(check.Summary)
+	File(*verify.Result)
+	End(verify.Summary)
 }
 
-// JSON returns a Writer of the assay.report/1 form, with one line for each file.
-func JSON(out io.Writer) Writer {
-	return &jsonWriter{list{out: out, opening: `{"schema":"` + check.Schema + `","files":[`}}
-}
-
-type jsonWriter struct{ files list }
-
-func (w *jsonWriter) File(file *check.File) { w.files.add(file) }
-
-func (w *jsonWriter) End(summary check.Summary) {
-	w.files.end(`],"summary":` + string(encode(summary)) + "}")
-}
-
-// A list streams the items of a JSON array.
-type list struct {
-	out     io.Writer
-	opening string
-	started bool
-}
-
-func (l *list) add(item any) {
-	lead := ",\n"
-	if !l.started {
-		lead, l.started = l.opening+"\n", true
+// Counts puts a summary in one sentence.
+func Counts(s verify.Summary) string {
+	text := fmt.Sprintf("%d passed, %d failed", s.Passed, s.Failed)
+	if s.Unchecked > 0 {
+		text += fmt.Sprintf(", %d could not be checked", s.Unchecked)
 	}
-	_, _ = io.WriteString(l.out, lead)
-	_, _ = l.out.Write(encode(item))
-}
-
-func (l *list) end(closing string) {
-	if !l.started {
-		_, _ = io.WriteString(l.out, l.opening)
+	if s.Skipped > 0 {
+		text += "; " + printable.Count(s.Skipped, "other file") + " skipped"
 	}
-	_, _ = io.WriteString(l.out, "\n"+closing+"\n")
+	if s.Reported() == 0 {
+		text += "; checking nothing is a failure"
+	}
+	return text + "."
 }
 
-func encode(value any) []byte {
-	return bytes.TrimSuffix(strictjson.MarshalForTerminal(value, strictjson.Compact), []byte("\n"))
+// outOfScope gathers, without repeats, the questions that a run's results leave unanswered.
+type outOfScope []string
+
+func (questions *outOfScope) add(result *verify.Result) {
+	for _, check := range result.Checks {
+		if check.OutOfScope && !slices.Contains(*questions, check.Summary) {
+			*questions = append(*questions, check.Summary)
+		}
+	}
 }

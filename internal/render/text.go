@@ -1,16 +1,16 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/verify"
 )
 
 // maxPathWidth keeps one long path from pushing every line's verdict off the screen.
@@ -22,16 +22,17 @@ type Text struct {
 	Colour bool
 
 	pathWidth int
-	scope     scope
+	limits    outOfScope
 }
 
 // Expect widens the path column for a file that may be reported.
 func (t *Text) Expect(path string) {
-	if w := displayWidth(printable.Escape(path)); w <= maxPathWidth {
-		t.pathWidth = max(t.pathWidth, w)
+	if cells := displayWidth(printable.Escape(path)); cells <= maxPathWidth {
+		t.pathWidth = max(t.pathWidth, cells)
 	}
 }
 
+// The terminal's codes for each style.
 const (
 	bold   = "1"
 	dim    = "2"
@@ -47,65 +48,65 @@ func (t *Text) paint(style, text string) string {
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func formatName(format check.Format) string {
-	switch format {
-	case check.Nomue:
-		return "Record"
-	case check.Knobe:
-		return "KNOBE"
-	case check.Answer:
-		return "Answer"
-	}
-	return "-"
-}
-
 // File writes one line, and any findings below it.
-func (t *Text) File(file *check.File) {
-	t.scope.add(file)
-	gate := t.paint(green, "pass")
-	switch file.Gate {
-	case check.Fail:
+func (t *Text) File(result *verify.Result) {
+	t.limits.add(result)
+	headline := printable.Escape(result.Headline)
+	var gate string
+	switch result.Gate {
+	case verify.Pass:
+		gate = t.paint(green, "pass")
+	case verify.Fail:
 		gate = t.paint(red, "FAIL")
-	case check.Unchecked:
+	default:
 		gate = t.paint(yellow, "????")
-	}
-	path, headline := printable.Escape(file.Path), printable.Escape(file.Headline)
-	if file.Gate == check.Unchecked {
 		headline = "unchecked: " + headline
 	}
-	fmt.Fprintf(t.Out, "%s  %s%*s  %-6s  %s\n", gate, path, max(t.pathWidth-displayWidth(path), 0), "", formatName(file.Format), headline)
-	t.Findings("      ", file.Findings)
+	path := printable.Escape(result.Path)
+	path += strings.Repeat(" ", max(t.pathWidth-displayWidth(path), 0))
+	fmt.Fprintf(t.Out, "%s  %s  %-6s  %s\n", gate, path, cmp.Or(result.Format.Title(), "-"), headline)
+	t.Findings("      ", result.Findings)
 }
 
-// Findings writes each finding with its place. A fix that a run of them share is given once.
-func (t *Text) Findings(indent string, findings []check.Finding) {
+// Findings writes each finding with its place. A fix that neighbours share is given once, after the last.
+func (t *Text) Findings(indent string, findings []verify.Finding) {
 	for i, finding := range findings {
-		style := map[check.Severity]string{check.Error: red, check.Warning: yellow, check.Note: dim}[finding.Severity]
-		place := ""
-		if at := finding.Place(); at != "" {
-			place = " at " + printable.Value(at)
+		heading := t.paint(styleOf(finding.Severity), string(finding.Severity)) + " " + t.paint(bold, string(finding.Code))
+		if place := finding.Place(); place != "" {
+			heading += " at " + printable.Value(place)
 		}
-		fmt.Fprintf(t.Out, "%s%s %s%s\n%s  %s\n", indent, t.paint(style, string(finding.Severity)), t.paint(bold, finding.Code), place,
-			indent, printable.Escape(finding.Message))
-		if i+1 == len(findings) || findings[i+1].Fix != finding.Fix {
-			label := "Fix:"
-			if finding.Severity == check.Note {
-				label = "Next:"
-			}
-			fmt.Fprintf(t.Out, "%s  %s %s\n", indent, t.paint(dim, label), printable.Escape(finding.Fix))
+		fmt.Fprintf(t.Out, "%s%s\n%s  %s\n", indent, heading, indent, printable.Escape(finding.Message))
+
+		if i+1 < len(findings) && findings[i+1].Fix == finding.Fix {
+			continue
 		}
+		label := "Fix:"
+		if finding.Severity == verify.Note {
+			label = "Next:"
+		}
+		fmt.Fprintf(t.Out, "%s  %s %s\n", indent, t.paint(dim, label), printable.Escape(finding.Fix))
 	}
+}
+
+func styleOf(severity verify.Severity) string {
+	switch severity {
+	case verify.Error:
+		return red
+	case verify.Warning:
+		return yellow
+	}
+	return dim
 }
 
 // End writes the counts, and what the run did not check.
-func (t *Text) End(summary check.Summary) {
+func (t *Text) End(summary verify.Summary) {
 	fmt.Fprintf(t.Out, "\n%s\n", t.paint(bold, Counts(summary)))
 	t.Limits()
 }
 
-// Limits writes what no verdict so far speaks to.
-func (t *Text) Limits() {
-	for i, limit := range t.scope.limits {
+// Limits writes the questions that the results so far leave unanswered, and then any others that it is given.
+func (t *Text) Limits(others ...string) {
+	for i, limit := range append(t.limits, others...) {
 		if i == 0 {
 			fmt.Fprintln(t.Out, "Not checked:")
 		}
@@ -113,42 +114,19 @@ func (t *Text) Limits() {
 	}
 }
 
-// Counts puts a summary in one sentence.
-func Counts(s check.Summary) string {
-	text := fmt.Sprintf("%d passed, %d failed", s.Passed, s.Failed)
-	if s.Unchecked > 0 {
-		text += fmt.Sprintf(", %d could not be checked", s.Unchecked)
-	}
-	if s.Skipped > 0 {
-		text += "; " + printable.Count(s.Skipped, "other file") + " skipped"
-	}
-	if s.Passed+s.Failed+s.Unchecked == 0 {
-		text += "; checking nothing is a failure"
-	}
-	return text + "."
-}
-
-// A scope gathers what no verdict of a run speaks to.
-type scope struct{ limits []string }
-
-func (s *scope) add(file *check.File) {
-	for _, c := range file.Checks {
-		if c.OutOfScope && !slices.Contains(s.limits, c.Summary) {
-			s.limits = append(s.limits, c.Summary)
-		}
-	}
-}
-
 // displayWidth counts terminal cells, closely enough to align a column.
 func displayWidth(text string) int {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+	isASCII := !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
+	if isASCII {
 		return len(text)
 	}
 	cells := 0
 	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		kind := width.LookupRune(r).Kind()
+		switch {
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
 			cells += 2
-		} else if !unicode.Is(unicode.Mn, r) {
+		case !unicode.Is(unicode.Mn, r): // a combining mark takes no cell of its own
 			cells++
 		}
 	}

@@ -3,86 +3,79 @@ package scan
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
-
-	"github.com/assay/assay/internal/sys/safefile"
 )
 
-// Each runs work on every item, on all cores, and hands the results to emit in
-// the items' order. It stops early, with the context's error, if that ends.
+// A batch is a run of items that one worker takes. Handing over small files one by one
+// would cost as much as checking them.
+type batch[Result any] struct {
+	items []Item
+	done  chan []Result
+}
+
+// Each runs work on every item, on all cores, and hands the results to emit in the items'
+// order. If the context ends, it starts no more work and returns the context's error.
 // work must not panic.
 func Each[Result any](ctx context.Context, items []Item, work func(Item) Result, emit func(Result)) error {
-	if len(items) == 1 {
+	if len(items) == 1 && ctx.Err() == nil {
 		emit(work(items[0]))
 		return ctx.Err()
 	}
-	type job struct {
-		items []Item
-		done  chan []Result
-	}
-	// Handing over small files one by one would cost as much as checking them.
 	workers := runtime.GOMAXPROCS(0)
-	size := min(len(items)/(16*workers)+1, 32)
-	jobs, inOrder := make(chan job, 4*workers), make(chan job, 4*workers)
+	// Each batch goes into both queues. Their length bounds how far the workers run ahead of emit.
+	toWork := make(chan batch[Result], 4*workers)
+	toEmit := make(chan batch[Result], 4*workers)
+
 	var running sync.WaitGroup
 	defer running.Wait()
+	// If emit panics, the other goroutines must still be able to finish.
+	defer drain(toEmit)
+
 	running.Go(func() {
-		defer close(jobs)
-		defer close(inOrder)
-		for start := 0; start < len(items) && ctx.Err() == nil; start += size {
-			next := job{items[start:min(start+size, len(items))], make(chan []Result, 1)}
-			inOrder <- next
-			jobs <- next
+		defer close(toWork)
+		defer close(toEmit)
+		batchSize := min(len(items)/(16*workers)+1, 32)
+		for some := range slices.Chunk(items, batchSize) {
+			if ctx.Err() != nil {
+				return
+			}
+			next := batch[Result]{items: some, done: make(chan []Result, 1)}
+			toEmit <- next
+			toWork <- next
 		}
 	})
 	for range workers {
 		running.Go(func() {
-			for j := range jobs {
-				results := make([]Result, 0, len(j.items))
-				for _, item := range j.items {
-					if ctx.Err() == nil {
-						results = append(results, work(item))
-					}
-				}
-				j.done <- results
+			for next := range toWork {
+				next.run(ctx, work)
 			}
 		})
 	}
-	defer func() {
-		for range inOrder { // lets the others finish if emit panics
-		}
-	}()
-	for j := range inOrder {
-		for _, result := range <-j.done {
-			emit(result)
+
+	for next := range toEmit {
+		for _, result := range <-next.done {
+			// After a cancellation some items have no result, so a later one would be out of place.
+			if ctx.Err() == nil {
+				emit(result)
+			}
 		}
 	}
 	return ctx.Err()
 }
 
-// maxInMemory bounds the large files that the whole process holds at once,
-// however many cores and callers it has.
-const maxInMemory, smallFile = 64 << 20, 256 << 10
-
-var inMemory = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(maxInMemory) })
-
-// Read is [safefile.FS.Read], waiting its turn if the file is large. The caller
-// must call release, even after an error, once it has finished with the content.
-func Read(ctx context.Context, files safefile.FS, path string, limit int64) (data []byte, release func(), err error) {
-	release = func() {}
-	file, size, err := files.Open(path)
-	if err != nil {
-		return nil, release, err
-	}
-	defer file.Close()
-	if weight := min(size, maxInMemory); size > smallFile && size <= limit {
-		if err := inMemory().Acquire(ctx, weight); err != nil {
-			return nil, release, err
+func (b batch[Result]) run(ctx context.Context, work func(Item) Result) {
+	results := make([]Result, 0, len(b.items))
+	for _, item := range b.items {
+		if ctx.Err() != nil {
+			break
 		}
-		release = func() { inMemory().Release(weight) }
+		results = append(results, work(item))
 	}
-	data, err = safefile.ReadSized(file, size, limit)
-	return data, release, safefile.Describe(path, err)
+	b.done <- results
+}
+
+func drain[T any](queue <-chan T) {
+	for range queue {
+	}
 }

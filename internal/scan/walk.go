@@ -82,8 +82,10 @@ type walker struct {
 	items   []Item
 }
 
+// folder lists a folder. within is its path inside the folder that was asked for.
 func (w *walker) folder(path, within string) {
-	entries, err := []fs.DirEntry(nil), w.ctx.Err()
+	var entries []fs.DirEntry
+	err := w.ctx.Err()
 	if err == nil {
 		entries, err = w.files.ReadDir(path)
 	}
@@ -91,7 +93,8 @@ func (w *walker) folder(path, within string) {
 		w.items = append(w.items, Item{path, Unlisted, err})
 	}
 	for _, entry := range entries {
-		child, childWithin := filepath.Join(path, entry.Name()), filepath.Join(within, entry.Name())
+		child := filepath.Join(path, entry.Name())
+		childWithin := filepath.Join(within, entry.Name())
 		switch {
 		case entry.Name() == ".git":
 		case w.excludes(child, childWithin):
@@ -99,6 +102,7 @@ func (w *walker) folder(path, within string) {
 		case entry.IsDir():
 			w.folder(child, childWithin)
 		case child == Stdin:
+			// A file that is really named "-" must not be taken for standard input.
 			w.items = append(w.items, Item{Path: "." + string(filepath.Separator) + child, Kind: Found})
 		default:
 			w.items = append(w.items, Item{Path: child, Kind: Found})

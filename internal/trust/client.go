@@ -40,18 +40,22 @@ type ClientOptions struct {
 // A Client asks the registry that the environment names. Its errors say what a user
 // of assay can do about them. It is safe for concurrent use.
 type Client struct {
-	client     *npc.Client
-	configured bool
+	client            *npc.Client
+	hasConfiguredKeys bool
 }
 
-// ConfiguredKeys parses the values of --trust-key or, if there are none, ASSAY_TRUST_KEYS.
-func ConfiguredKeys(flagValues []string) ([]ed25519.PublicKey, error) {
-	source := "--trust-key"
-	if len(flagValues) == 0 {
-		source, flagValues = KeysVariable, strings.Fields(strings.ReplaceAll(os.Getenv(KeysVariable), ",", " "))
+// ConfiguredKeys parses the keys that the user gave or, if there are none, those in the environment.
+// source is what an error calls the given ones.
+func ConfiguredKeys(source string, given []string) ([]ed25519.PublicKey, error) {
+	if len(given) > 0 {
+		return parseKeys(source, given)
 	}
+	return parseKeys(KeysVariable, strings.Fields(strings.ReplaceAll(os.Getenv(KeysVariable), ",", " ")))
+}
+
+func parseKeys(source string, texts []string) ([]ed25519.PublicKey, error) {
 	var keys []ed25519.PublicKey
-	for _, text := range flagValues {
+	for _, text := range texts {
 		key, err := ParseKey(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", source, err)
@@ -66,14 +70,15 @@ func ConfiguredKeys(flagValues []string) ([]ed25519.PublicKey, error) {
 func ParseKey(text string) (ed25519.PublicKey, error) {
 	key, err := npcwire.ParsePublicKey(strings.TrimSpace(text))
 	if err != nil {
-		return nil, fmt.Errorf("%w; the registry's operator gets it from: assay registry key list", err)
+		return nil, fmt.Errorf("%w; %s", err, whereToGetAKey)
 	}
 	return key, nil
 }
 
 // RegistryURL returns the normal form of url or, if that is empty, of the environment's.
 func RegistryURL(url string) (string, error) {
-	base, err := npcwire.ParseURL(cmp.Or(url, strings.TrimSpace(os.Getenv(URLVariable)), "http://"+npcwire.DefaultAddress))
+	fromEnvironment := strings.TrimSpace(os.Getenv(URLVariable))
+	base, err := npcwire.ParseURL(cmp.Or(url, fromEnvironment, "http://"+npcwire.DefaultAddress))
 	switch {
 	case err == nil:
 		return base.String(), nil
@@ -98,8 +103,7 @@ func NewClient(options ClientOptions) (*Client, error) {
 		OnWait:         options.OnWait,
 	}
 	if config.APIKey == "" {
-		return nil, fmt.Errorf("%s is not set; set it to an API key from the operator of %s, or try one of your own with: assay registry serve --demo",
-			APIKeyVariable, url)
+		return nil, errNoAPIKey(url)
 	}
 	if options.Patient {
 		config.MaxWait = maxWait
@@ -109,18 +113,19 @@ func NewClient(options ClientOptions) (*Client, error) {
 		if err != nil {
 			return nil, err
 		}
-		if config.Pins = pins; !options.MayPin {
+		config.Pins = pins
+		if !options.MayPin {
 			config.Pins = readOnlyPins{pins}
 		}
 	}
 	client, err := npc.NewClient(config)
 	if errors.Is(err, npc.ErrPlainHTTP) {
-		return nil, fmt.Errorf("%s: %w, since it would expose the API key; use https://, or set %s=1 on a network that you trust",
-			URLVariable, err, PlainHTTPVariable)
-	} else if err != nil {
+		return nil, errPlainHTTP(err)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", APIKeyVariable, err)
 	}
-	return &Client{client, len(options.Keys) > 0}, nil
+	return &Client{client: client, hasConfiguredKeys: len(options.Keys) > 0}, nil
 }
 
 // URL returns the registry's base address.
@@ -135,31 +140,20 @@ func (c *Client) Ask(ctx context.Context, question npc.Question) (*npc.Answer, e
 	return answer, err
 }
 
-func (c *Client) fix(err error) string {
-	if errors.Is(err, npc.ErrUnreachable) {
-		return "check " + URLVariable + ", or start a registry with: assay registry serve"
+// StopsRun reports whether an error from [Client.Ask] is one that every later question
+// would meet too, perhaps after a long wait. Any other error concerns only its own subject.
+func StopsRun(err error) bool {
+	if err == nil || errors.Is(err, npc.ErrWithheld) {
+		return false
 	}
-	if _, ok := errors.AsType[*npc.UntrustedKeyError](err); ok {
-		const confirm = "get the current key from the registry's operator by another channel, then "
-		if c.configured {
-			return confirm + "give it with --trust-key"
-		}
-		return confirm + "approve it with: assay pins add " + c.URL() + " KEY"
+	refusal, isRefusal := errors.AsType[*npc.StatusError](err)
+	if !isRefusal {
+		return true
 	}
-	refusal, ok := errors.AsType[*npc.StatusError](err)
-	switch {
-	case !ok:
-		return ""
-	case refusal.Status == http.StatusUnauthorized:
-		return "the key in " + APIKeyVariable + " is unknown there, or revoked; ask the operator for another"
-	case refusal.Status == http.StatusForbidden:
-		return "the key in " + APIKeyVariable + " lacks the role for this; ask the operator for another"
-	case refusal.Status == http.StatusTooManyRequests:
-		return fmt.Sprintf("the rate limit is used up, so try again in %.0f seconds", refusal.RetryAfter.Seconds())
-	case refusal.Status/100 == 3:
-		return "redirects are never followed, so set " + URLVariable + " to the registry's final address"
-	case refusal.Status/100 == 5:
-		return "this says nothing about the subject, so try again later"
+	switch refusal.Status {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests:
+		return true
 	}
-	return "check that " + URLVariable + " is a registry's address"
+	// Below 400 it is a redirect, or something else that no registry sends.
+	return refusal.Status < http.StatusBadRequest
 }

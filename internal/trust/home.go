@@ -1,5 +1,6 @@
-// Package trust keeps what a user has decided to believe: the key pinned for each
-// registry, and answers saved to be checked again later.
+// Package trust keeps what a user has decided to believe: whose signatures count, which
+// registry to ask, and the key that is pinned for each. It reads those from files and
+// from the environment, and gives them to the package verify as its trust checks.
 package trust
 
 import (

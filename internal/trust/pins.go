@@ -13,13 +13,20 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/format/versioned"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/npc"
 )
 
-const (
-	pinsFormat  = "assay.pins"
-	maxPinsSize = 16 << 20
+var pinsFormat = versioned.Format{Name: "assay.pins", Newest: 1}
+
+const maxPinsSize = 16 << 20
+
+// The reasons why the pins are left as they are.
+var (
+	ErrRetiredKey     = errors.New("that key is a retired key")
+	ErrNotPinned      = errors.New("nothing is pinned")
+	ErrPinsUnwritable = errors.New("cannot store the pin")
 )
 
 // A PinFile is an [npc.PinStore] that any number of processes can share.
@@ -29,6 +36,15 @@ type PinFile struct{ Path string }
 func DefaultPins() (PinFile, error) {
 	home, err := Home()
 	return PinFile{filepath.Join(home, "pins.json")}, err
+}
+
+// defaultPinOf returns the user's pin for a registry.
+func defaultPinOf(url string) (npc.Pin, error) {
+	pins, err := DefaultPins()
+	if err != nil {
+		return npc.Pin{}, err
+	}
+	return pins.Load(url)
 }
 
 type storedPins struct {
@@ -54,14 +70,17 @@ func (f PinFile) All() (map[string]npc.Pin, error) {
 	data, err := safefile.Read(f.Path, maxPinsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return map[string]npc.Pin{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	pins, err := decodePins(data)
-	if errors.Is(err, ErrNewerFormat) {
+	if errors.Is(err, versioned.ErrNewer) {
 		return nil, fmt.Errorf("%s: %w", f.Path, err)
-	} else if err != nil {
-		return nil, fmt.Errorf("the pin file %s is damaged (%w); restore it, or move it away and confirm each registry's key again", f.Path, err)
+	}
+	if err != nil {
+		const fix = "restore it, or move it away and confirm each registry's key again"
+		return nil, fmt.Errorf("the pin file %s is damaged (%w); %s", f.Path, err, fix)
 	}
 	return pins, nil
 }
@@ -80,12 +99,12 @@ func (f PinFile) Update(url string, change func(npc.Pin) (npc.Pin, error)) error
 	})
 }
 
-// Approve makes key the registry's current key. The key that it replaces is retired,
-// and if that one was stolen, disowned too.
+// Approve makes key the registry's current key. The key that it replaces is retired.
+// If that one was stolen it is disowned too, so that no answer signed by it counts.
 func (f PinFile) Approve(url string, key ed25519.PublicKey, stolen bool) error {
 	return f.Update(url, func(pin npc.Pin) (npc.Pin, error) {
 		if slices.ContainsFunc(pin.Retired, func(old npc.PinnedKey) bool { return old.Public.Equal(key) }) {
-			return pin, fmt.Errorf("that key is a retired key of %s; to trust it again, first run: assay pins forget %[1]s", url)
+			return pin, fmt.Errorf("%w of %s", ErrRetiredKey, url)
 		}
 		if pin.Current.Public.Equal(key) {
 			return pin, nil
@@ -104,7 +123,7 @@ func (f PinFile) Approve(url string, key ed25519.PublicKey, stolen bool) error {
 func (f PinFile) Forget(url string) error {
 	return f.edit(func(pins map[string]npc.Pin) error {
 		if _, pinned := pins[url]; !pinned {
-			return fmt.Errorf("nothing is pinned for %s; see: assay pins list", url)
+			return fmt.Errorf("%w for %s", ErrNotPinned, url)
 		}
 		delete(pins, url)
 		return nil
@@ -113,9 +132,7 @@ func (f PinFile) Forget(url string) error {
 
 // edit rewrites the file under a lock. Readers need none, since the write is atomic.
 func (f PinFile) edit(change func(map[string]npc.Pin) error) error {
-	unwritable := func(err error) error {
-		return fmt.Errorf("cannot store the pin (%w); set ASSAY_HOME to a writable folder, or use --trust-key", err)
-	}
+	unwritable := func(cause error) error { return fmt.Errorf("%w (%w)", ErrPinsUnwritable, cause) }
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
 		return unwritable(err)
 	}
@@ -131,7 +148,8 @@ func (f PinFile) edit(change func(map[string]npc.Pin) error) error {
 	if err := change(pins); err != nil {
 		return err
 	}
-	if err := safefile.Write(f.Path, EncodePins(pins), safefile.WriteOptions{Overwrite: true, Private: true}); err != nil {
+	options := safefile.WriteOptions{Overwrite: true, Private: true}
+	if err := safefile.Write(f.Path, EncodePins(pins), options); err != nil {
 		return unwritable(err)
 	}
 	return nil
@@ -139,7 +157,7 @@ func (f PinFile) edit(change func(map[string]npc.Pin) error) error {
 
 // EncodePins returns pins in the format of the file.
 func EncodePins(pins map[string]npc.Pin) []byte {
-	file := storedPins{pinsFormat + "/1", map[string]storedPin{}}
+	file := storedPins{pinsFormat.Schema(1), map[string]storedPin{}}
 	for url, pin := range pins {
 		stored := storedPin{Current: storedKey(pin.Current), Binds: pin.Binds}
 		for _, key := range pin.Retired {
@@ -152,7 +170,7 @@ func EncodePins(pins map[string]npc.Pin) []byte {
 
 func decodePins(data []byte) (map[string]npc.Pin, error) {
 	var file storedPins
-	if err := decodeVersioned(data, pinsFormat, &file); err != nil {
+	if err := pinsFormat.Decode(data, &file); err != nil {
 		return nil, err
 	}
 	if file.Registries == nil {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/assay/assay/internal/check"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 func TestEachHasItsListedVerdict(t *testing.T) {
@@ -17,8 +17,8 @@ func TestEachHasItsListedVerdict(t *testing.T) {
 			t.Errorf("%s: got %v with %v", f.Name, v, v.IssueCodes)
 		}
 		var findings []string
-		for _, finding := range new(check.Options).Bytes(t.Context(), f.Name, f.Content()).Findings {
-			findings = append(findings, finding.Code)
+		for _, finding := range verify.Bytes(t.Context(), f.Name, f.Content(), verify.Policy{OmitSHA256: true}).Findings {
+			findings = append(findings, string(finding.Code))
 		}
 		if !slices.Equal(findings, f.Findings) {
 			t.Errorf("%s: got the findings %v, want %v", f.Name, findings, f.Findings)

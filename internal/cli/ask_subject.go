@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/trust"
+	"github.com/assay/assay/internal/trust/answers"
+	"github.com/assay/assay/npc"
+)
+
+// askOne asks about a subject and prints the outcome. It returns an error only to end the run at once.
+func (s *asker) askOne(ctx context.Context, subject string) error {
+	if s.stoppedBy != nil {
+		s.writeErrorLine(subject, s.stoppedBy)
+		return nil
+	}
+	question, err := s.question(subject)
+	if err != nil {
+		s.unchecked(subject, err)
+		return nil
+	}
+	answer, err := s.client.Ask(ctx, question)
+	switch {
+	case err == nil:
+		return s.report(subject, answer)
+	case !trust.StopsRun(err):
+		s.unchecked(subject, err)
+	case s.asJSON && ctx.Err() == nil:
+		s.stoppedBy = err
+		s.writeErrorLine(subject, err)
+	default:
+		return err
+	}
+	return nil
+}
+
+func (s *asker) asksByText() bool { return s.kind == npc.Claim && !s.byHash }
+
+func (s *asker) question(subject string) (npc.Question, error) {
+	question := npc.Question{Kind: s.kind, Subject: subject}
+	if s.kind != npc.Claim {
+		return question, npcwire.CheckID(subject)
+	}
+	_, notAHash := npcwire.ParseClaimHash(subject)
+	if s.byHash {
+		return question, notAHash
+	}
+	if notAHash == nil {
+		s.note("the claim is taken as text; if it is a hash, add --hash")
+	}
+	return npc.ClaimQuestion(subject)
+}
+
+func (s *asker) report(subject string, answer *npc.Answer) error {
+	if answer.Standing != npc.InForce {
+		s.exitCode = max(s.exitCode, exitDoesNotHold)
+	}
+	if s.asJSON {
+		_, _ = s.stdout.Write(answers.ResultJSON(answer, subject, strictjson.Compact))
+	} else {
+		render.Answer(s.stdout, subject, answer)
+	}
+	if answer.Trust == npc.FirstUse {
+		s.note("pinned the key of %s on first use; compare it with the operator's: assay pins list", s.client.URL())
+	}
+	if s.save != "" {
+		return s.saveAnswer(subject, answer)
+	}
+	return s.stdout.Flush()
+}
+
+func (s *asker) saveAnswer(subject string, answer *npc.Answer) error {
+	claimText := ""
+	if s.asksByText() {
+		claimText = subject
+	}
+	err := trust.SaveAnswer(s.save, answers.Encode(s.client.URL(), answer, claimText))
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("--save: %s exists and is not a saved answer; choose another name", s.save)
+	}
+	return err
+}
+
+// unchecked reports a subject that has no answer. With --json it still gets its line.
+func (s *asker) unchecked(subject string, cause error) {
+	s.exitCode = exitUnchecked
+	if s.asJSON {
+		s.writeErrorLine(subject, cause)
+	}
+	s.note("%s %s: not checked: %v", s.kind, printable.Cut(subject, 80), cause)
+}
+
+func (s *asker) writeErrorLine(subject string, cause error) {
+	line := struct {
+		Kind    npc.Kind `json:"subject_kind"`
+		Subject string   `json:"subject_id"`
+		Error   string   `json:"error"`
+	}{s.kind, subject, cause.Error()}
+	_, _ = s.stdout.Write(strictjson.MarshalForTerminal(line, strictjson.Compact))
+	_ = s.stdout.Flush() // an error stays in the writer, for Main
+}

@@ -1,0 +1,58 @@
+package trust
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/assay/assay/npc"
+)
+
+// This file holds the advice that goes with the client's errors. Elsewhere a front end adds
+// such advice. Here it is the same for both, since the MCP server takes the same flags and
+// variables as the commands do, and it also has to reach the findings in a report.
+
+const whereToGetAKey = "the registry's operator gets it from: assay registry key list"
+
+func errNoAPIKey(url string) error {
+	return fmt.Errorf("%s is not set; set it to an API key from the operator of %s, "+
+		"or try one of your own with: assay registry serve --demo", APIKeyVariable, url)
+}
+
+func errPlainHTTP(cause error) error {
+	return fmt.Errorf("%s: %w, since it would expose the API key; use https://, or set %s=1 on a network that you trust",
+		URLVariable, cause, PlainHTTPVariable)
+}
+
+// fix says what a user can do about an error from the registry, or returns "".
+func (c *Client) fix(err error) string {
+	if errors.Is(err, npc.ErrUnreachable) {
+		return "check " + URLVariable + ", or start a registry with: assay registry serve"
+	}
+	if errors.Is(err, ErrPinsUnwritable) {
+		return "set ASSAY_HOME to a writable folder, or use --trust-key"
+	}
+	if _, ok := errors.AsType[*npc.UntrustedKeyError](err); ok {
+		const confirm = "get the current key from the registry's operator by another channel, then "
+		if c.hasConfiguredKeys {
+			return confirm + "give it with --trust-key"
+		}
+		return confirm + "approve it with: assay pins add " + c.URL() + " KEY"
+	}
+	refusal, ok := errors.AsType[*npc.StatusError](err)
+	switch {
+	case !ok:
+		return ""
+	case refusal.Status == http.StatusUnauthorized:
+		return "the key in " + APIKeyVariable + " is unknown there, or revoked; ask the operator for another"
+	case refusal.Status == http.StatusForbidden:
+		return "the key in " + APIKeyVariable + " lacks the role for this; ask the operator for another"
+	case refusal.Status == http.StatusTooManyRequests:
+		return fmt.Sprintf("the rate limit is used up, so try again in %.0f seconds", refusal.RetryAfter.Seconds())
+	case refusal.Status/100 == 3:
+		return "redirects are never followed, so set " + URLVariable + " to the registry's final address"
+	case refusal.Status/100 == 5:
+		return "this says nothing about the subject, so try again later"
+	}
+	return "check that " + URLVariable + " is a registry's address"
+}

@@ -1,0 +1,50 @@
+package trust
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/assay/assay/internal/trust/answers"
+	"github.com/assay/assay/npc"
+	"github.com/assay/assay/verify"
+)
+
+// An Asker puts questions to one registry. [*Client] and [*npc.Client] are Askers.
+type Asker interface {
+	URL() string
+	Ask(context.Context, npc.Question) (*npc.Answer, error)
+}
+
+// Registry asks a registry about files. It is a [verify.Registry].
+type Registry struct{ Asker Asker }
+
+// AskClaim implements [verify.Registry].
+func (r Registry) AskClaim(ctx context.Context, claim string) (verify.Statement, error) {
+	question, err := npc.ClaimQuestion(claim)
+	if err != nil {
+		return verify.Statement{}, err
+	}
+	answer, err := r.Asker.Ask(ctx, question)
+	if err != nil {
+		return verify.Statement{}, err
+	}
+	return answers.Statement(r.Asker.URL(), answer), nil
+}
+
+// A run is an [Asker] for one pass over many files. After an error that [StopsRun], it
+// repeats that error instead of waiting for the registry once for each file.
+type run struct {
+	*Client
+	stoppedBy atomic.Pointer[error]
+}
+
+func (r *run) Ask(ctx context.Context, question npc.Question) (*npc.Answer, error) {
+	if err := r.stoppedBy.Load(); err != nil {
+		return nil, *err
+	}
+	answer, err := r.Client.Ask(ctx, question)
+	if StopsRun(err) {
+		r.stoppedBy.Store(&err)
+	}
+	return answer, err
+}

@@ -1,0 +1,100 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/format/frontmatter"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/restore"
+	"github.com/assay/assay/knobe"
+)
+
+// compareFrontmatter compares what a reader sees at the top of a KNOBE with what is sealed.
+// Nothing seals the frontmatter, so this is where a file can show terms that it does not have.
+func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
+	entries, problem := frontmatter.Visible(text)
+	if problem != nil {
+		e.addFindingAt(problem.Line, CodeFrontmatterMalformed, problem.Message,
+			"Keep one key: value line for each key. Nothing here is sealed, so do not take it for the author's.")
+	}
+
+	fields := sealedFields{file: file, known: map[string]sealedField{}}
+	var differences findingPile
+	for entry := range entries {
+		key, isTerm := termNamed(entry.Key)
+		sealed := fields.lookUp(key, isTerm)
+		switch {
+		case key == "spec_version": // the protocol compares this one itself
+		case sealed.exists && shows(entry, sealed.value):
+		case isTerm:
+			differences.add(entry.Line, CodeFrontmatterContradictsSeal, describeDifference(key, entry, sealed), goByTheSeal)
+		case sealed.exists:
+			differences.add(entry.Line, CodeFrontmatterDiffers, describeDifference(key, entry, sealed), goByTheSeal)
+		}
+	}
+	e.addPile(&differences)
+}
+
+const goByTheSeal = "Go by the seal, and correct the frontmatter to match it."
+
+func describeDifference(key string, entry frontmatter.Entry, sealed sealedField) string {
+	says := "has none"
+	if sealed.exists {
+		says = fmt.Sprintf("says %.120q", sealed.value)
+	}
+	visible := cmp.Or(entry.Value, entry.Written)
+	return fmt.Sprintf("the frontmatter shows %s %.120q, but the seal %s", key, visible, says)
+}
+
+type sealedField struct {
+	value  string
+	exists bool
+}
+
+// sealedFields remembers the fields that it has looked up, because each look-up scans the payload.
+type sealedFields struct {
+	file  *knobe.File
+	known map[string]sealedField
+}
+
+// maxOtherKeys bounds the look-ups of keys that are not terms. A difference in one of those is only a note.
+const maxOtherKeys = 100
+
+func (s sealedFields) lookUp(key string, isTerm bool) sealedField {
+	field, known := s.known[key]
+	if !known && (isTerm || len(s.known) < maxOtherKeys) {
+		field.value, field.exists = s.file.Field(key)
+		s.known[key] = field
+	}
+	return field
+}
+
+// termNamed returns the term of use that a reader would take a key for, or else the key itself.
+func termNamed(key string) (name string, isTerm bool) {
+	for _, spellings := range [][]string{{"license", "licence"}, {"privacy_level"}, {"quarantine_status"}} {
+		if frontmatter.ReadsAs(key, spellings...) {
+			return spellings[0], true
+		}
+	}
+	return key, false
+}
+
+// shows reports whether a frontmatter entry gives the sealed value.
+func shows(entry frontmatter.Entry, sealed string) bool {
+	if readsTheSame(entry.Value, sealed) {
+		return true
+	}
+	// The protocol's own tools write values without quotes. YAML cuts such a value short
+	// at " #", but a person sees all of it, so it is right as written.
+	return strings.Contains(entry.Written, entry.Value) && readsTheSame(entry.Written, sealed)
+}
+
+// readsTheSame ignores the differences that re-saving a file makes: spacing, Unicode form and mojibake.
+func readsTheSame(visible, sealed string) bool {
+	return visible == sealed ||
+		slices.Equal(strings.Fields(nfc.String(visible)), strings.Fields(sealed)) ||
+		string(restore.FromMojibake([]byte(visible))) == sealed
+}

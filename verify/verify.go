@@ -1,0 +1,111 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/nomue"
+)
+
+// MaxSize is the size of the largest file whose content is examined.
+const MaxSize = knobe.MaxSize
+
+// Bytes checks a file's content against a policy.
+//
+// The name helps to tell the format, is passed to the [SignatureChecker], and becomes
+// [Result.Path]. Use "-" for text that has none. The context bounds the trust checks.
+// The result's [Content] refers to data, so do not change data while you use it.
+func Bytes(ctx context.Context, name string, data []byte, policy Policy) *Result {
+	return examine(name, policy, func(e *examination) {
+		if len(data) > MaxSize {
+			e.refuseOversized(data[:headSize], int64(len(data)))
+			return
+		}
+		e.examineContent(ctx, data)
+	})
+}
+
+// Oversized is [Bytes] for a file that is larger than [MaxSize], and so need not be read
+// whole. It takes the file's first 64 KiB and its size.
+func Oversized(name string, head []byte, size int64, policy Policy) *Result {
+	return examine(name, policy, func(e *examination) { e.refuseOversized(head, size) })
+}
+
+// ExplainRecord returns the findings for data that [nomue.Verify] has already judged.
+// Unlike [Bytes], it takes the data for a Record whatever it looks like.
+func ExplainRecord(data []byte, result *nomue.Result) []Finding {
+	return examine("", Policy{}, func(e *examination) {
+		e.data = data
+		e.examineRecord(result)
+	}).Findings
+}
+
+// ExplainKnobe returns the findings for a file that [knobe.Verify] has already judged.
+func ExplainKnobe(file *knobe.File) []Finding {
+	return examine("", Policy{}, func(e *examination) {
+		// A file that could not be read has a verdict, but no bytes to explain.
+		if file.Bytes() != nil {
+			e.examineKnobe(file)
+		}
+	}).Findings
+}
+
+// examine runs some checks under a valid policy, and decides the gate.
+func examine(name string, policy Policy, checks func(*examination)) (result *Result) {
+	defer func() {
+		// A bug that one file meets must not end a run over thousands, or a server.
+		if cause := recover(); cause != nil {
+			e := newExamination(name, policy)
+			e.addFinding(CodeInternalError, fmt.Sprint("assay failed on this file: ", cause),
+				"Report this to assay's maintainers, with the file.")
+			result = e.finish()
+		}
+	}()
+	e := newExamination(name, policy)
+	if err := policy.Validate(); err != nil {
+		e.addFinding(CodeInvalidPolicy, err.Error(), "Correct the policy. This says nothing about the file.")
+		return e.finish()
+	}
+	checks(e)
+	return e.finish()
+}
+
+func (e *examination) examineContent(ctx context.Context, data []byte) {
+	e.data = data
+	e.Content.Bytes = data
+	if kind := detectKind(e.Path, data); kind != nil {
+		e.Format = kind.format
+		kind.check(ctx, e)
+	} else {
+		e.reportUnrecognized()
+	}
+	if !e.policy.OmitSHA256 {
+		e.SHA256 = e.fileHash()
+	}
+}
+
+// checkOrigin asks which version a sealed file is, and who stands behind it.
+func (e *examination) checkOrigin(ctx context.Context) {
+	e.checkExpectedHash()
+	e.checkSignature()
+	e.checkRegistry(ctx)
+}
+
+// headSize is how much of an oversized file is looked at, to tell what it is.
+const headSize = 64 << 10
+
+func (e *examination) refuseOversized(head []byte, size int64) {
+	kind := detectKind(e.Path, head)
+	if kind == nil {
+		e.addFinding(CodeUnrecognizedFormat, overTheLimit()+", and does not start like a nomue Record or a KNOBE",
+			"Check the path, or name it with --exclude.")
+		return
+	}
+	e.Format = kind.format
+	kind.overLimit(e, head, size)
+}
+
+func overTheLimit() string {
+	return fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)
+}
