@@ -2,7 +2,6 @@ package strictjson
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 )
@@ -29,7 +28,10 @@ func (d *Document) appendMembers(dst []member, index int) []member {
 // sortMembers sorts by name. Equal names keep their order in the source.
 func sortMembers(members []member, compare func(a, b []byte) int) {
 	slices.SortFunc(members, func(a, b member) int {
-		return cmp.Or(compare(a.name, b.name), a.index-b.index)
+		if order := compare(a.name, b.name); order != 0 {
+			return order
+		}
+		return a.index - b.index
 	})
 }
 

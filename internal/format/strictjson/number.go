@@ -22,7 +22,10 @@ func (p *parser) scanNumber(start int) int {
 		firstDigit++
 	}
 	integerEnd := skipInteger(src, firstDigit)
-	fractionEnd := skipFraction(src, integerEnd)
+	fractionEnd := integerEnd
+	if byteAt(src, integerEnd) == '.' && isDigit(src, integerEnd+1) {
+		fractionEnd = skipDigits(src, integerEnd+1)
+	}
 	end := fractionEnd
 	if letter := byteAt(src, end); letter == 'e' || letter == 'E' {
 		end = skipExponent(src, end)
@@ -55,14 +58,6 @@ func skipInteger(src []byte, at int) int {
 	return skipDigits(src, at+1)
 }
 
-// skipFraction skips a point and its digits, if both are there.
-func skipFraction(src []byte, at int) int {
-	if byteAt(src, at) == '.' && isDigit(src, at+1) {
-		return skipDigits(src, at+1)
-	}
-	return at
-}
-
 // skipExponent starts at the letter of an exponent, and skips the exponent if it has digits.
 func skipExponent(src []byte, at int) int {
 	digits := at + 1
@@ -83,7 +78,7 @@ func skipDigits(src []byte, at int) int {
 }
 
 // isDigit needs one comparison, because a byte below '0' wraps round to a large one.
-func isDigit(src []byte, at int) bool { return at < len(src) && src[at]-'0' <= 9 }
+func isDigit(src []byte, at int) bool { return isInside(src, at) && src[at]-'0' <= 9 }
 
 // decisiveDigits is how many significant digits can affect a number's rounding. No binary64
 // value, and no midpoint between two, has more than 768.

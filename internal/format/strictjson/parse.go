@@ -254,9 +254,13 @@ func closingBracket(kind Kind) byte {
 	return ']'
 }
 
+// isInside reports whether at is an offset of src. Comparing unsigned numbers rules out
+// negative offsets too, so the compiler drops its own bounds check from what follows.
+func isInside(src []byte, at int) bool { return uint(at) < uint(len(src)) }
+
 // byteAt returns the byte at an offset. Past the end it returns 0, which JSON allows nowhere.
 func byteAt(src []byte, at int) byte {
-	if uint(at) < uint(len(src)) { // compared unsigned, so that the compiler drops its own bounds check
+	if isInside(src, at) {
 		return src[at]
 	}
 	return 0
@@ -267,7 +271,7 @@ func startsWith(text []byte, prefix string) bool {
 }
 
 func skipSpace(src []byte, at int) int {
-	for at < len(src) && isSpace(src[at]) {
+	for isInside(src, at) && isSpace(src[at]) {
 		at++
 	}
 	return at

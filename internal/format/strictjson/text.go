@@ -90,7 +90,7 @@ func skipPlain(src []byte, at int) int {
 	const eachByte = 0x0101010101010101
 	const highBits = 0x80 * eachByte
 	for ; at+8 <= len(src); at += 8 {
-		word := binary.LittleEndian.Uint64(src[at:])
+		word := binary.LittleEndian.Uint64(src[at : at+8])
 		controls := word - ' '*eachByte
 		quotes := (word ^ '"'*eachByte) - eachByte
 		backslashes := (word ^ '\\'*eachByte) - eachByte

@@ -101,10 +101,11 @@ func (v Value) True() bool { return v.Kind() == Bool && v.doc.src[v.Offset()] ==
 
 // Float returns a number's nearest binary64 value, which is infinite on overflow.
 func (v Value) Float() float64 {
-	if v.Kind() != Number {
+	n := v.node()
+	if n.kind() != Number {
 		return 0
 	}
-	return parseFloat(v.Raw())
+	return parseFloat(v.doc.src[n.start:n.end()])
 }
 
 // IsInteger reports whether the value is a number written without a fraction or an exponent.
