@@ -26,6 +26,9 @@ var (
 	ErrUnreachable = errors.New("the registry is unreachable")
 	// ErrWithheld means that a response failed a check, so none of it is passed on.
 	ErrWithheld = errors.New("the answer is withheld")
+	// ErrKeyRollback means that the registry has gone back to a key that the pin knows as retired.
+	// It comes together with ErrWithheld. If the operator confirms a restore, replace the pin.
+	ErrKeyRollback = errors.New("the registry presents a retired key as its current one")
 	// ErrPlainHTTP means that a URL would send the API key over a network unencrypted.
 	ErrPlainHTTP = errors.New("plain HTTP is allowed only on loopback")
 )

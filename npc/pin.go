@@ -2,6 +2,7 @@ package npc
 
 import (
 	"crypto/ed25519"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -84,8 +85,7 @@ func (p Pin) checkTrust(list *keyList, configured []ed25519.PublicKey) error {
 	case p.conflictsWith(list):
 		return untrusted("a key id that is already known now stands for another key")
 	case p.hasRetired(list.current):
-		return withheld("the registry presents a retired key as its current one, so this is a replay or an old backup; " +
-			"if its operator confirms a restore, run assay pins forget, then assay pins add with the operator's key")
+		return fmt.Errorf("%w: %w, so this is a replay or an old backup", ErrWithheld, ErrKeyRollback)
 	case len(configured) > 0:
 		if !list.descendsFrom(configured) {
 			return untrusted("it is not a configured key, and none of those endorsed it")

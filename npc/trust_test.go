@@ -254,7 +254,7 @@ func TestEvidenceOutlivesItsKey(t *testing.T) {
 	}
 }
 
-func TestARestoredKeyNamesTheFix(t *testing.T) {
+func TestARestoredKeyIsARollback(t *testing.T) {
 	f := newFakeRegistry(t)
 	store := &pinStore{}
 	backup := f.keys
@@ -264,5 +264,8 @@ func TestARestoredKeyNamesTheFix(t *testing.T) {
 		f.keys = backup
 		f.signWith(signer("first"))
 	})
-	mustRefuse(t, f.pinningClient(store), "assay pins forget, then assay pins add")
+	err := refusalOf(t, f.pinningClient(store), "an old backup")
+	if !errors.Is(err, npc.ErrKeyRollback) || !errors.Is(err, npc.ErrWithheld) {
+		t.Errorf("%v is not both ErrKeyRollback and ErrWithheld", err)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/assay/assay/npc"
 )
@@ -27,7 +28,14 @@ func errPlainHTTP(cause error) error {
 // fix says what a user can do about an error from the registry, or returns "".
 func (c *Client) fix(err error) string {
 	if errors.Is(err, npc.ErrUnreachable) {
-		return "check " + URLVariable + ", or start a registry with: assay registry serve"
+		return connectionFix(err, c.URL())
+	}
+	if errors.Is(err, npc.ErrKeyRollback) {
+		const ifRestored = "if its operator confirms a restore, "
+		if c.hasConfiguredKeys {
+			return ifRestored + "restart assay with the operator's key in --trust-key"
+		}
+		return ifRestored + "run assay pins forget, then assay pins add with the operator's key"
 	}
 	if errors.Is(err, ErrPinsUnwritable) {
 		return "set ASSAY_HOME to a writable folder, or use --trust-key"
@@ -39,20 +47,39 @@ func (c *Client) fix(err error) string {
 		}
 		return confirm + "approve it with: assay pins add " + c.URL() + " KEY"
 	}
-	refusal, ok := errors.AsType[*npc.StatusError](err)
+	if refusal, ok := errors.AsType[*npc.StatusError](err); ok {
+		return refusalFix(refusal, c.URL())
+	}
+	return ""
+}
+
+// refusalFix says what to do about a status that is not an answer.
+func refusalFix(refusal *npc.StatusError, registryURL string) string {
+	const checkAddress = "check that " + URLVariable + " is a registry's address"
+	status := refusal.Status
+	forKeyList := refusal.Path == "/v1/keys"
 	switch {
-	case !ok:
-		return ""
-	case refusal.Status == http.StatusUnauthorized:
+	case forKeyList && (status == http.StatusUnauthorized || status == http.StatusForbidden):
+		return "the key in " + APIKeyVariable + " was not sent, because a registry shows its key list to anyone; " +
+			checkAddress + ", and that no proxy or firewall blocks it"
+	case forKeyList && status == http.StatusBadRequest && strings.HasPrefix(registryURL, "http://"):
+		return "that port may expect HTTPS, so try https:// in " + URLVariable
+	case status == http.StatusUnauthorized:
 		return "the key in " + APIKeyVariable + " is unknown there, or revoked; ask the operator for another"
-	case refusal.Status == http.StatusForbidden:
+	case status == http.StatusForbidden:
 		return "the key in " + APIKeyVariable + " lacks the role for this; ask the operator for another"
-	case refusal.Status == http.StatusTooManyRequests:
+	case status == http.StatusTooManyRequests:
 		return fmt.Sprintf("the rate limit is used up, so try again in %.0f seconds", refusal.RetryAfter.Seconds())
-	case refusal.Status/100 == 3:
+	case status == http.StatusProxyAuthRequired || status == http.StatusNetworkAuthenticationRequired:
+		return "a proxy on the way wants a login, which assay cannot give; sign in to the network, " +
+			"or ask its administrator to allow a direct connection to the registry"
+	case status == http.StatusBadGateway || status == http.StatusGatewayTimeout:
+		return "a proxy on the way cannot reach the registry; this says nothing about the subject, " +
+			"so try again later, or tell the operator"
+	case status/100 == 3:
 		return "redirects are never followed, so set " + URLVariable + " to the registry's final address"
-	case refusal.Status/100 == 5:
+	case status/100 == 5:
 		return "this says nothing about the subject, so try again later"
 	}
-	return "check that " + URLVariable + " is a registry's address"
+	return checkAddress
 }
