@@ -4,35 +4,29 @@ package benchmarks
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
 
-	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/knobe"
 )
 
-// The files form chains 10,000 deep, and all share one title.
+// The files form long chains, and all share one title.
 func BenchmarkLineage(b *testing.B) {
-	p := build(b)
+	const chainLength = 10_000
+	p := buildPrograms(b)
 	for _, count := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			folder := b.TempDir()
-			var last *knobe.File
+			var originals []*knobe.File
 			for i := range count {
-				draft := knobe.Draft{Title: "Link", License: "CC0", Body: fmt.Sprint("Number ", i)}
-				var err error
-				if i%10_000 == 0 {
-					last, err = knobe.Create(draft)
-				} else {
-					last, err = knobe.Transform(draft, knobe.Derivation{Originals: []*knobe.File{last}})
+				if i%chainLength == 0 {
+					originals = nil
 				}
-				if err != nil {
-					b.Fatal(err)
-				}
-				testkit.Write(b, filepath.Join(folder, fmt.Sprint(i/1000)), fmt.Sprint(i, ".knobe.md"), last.Bytes())
+				file := seal(b, "Link", fmt.Sprint("Number ", i), originals...)
+				writeNumbered(b, folder, i, ".knobe.md", file.Bytes())
+				originals = []*knobe.File{file}
 			}
-			compare(b, running(b, 0, p.assay, "knobe", "lineage", folder), hashing(b, folder))
-			p.reportPeak(b, nil, "knobe", "lineage", folder)
+			compare(b, noTarget, commandStep(b, 0, p.assay, "knobe", "lineage", folder), sha256sumStep(b, folder))
+			p.reportPeak(b, noTarget, nil, "knobe", "lineage", folder)
 		})
 	}
 }
