@@ -115,7 +115,8 @@ func (d *Document) Footprint() int { return len(d.src) + cap(d.nodes)*nodeSize }
 // differently. The error is a [*Fault].
 func Decode(src []byte, maxDepth int) (Value, error) {
 	doc := Parse(src, Limits{Depth: maxDepth, GiveUpDepth: maxDepth + 1})
-	if fault := doc.Fault(BadEncoding, BadSyntax, NonFinite, Duplicate, LoneSurrogate, Overflow, TooDeep); fault != nil {
+	fault := doc.Fault(BadEncoding, BadSyntax, NonFinite, Duplicate, LoneSurrogate, Overflow, TooDeep)
+	if fault != nil {
 		return Value{}, fault
 	}
 	return doc.Root(), nil
