@@ -50,7 +50,8 @@ var awkwardInputs = []awkwardInput{
 // match, but the file is read and reported all the same.
 func knobeWithPayload(members string) []byte {
 	payload := `{"spec_version":"1.0","title":"T","payload_hash":"` + strings.Repeat("0", 64) + `",` + members + `}`
-	const layout = "---\nspec_version: \"1.0\"\n---\n\nText.\n\n-----BEGIN KNOBE B64-----\n%s\n-----END KNOBE B64-----\n"
+	const layout = "---\nspec_version: \"1.0\"\n---\n\nText.\n\n" +
+		"-----BEGIN KNOBE B64-----\n%s\n-----END KNOBE B64-----\n"
 	return fmt.Appendf(nil, layout, base64.StdEncoding.EncodeToString([]byte(payload)))
 }
 

@@ -65,7 +65,8 @@ var savedEvidence = npc.Evidence{
 		Signature: "mgLTftVzQcKkfjxlnvQQhv3WgNLQ4ON84MaUIsXyMgokL6lHrLtT6tkAs2gI1G24fuD9/2wEgjZooGvTjxEgAg==",
 	},
 	Nonce: "TQOJHVF6XHLQVS6TROJCVQNTXC",
-	SignatureInput: `assay=("@status" "content-digest" "@method";req "@path";req "content-digest";req "assay-nonce";req);` +
+	SignatureInput: `assay=("@status" "content-digest" "@method";req "@path";req ` +
+		`"content-digest";req "assay-nonce";req);` +
 		`created=1798277927;keyid="assay-api_signing-e168bc8db5f9060f964764b25c686774";alg="ed25519"`,
 	Signature: "assay=:9vsXOu9DlTbf8ovWnJo/nuAfbnBh9ErrxYYvJqnRGfesddQStQcG6VeVP7m9DOghvn6kN5knzk86PL1aX0EVAQ==:",
 }

@@ -21,7 +21,8 @@ func errNoAPIKey(url string) error {
 }
 
 func errPlainHTTP(cause error) error {
-	return fmt.Errorf("%s: %w, since it would expose the API key; use https://, or set %s=1 on a network that you trust",
+	return fmt.Errorf("%s: %w, since it would expose the API key; "+
+		"use https://, or set %s=1 on a network that you trust",
 		URLVariable, cause, PlainHTTPVariable)
 }
 
