@@ -29,7 +29,7 @@ archives:
       - {src: LICENSE, info: &plain {owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}"}}
       - {src: README.md, info: *plain}
       - {src: SECURITY.md, info: *plain}
-      - {src: "docs/*", info: *plain}
+      - {src: "docs/**/*", info: *plain}
       - {src: "examples/*", info: *plain}
       - {src: ".completions/*", dst: completions, strip_parent: true, info: *plain}
 

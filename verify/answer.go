@@ -32,7 +32,8 @@ var answerKind = kind{
 func (e *examination) examineAnswer(ctx context.Context) {
 	if e.policy.Answers == nil {
 		e.withholdAnswer(NotChecked, "no key is trusted for saved answers")
-		e.addFinding(CodeAnswerUnchecked, "a saved answer proves nothing without the registry's key, and none was given",
+		e.addFinding(CodeAnswerUnchecked,
+			"a saved answer proves nothing without the registry's key, and none was given",
 			"Get the registry's key from its operator, never from this file, and verify the file with it.")
 		return
 	}
@@ -77,7 +78,8 @@ func (e *examination) reportAnswer(saved SavedAnswer) {
 	said := fmt.Sprintf("about %s, the registry said, %s: %s", saved.Subject, when, saved.Summary)
 	if saved.Standing != StandingInForce {
 		e.addCheck(CheckAnswer, Failed, said)
-		e.addFinding(CodeAnswerNotPositive, said, "Do not rely on this as a yes. For the present answer, run: assay ask")
+		e.addFinding(CodeAnswerNotPositive, said,
+			"Do not rely on this as a yes. For the present answer, run: assay ask")
 		return
 	}
 	e.addCheck(CheckAnswer, Passed, said)

@@ -26,19 +26,21 @@ func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
 	for entry := range entries {
 		key, isTerm := termNamed(entry.Key)
 		sealed := fields.lookUp(key, isTerm)
-		switch {
-		case key == "spec_version": // the protocol compares this one itself
-		case sealed.exists && shows(entry, sealed.value):
-		case isTerm:
-			differences.add(entry.Line, CodeFrontmatterContradictsSeal, describeDifference(key, entry, sealed), goByTheSeal)
-		case sealed.exists:
-			differences.add(entry.Line, CodeFrontmatterDiffers, describeDifference(key, entry, sealed), goByTheSeal)
+		// The protocol compares spec_version itself.
+		if key == "spec_version" || sealed.exists && shows(entry, sealed.value) {
+			continue
+		}
+		code := CodeFrontmatterDiffers
+		if isTerm {
+			code = CodeFrontmatterContradictsSeal
+		}
+		if isTerm || sealed.exists {
+			differences.add(entry.Line, code, describeDifference(key, entry, sealed),
+				"Go by the seal, and correct the frontmatter to match it.")
 		}
 	}
 	e.addPile(&differences)
 }
-
-const goByTheSeal = "Go by the seal, and correct the frontmatter to match it."
 
 func describeDifference(key string, entry frontmatter.Entry, sealed sealedField) string {
 	says := "has none"

@@ -43,7 +43,8 @@ func (e *examination) reportStatement(statement Statement, err error) {
 	case StandingUnknown:
 		e.addCheck(CheckRegistry, Failed, "not known; "+says)
 		e.addFinding(CodeNotVouchedFor,
-			statement.Registry+" does not know this content, which may be an edited copy or may never have been registered",
+			statement.Registry+" does not know this content, "+
+				"which may be an edited copy or may never have been registered",
 			"Get the published version, or ask its publisher to run: assay registry attest --file FILE")
 	default:
 		e.addCheck(CheckRegistry, Failed, "not vouched for; "+says)

@@ -117,15 +117,16 @@ type Protocol struct {
 
 // MarshalJSON implements [json.Marshaler].
 func (p Protocol) MarshalJSON() ([]byte, error) {
+	var output any = p.Answer
 	switch {
 	case p.Report != nil:
-		return strictjson.Marshal(p.Report, strictjson.Compact), nil
+		output = p.Report
 	case p.Refusal != nil:
-		return strictjson.Marshal(p.Refusal, strictjson.Compact), nil
+		output = p.Refusal
 	case p.Verdict != nil:
-		return strictjson.Marshal(p.Verdict, strictjson.Compact), nil
+		output = p.Verdict
 	}
-	return p.Answer.MarshalJSON()
+	return strictjson.Marshal(output, strictjson.Compact), nil
 }
 
 // Content is what the checks ran on, for a program that shows a file beside its verdict.

@@ -45,7 +45,8 @@ func trustFlags(command *cobra.Command) func() (trust.Settings, error) {
 	var settings trust.Settings
 	var keys []string
 	flags := command.Flags()
-	flags.StringVar(&settings.Signers, "signers", "", "require a signature by a key in the OpenSSH allowed_signers `FILE`")
+	flags.StringVar(&settings.Signers, "signers", "",
+		"require a signature by a key in the OpenSSH allowed_signers `FILE`")
 	flags.StringVar(&settings.Revoked, "revoked-keys", "", "with --signers, reject the public keys listed in `FILE`")
 	encoding := addEncodingFlag(command, "those two files")
 	flags.BoolVar(&settings.Registry, "registry", false,

@@ -15,7 +15,8 @@ type encodingFlag struct{ named charset.Encoding }
 // addEncodingFlag adds the flag. what names the text that it applies to, such as "the table".
 func addEncodingFlag(command *cobra.Command, what string) *encodingFlag {
 	flag := &encodingFlag{}
-	command.Flags().Var(flag, "encoding", "`NAME` of the encoding of "+what+", such as windows-1251, if it is not UTF-8")
+	command.Flags().Var(flag, "encoding",
+		"`NAME` of the encoding of "+what+", such as windows-1251, if it is not UTF-8")
 	return flag
 }
 

@@ -71,7 +71,8 @@ func (t *Text) File(result *verify.Result) {
 // Findings writes each finding with its place. A fix that neighbours share is given once, after the last.
 func (t *Text) Findings(indent string, findings []verify.Finding) {
 	for i, finding := range findings {
-		heading := t.paint(styleOf(finding.Severity), string(finding.Severity)) + " " + t.paint(bold, string(finding.Code))
+		severity := t.paint(styleOf(finding.Severity), string(finding.Severity))
+		heading := severity + " " + t.paint(bold, string(finding.Code))
 		if place := finding.Place(); place != "" {
 			heading += " at " + printable.Value(place)
 		}

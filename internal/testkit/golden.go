@@ -22,7 +22,8 @@ func Golden(t testing.TB, path string, output []byte) {
 	want := strings.Split(string(Read(t, path)), "\n")
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
-			t.Fatalf("%s, line %d:\n got: %s\nwant: %s\nIf the change is meant, run the test with ASSAY_UPDATE_GOLDEN=1.",
+			t.Fatalf("%s, line %d:\n got: %s\nwant: %s\n"+
+				"If the change is meant, run the test with ASSAY_UPDATE_GOLDEN=1.",
 				path, i+1, got[i], want[i])
 		}
 	}

@@ -30,7 +30,9 @@ import (
 //
 // read is called with a file's name and ".sig", and returns the signature. If there is
 // none, its error must wrap [io/fs.ErrNotExist], as that of [os.ReadFile] does.
-func Signers(allowedSigners, revokedKeys []byte, read func(name string) ([]byte, error)) (verify.SignatureChecker, error) {
+func Signers(
+	allowedSigners, revokedKeys []byte, read func(name string) ([]byte, error),
+) (verify.SignatureChecker, error) {
 	signers, err := sshsig.ParseSigners(allowedSigners, charset.Options{})
 	if err != nil {
 		return nil, fmt.Errorf("the allowed signers: %w", err)

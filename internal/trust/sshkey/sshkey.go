@@ -95,8 +95,8 @@ func unreadable(path string, data []byte) error {
 		return fmt.Errorf("%s is encrypted with %.60q, which assay cannot decrypt; run ssh-add first, "+
 			"or encrypt it again with: ssh-keygen -p -Z aes256-ctr -f KEY", path, cipher)
 	}
-	return fmt.Errorf(
-		"%s is not an SSH private key that assay can read; for a hardware key, run ssh-add and name the .pub file", path)
+	return fmt.Errorf("%s is not an SSH private key that assay can read; "+
+		"for a hardware key, run ssh-add and name the .pub file", path)
 }
 
 // unsupportedCipher names a private key's encryption if x/crypto cannot undo it, and otherwise returns "".

@@ -38,7 +38,8 @@ func parseSignature(data []byte) *openssh.Signature {
 	// The library would pass over text around the signature, where anything could hide.
 	text = bytes.TrimSpace(text)
 	dashes := []byte("-----")
-	if !bytes.HasPrefix(text, []byte("-----BEGIN")) || !bytes.HasSuffix(text, dashes) || bytes.Count(text, dashes) != 4 {
+	isAlone := bytes.HasPrefix(text, []byte("-----BEGIN")) && bytes.HasSuffix(text, dashes)
+	if !isAlone || bytes.Count(text, dashes) != 4 {
 		return nil
 	}
 	signature, err := openssh.Unarmor(text)

@@ -1,14 +1,17 @@
-// Command outside uses assay's three public packages from another module.
+// Command outside uses assay's public packages from another module.
+//
+// It prints the full report on a file, as one entry of "files" in the JSON report.
+// Usage: outside FILE [ALLOWED_SIGNERS]
 package main
 
 import (
-	"bytes"
-	"fmt"
+	"context"
+	"encoding/json"
 	"log"
+	"os"
 
-	"github.com/assay/assay/knobe"
-	"github.com/assay/assay/nomue"
-	"github.com/assay/assay/npc"
+	"github.com/assay/assay/verify"
+	"github.com/assay/assay/verify/trusted"
 )
 
 func must[T any](value T, err error) T {
@@ -19,13 +22,17 @@ func must[T any](value T, err error) T {
 }
 
 func main() {
-	record := must(nomue.Create(nomue.Study{Independent: true, UnitType: "pot", Outcome: "height", Groups: [2]nomue.Group{
-		{ID: "a", Label: "A", Values: []float64{1.5, 2, 4}}, {ID: "b", Label: "B", Values: []float64{3, 5, 6}},
-	}}))
-	note := must(knobe.Create(knobe.Draft{Title: "Note", License: "MIT", Body: "It read 1.5 cm."})).Bytes()
-	edit := func(data []byte) []byte { return bytes.Replace(data, []byte("1.5"), []byte("5.1"), 1) }
+	var policy verify.Policy
+	if len(os.Args) > 2 {
+		policy.Signatures = must(trusted.Signers(must(os.ReadFile(os.Args[2])), nil, os.ReadFile))
+	}
+	name := os.Args[1]
+	result := verify.Bytes(context.Background(), name, must(os.ReadFile(name)), policy)
 
-	fmt.Println(nomue.Verify(record).ExitCode(), nomue.Verify(edit(record)).ExitCode(),
-		knobe.Verify(note).Verdict.State, knobe.Verify(edit(note)).Verdict.State,
-		must(npc.ClaimQuestion(" Plain  TEXT")).Subject[:8])
+	out := json.NewEncoder(os.Stdout)
+	out.SetEscapeHTML(false)
+	if err := out.Encode(result); err != nil {
+		log.Fatal(err)
+	}
+	os.Exit(result.Gate.ExitCode())
 }

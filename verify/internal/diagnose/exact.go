@@ -32,20 +32,14 @@ func Exactly(record *nomue.Record) SecondOpinion {
 	switch failure {
 	case welch.ZeroStandardError:
 		return SecondOpinion{Available: true, NoVariation: true, Differing: []int{welch.StandardError}}
-	case welch.None, welch.PUnderflow:
+	case welch.None, welch.PUnderflow: // the figures are there, even if p is too small for binary64
 	default:
 		return SecondOpinion{}
 	}
 	o := SecondOpinion{Available: true, Exact: result.Figures(), Right: true}
 	for i, exact := range o.Exact {
-		declared, scale := record.Declared[i].Value, math.Abs(exact)
-		switch i {
-		case welch.Mean1, welch.Mean2, welch.Estimate, welch.Lower, welch.Upper:
-			scale = result.StandardError
-		case welch.T:
-			scale = max(1, scale)
-		}
-		differs := math.Abs(declared-exact) > exactTolerance*scale
+		declared := record.Declared[i].Value
+		differs := math.Abs(declared-exact) > exactTolerance*scaleOf(i, result)
 		if differs {
 			o.Differing = append(o.Differing, i)
 		}
@@ -57,6 +51,19 @@ func Exactly(record *nomue.Record) SecondOpinion {
 	}
 	o.SignificanceDiffers = len(o.Differing) > 0 && OppositeSides(record.Declared[welch.P].Value, result.P)
 	return o
+}
+
+// scaleOf returns the size against which an error in one figure is judged. For a figure that
+// may be near 0, its own size would make rounding noise look large.
+func scaleOf(figure int, exact welch.Result) float64 {
+	size := math.Abs(exact.Figures()[figure])
+	switch figure {
+	case welch.Mean1, welch.Mean2, welch.Estimate, welch.Lower, welch.Upper:
+		return exact.StandardError
+	case welch.T:
+		return max(1, size)
+	}
+	return size
 }
 
 // OppositeSides reports whether just one of two p-values is significant at 0.05.
