@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/assay/assay/internal/testkit"
@@ -55,6 +56,37 @@ func TestSignaturesWorkBothWaysWithSSHKeygen(t *testing.T) {
 	d.assay(0, "verify", "--signers", "allowed", "folder")
 	d.write("folder/stripped.sig", []byte("# Memo"))
 	d.assay(2, "verify", "--signers", "allowed", "folder")
+}
+
+func TestASignersFileThatSSHKeygenAcceptsIsUsed(t *testing.T) {
+	d, keygen := newDesk(t, testkit.Binary(t)), testkit.Program(t, "ssh-keygen")
+	d.exec(0, nil, keygen, "-q", "-t", "ed25519", "-N", "", "-f", "authority")
+	d.write("allowed", slices.Concat([]byte("*@example.org cert-authority "), d.read("authority.pub")))
+	d.newKey("lab", "ed25519", "")
+	d.write("r.json", testkit.Example(t, "seedlings.json"))
+	d.assay(0, "sign", "r.json", "--key", "lab")
+
+	d.exec(0, d.read("r.json"), keygen,
+		"-Y", "verify", "-f", "allowed", "-I", "lab@example.org", "-n", "assay", "-s", "r.json.sig")
+	mustContain(t, d.assay(0, "verify", "--signers", "allowed", "r.json"), "warning: allowed: line 1 is skipped")
+
+	// The skipped line must not make the authority's own key a signer.
+	d.assay(0, "sign", "r.json", "--key", "authority", "--overwrite")
+	d.expect(1, []string{"--signers", "allowed", "r.json"}, "unknown_signer")
+}
+
+func TestAnUnsupportedCipherIsNamedWithAFixThatWorks(t *testing.T) {
+	d, keygen := newDesk(t, testkit.Binary(t)), testkit.Program(t, "ssh-keygen")
+	d.write("r.json", testkit.Example(t, "seedlings.json"))
+	d.write("passphrase", []byte("open sesame\n"))
+	for _, cipher := range []string{"chacha20-poly1305@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr"} {
+		d.exec(0, nil, keygen, "-q", "-t", "ed25519", "-a", "1", "-N", "open sesame", "-Z", cipher, "-f", cipher)
+		sign := []string{"sign", "r.json", "--overwrite", "--key", cipher, "--passphrase-file", "passphrase"}
+		mustContain(t, d.assay(2, sign...), `encrypted with "`+cipher, "ssh-keygen -p -Z aes256-ctr")
+
+		d.exec(0, nil, keygen, "-p", "-Z", "aes256-ctr", "-a", "1", "-P", "open sesame", "-N", "open sesame", "-f", cipher)
+		d.assay(0, sign...)
+	}
 }
 
 func TestPassphrasesAndTheAgent(t *testing.T) {

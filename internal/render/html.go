@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/version"
@@ -144,11 +146,20 @@ func templateFunctions() template.FuncMap {
 	return template.FuncMap{
 		"text":     printable.Escape,
 		"label":    label,
-		"sentence": func(s string) string { return printable.Escape(strings.ToUpper(s[:1]) + s[1:]) },
+		"sentence": sentence,
 		"words":    func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 		"reasons":  reasons,
 		"groups":   groupFindings,
 	}
+}
+
+// sentence starts a phrase of assay's own with a capital, and escapes any part that came from a file.
+func sentence(phrase string) string {
+	first, size := utf8.DecodeRuneInString(phrase)
+	if size == 0 {
+		return ""
+	}
+	return printable.Escape(string(unicode.ToUpper(first)) + phrase[size:])
 }
 
 // label gives each outcome a sign and a word, so that none depends on colour.

@@ -81,6 +81,40 @@ func TestSARIFPlacesEachFindingAndKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestEveryCodeIsExplainedWithoutATerminal(t *testing.T) {
+	for _, code := range verify.Codes() {
+		explained, ok := explanations()[code]
+		if !ok || strings.Contains(explained.meaning+explained.advice, "--") {
+			t.Errorf("%s: got %+v", code, explained)
+		}
+	}
+	for _, rule := range sarifOf(t, nil).Tool.Driver.Rules {
+		if rule.FullDescription.Text == "" || len(rule.Help.Text) <= len(rule.FullDescription.Text) {
+			t.Errorf("GitHub needs a description and help: got %+v", rule)
+		}
+	}
+}
+
+func TestASARIFFingerprintSurvivesAMoveAndTellsFindingsApart(t *testing.T) {
+	fingerprints := func(path string, lines ...int) (found []string) {
+		file := &verify.Result{Path: path}
+		for _, line := range lines {
+			file.Findings = append(file.Findings, verify.Finding{Code: verify.CodeNonconforming, Line: line})
+		}
+		for _, result := range sarifOf(t, []*verify.Result{file}).Results {
+			found = append(found, result.PartialFingerprints.LineHash)
+		}
+		return found
+	}
+	before := fingerprints("a", 3, 3)
+	if before[0] == before[1] || before[0] == fingerprints("b", 3)[0] {
+		t.Errorf("different findings share a fingerprint: %v", before)
+	}
+	if after := fingerprints("a", 9, 9); !slices.Equal(before, after) {
+		t.Errorf("got %v, and %v once the lines moved", before, after)
+	}
+}
+
 func TestHTMLKeepsMarkupAsText(t *testing.T) {
 	page := htmlOf(sampleResults(t))
 	for _, live := range []string{"<script", "<b>", "\u202e", "ZgotmplZ"} {

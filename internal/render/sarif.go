@@ -1,6 +1,8 @@
 package render
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"net/url"
@@ -27,22 +29,43 @@ func NewSARIF(out io.Writer) *SARIF {
 }
 
 func newSARIFRule(code verify.Code) sarifRule {
-	rule := sarifRule{ID: code, ShortDescription: sarifMessage{code.Title()}}
+	explained := explain(code)
+	rule := sarifRule{
+		ID:               code,
+		ShortDescription: sarifMessage{code.Title()},
+		FullDescription:  sarifMessage{explained.meaning},
+		Help:             sarifMessage{explained.meaning + " " + explained.advice},
+	}
 	rule.DefaultConfiguration.Level = code.Severity() // our severities are SARIF's levels
 	return rule
 }
 
 // File writes the file's findings.
 func (w *SARIF) File(file *verify.Result) {
+	seen := map[string]int{}
 	for _, finding := range file.Findings {
+		identity := findingIdentity(file.Path, finding)
+		seen[identity]++
 		w.results.add(compact(sarifResult{
-			RuleID:          finding.Code,
-			Level:           finding.Severity,
-			Message:         newSARIFMessage(finding.Message + ". Fix: " + finding.Fix),
-			Locations:       []sarifLocation{newSARIFLocation(file.Path, finding)},
-			OccurrenceCount: finding.Count,
+			RuleID:              finding.Code,
+			Level:               finding.Severity,
+			Message:             newSARIFMessage(finding.Message + ". Fix: " + finding.Fix),
+			Locations:           []sarifLocation{newSARIFLocation(file.Path, finding)},
+			OccurrenceCount:     finding.Count,
+			PartialFingerprints: sarifFingerprints{fmt.Sprintf("%s:%d", identity, seen[identity])},
 		}))
 	}
+}
+
+// findingIdentity lets code review follow a finding from one commit to the next.
+// It leaves out the line and the message, which change when other parts of the file do.
+func findingIdentity(path string, finding verify.Finding) string {
+	pointer := ""
+	if finding.Pointer != nil {
+		pointer = *finding.Pointer
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", fileURI(path), finding.Code, pointer))
+	return hex.EncodeToString(sum[:8])
 }
 
 // newSARIFMessage keeps text as text. In a SARIF message, braces mark placeholders and "](" makes a link.

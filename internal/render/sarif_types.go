@@ -13,6 +13,8 @@ type sarifDriver struct {
 type sarifRule struct {
 	ID                   verify.Code  `json:"id"`
 	ShortDescription     sarifMessage `json:"shortDescription"`
+	FullDescription      sarifMessage `json:"fullDescription"`
+	Help                 sarifMessage `json:"help"`
 	DefaultConfiguration struct {
 		Level verify.Severity `json:"level"`
 	} `json:"defaultConfiguration"`
@@ -23,11 +25,17 @@ type sarifMessage struct {
 }
 
 type sarifResult struct {
-	RuleID          verify.Code     `json:"ruleId"`
-	Level           verify.Severity `json:"level"`
-	Message         sarifMessage    `json:"message"`
-	Locations       []sarifLocation `json:"locations"`
-	OccurrenceCount int             `json:"occurrenceCount,omitempty"`
+	RuleID              verify.Code       `json:"ruleId"`
+	Level               verify.Severity   `json:"level"`
+	Message             sarifMessage      `json:"message"`
+	Locations           []sarifLocation   `json:"locations"`
+	OccurrenceCount     int               `json:"occurrenceCount,omitempty"`
+	PartialFingerprints sarifFingerprints `json:"partialFingerprints"`
+}
+
+type sarifFingerprints struct {
+	// LineHash has the only name that GitHub reads.
+	LineHash string `json:"primaryLocationLineHash"`
 }
 
 type sarifLocation struct {

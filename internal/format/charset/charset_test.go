@@ -89,6 +89,26 @@ func TestAnUnknownNameListsKnownOnes(t *testing.T) {
 	}
 }
 
+func TestLines(t *testing.T) {
+	for list, want := range map[string]string{
+		"a\nb\r\n\nc\rd": "a b c d ",
+		"a\nabcde\nb":    "a error",
+		"é\nab\xE9c\nd":  "é error", // "ab" must not be taken for a line
+	} {
+		var got strings.Builder
+		for line, err := range Lines(NewReader(strings.NewReader(list), Options{}), 4) {
+			if err != nil {
+				got.WriteString("error")
+			} else {
+				got.WriteString(line + " ")
+			}
+		}
+		if got.String() != want {
+			t.Errorf("%q: got %q, want %q", list, &got, want)
+		}
+	}
+}
+
 // The result must not depend on where a stream happens to be cut into reads.
 func FuzzStream(f *testing.F) {
 	for _, seed := range []string{"café\r\n日本", "caf\xE9\n\xC3\xA9", "\xFF\xFEa\x00\x3D\xD8\x00\xDE", "a\x00b\x00"} {
