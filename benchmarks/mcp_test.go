@@ -90,11 +90,14 @@ func BenchmarkMCPCall(b *testing.B) {
 }
 
 // An assistant should learn of every failure from its first call, in a short reply.
-// The failing files come last by name.
+// The folder has 130 attachments, 167 intact notes and 3 edited ones, which come last by name.
 func BenchmarkMCPFolderReply(b *testing.B) {
 	folder := b.TempDir()
 	intact := seal(b, "Note", "As sealed.").Bytes()
-	for i := range 297 {
+	for i := range 130 {
+		writeNumbered(b, folder, i, ".png", []byte("\x89PNG\r\n"))
+	}
+	for i := range 167 {
 		writeNumbered(b, folder, i, ".knobe.md", intact)
 	}
 	failing := []string{"x-edited.knobe.md", "y-edited.knobe.md", "z-edited.knobe.md"}
