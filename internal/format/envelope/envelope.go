@@ -4,7 +4,6 @@ package envelope
 
 import (
 	"bytes"
-	"strings"
 	"unicode"
 )
 
@@ -22,65 +21,78 @@ func (s Span) In(data []byte) []byte { return data[s.Start:s.End] }
 
 // A Layout says where the parts of a file are.
 type Layout struct {
+	// Blocks is how many blocks the file has.
 	Blocks int
 	// Block is the last block with its markers, and Content is what lies between them.
 	Block, Content Span
 
-	Opened, Closed   bool // whether each frontmatter delimiter is there
-	Frontmatter      Span // between the delimiters; it starts on line 2
+	// Opened and Closed say whether each of the frontmatter's delimiters is there.
+	Opened, Closed bool
+	// Frontmatter lies between the delimiters, and so starts on line 2.
+	Frontmatter Span
+	// AfterFrontmatter is where the line after the closing delimiter starts.
 	AfterFrontmatter int
 }
 
 // Scan finds the blocks and the frontmatter.
 func Scan(data []byte) Layout {
 	var l Layout
-	for at := 0; ; {
-		begin := IndexBegin(data, at)
-		if begin < 0 {
-			break
-		}
-		content := begin + len(Begin) + 1
-		size := bytes.Index(data[content:], []byte("\n"+End))
-		if size < 0 {
-			break
-		}
-		at = content + size + 1 + len(End)
-		l.Blocks, l.Block, l.Content = l.Blocks+1, Span{begin, at}, Span{content, content + size}
-	}
+	l.scanBlocks(data)
 	l.scanFrontmatter(data)
 	return l
 }
 
+func (l *Layout) scanBlocks(data []byte) {
+	for begin := IndexBegin(data, 0); begin >= 0; begin = IndexBegin(data, l.Block.End) {
+		contentStart := begin + len(Begin+"\n")
+		contentSize := bytes.Index(data[contentStart:], []byte("\n"+End))
+		if contentSize < 0 {
+			return
+		}
+		l.Blocks++
+		l.Content = Span{contentStart, contentStart + contentSize}
+		l.Block = Span{begin, l.Content.End + len("\n"+End)}
+	}
+}
+
 // IndexBegin returns the offset of the first BEGIN line at or after from, or -1.
 func IndexBegin(data []byte, from int) int {
-	// Dashes are common in Markdown, so search by a rarer part of the marker.
-	skip := strings.IndexByte(Begin, 'K')
+	// Dashes are common in Markdown, so it is faster to search for the marker's second half.
+	const head, tail = "-----BEGIN ", "KNOBE B64-----\n"
 	for at := from; ; at++ {
-		found := bytes.Index(data[at:], []byte(Begin[skip:]+"\n"))
+		found := bytes.Index(data[at:], []byte(tail))
 		if found < 0 {
 			return -1
 		}
 		at += found
-		if start := at - skip; start >= from && string(data[start:at]) == Begin[:skip] && (start == 0 || data[start-1] == '\n') {
+		start := at - len(head)
+		if start >= from && string(data[start:at]) == head && startsLine(data, start) {
 			return start
 		}
 	}
 }
 
+func startsLine(data []byte, offset int) bool { return offset == 0 || data[offset-1] == '\n' }
+
+// scanFrontmatter follows the protocol: the frontmatter opens on line 1, after at most one byte order mark.
 func (l *Layout) scanFrontmatter(data []byte) {
-	at := len(data) - len(bytes.TrimPrefix(data, []byte("\uFEFF")))
-	for line := range bytes.Lines(data[at:]) {
+	lineStart := len(data) - len(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	for line := range bytes.Lines(data[lineStart:]) {
+		lineEnd := lineStart + len(line)
 		isDelimiter := line[0] == '-' && string(bytes.TrimRight(line, "\r\n")) == "---"
 		switch {
 		case !l.Opened && !isDelimiter:
 			return
 		case !l.Opened:
-			l.Opened, l.Frontmatter = true, Span{at + len(line), at + len(line)}
+			l.Opened = true
+			l.Frontmatter = Span{lineEnd, lineEnd}
 		case isDelimiter:
-			l.Closed, l.Frontmatter.End, l.AfterFrontmatter = true, at, at+len(line)
+			l.Closed = true
+			l.Frontmatter.End = lineStart
+			l.AfterFrontmatter = lineEnd
 			return
 		}
-		at += len(line)
+		lineStart = lineEnd
 	}
 }
 
@@ -105,7 +117,7 @@ func (l Layout) Trailer(data []byte) Span {
 }
 
 // IsSpace reports whether r is one of the protocol's 29 white space characters.
-func IsSpace(r rune) bool { return unicode.IsSpace(r) || 0x1C <= r && r <= 0x1F }
+func IsSpace(r rune) bool { return unicode.IsSpace(r) || (0x1C <= r && r <= 0x1F) }
 
 // Line returns the number of the line that holds offset.
 func Line(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }

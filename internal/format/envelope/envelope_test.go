@@ -20,25 +20,46 @@ var (
 )
 
 func holdToOracles(t rapid.TB, text string) {
-	data := []byte(text)
-	layout, blocks := Scan(data), blockPattern.FindAllStringSubmatch(text, -1)
-	if layout.Blocks != len(blocks) || len(blocks) > 0 && string(layout.Content.In(data)) != blocks[len(blocks)-1][1] {
+	checkBlocks(t, text)
+	checkBody(t, text)
+	checkBodyHash(t, text)
+}
+
+func checkBlocks(t rapid.TB, text string) {
+	layout := Scan([]byte(text))
+	blocks := blockPattern.FindAllStringSubmatch(text, -1)
+	if layout.Blocks != len(blocks) {
 		t.Fatalf("got %+v, want the blocks %q", layout, blocks)
 	}
-
-	want := frontAndTheRest.FindStringSubmatch(text[:max(strings.LastIndex(text, "\n"+Begin+"\n"), 0)])
-	if body, ok := layout.Body(data); ok != (want != nil) || ok && string(body.In(data)) != want[1] {
-		t.Fatalf("got the body %v, %v; want %q", body, ok, want)
+	if len(blocks) > 0 && string(layout.Content.In([]byte(text))) != blocks[len(blocks)-1][1] {
+		t.Fatalf("got %+v, want the last of the blocks %q", layout, blocks)
 	}
+}
 
-	normal := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimFunc(text, IsSpace))
-	if got, want := HashBody(data), fmt.Sprintf("%x", sha256.Sum256([]byte(blanksAtEnd.ReplaceAllString(normal, "\n")))); got != want {
+func checkBody(t rapid.TB, text string) {
+	data := []byte(text)
+	lastBegin := max(strings.LastIndex(text, "\n"+Begin+"\n"), 0)
+	want := frontAndTheRest.FindStringSubmatch(text[:lastBegin])
+	body, found := Scan(data).Body(data)
+	if found != (want != nil) || (found && string(body.In(data)) != want[1]) {
+		t.Fatalf("got the body %v, %v; want %q", body, found, want)
+	}
+}
+
+func checkBodyHash(t rapid.TB, text string) {
+	normal := strings.TrimFunc(text, IsSpace)
+	normal = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(normal)
+	normal = blanksAtEnd.ReplaceAllString(normal, "\n")
+	want := fmt.Sprintf("%x", sha256.Sum256([]byte(normal)))
+	if got := HashBody([]byte(text)); got != want {
 		t.Fatalf("got the hash %s, want %s", got, want)
 	}
 }
 
 func TestScanFollowsTheRules(t *testing.T) {
-	piece := rapid.SampledFrom([]string{Begin + "\n", "\n" + End, Begin, End, "---\n", "---", "\n", "\n", "\r", " ", "\t", "x", "\uFEFF", "\x1c"})
+	piece := rapid.SampledFrom([]string{
+		Begin + "\n", "\n" + End, Begin, End, "---\n", "---", "\n", "\n", "\r", " ", "\t", "x", "\uFEFF", "\x1c",
+	})
 	testkit.Property(t, func(t *rapid.T) {
 		for range 20 {
 			start := rapid.SampledFrom([]string{"", "---\n"}).Draw(t, "start")

@@ -32,7 +32,8 @@ func TestString(t *testing.T) {
 }
 
 func TestShortTextAgreesWithTheLibrary(t *testing.T) {
-	alphabet := rapid.SampledFrom([]rune("aeo<é\u0301\u0302\u0323\u0327\u0338\u0344\u0345\u03B1\u0B47\u0B3E\u0F73\u0DD9\u0DCF\u0DCA\u212B\u3099か"))
+	alphabet := rapid.SampledFrom([]rune(
+		"aeo<é\u0301\u0302\u0323\u0327\u0338\u0344\u0345\u03B1\u0B47\u0B3E\u0F73\u0DD9\u0DCF\u0DCA\u212B\u3099か"))
 	testkit.Property(t, func(t *rapid.T) {
 		for _, text := range rapid.SliceOfN(rapid.StringOfN(alphabet, 0, 10, -1), 20, 20).Draw(t, "texts") {
 			if got, want := String(text), norm.NFC.String(text); got != want {
@@ -43,7 +44,10 @@ func TestShortTextAgreesWithTheLibrary(t *testing.T) {
 }
 
 func TestAssigned(t *testing.T) {
-	for r, want := range map[rune]bool{'a': true, 0: true, '\uE000': true, '漢': true, '\u0378': false, '\uFFFF': false, '\U000105D2': false} {
+	for r, want := range map[rune]bool{
+		'a': true, 0: true, '\uE000': true, '漢': true,
+		'\u0378': false, '\uFFFF': false, '\U000105D2': false,
+	} {
 		if Assigned(r) != want {
 			t.Errorf("%U: want %v", r, want)
 		}
