@@ -14,10 +14,15 @@ func FromUTF16(data []byte) []byte {
 	if len(data) < 4 {
 		return data
 	}
-	order := unicode.LittleEndian
+	var order unicode.Endianness
 	switch {
-	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
+	case bytes.HasPrefix(data, []byte("\xFF\xFE")):
+		order = unicode.LittleEndian
+	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
+		order = unicode.BigEndian
+	case data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
+		order = unicode.LittleEndian
+	case data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
 		order = unicode.BigEndian
 	default:
 		return data
@@ -48,18 +53,23 @@ func ToLF(text []byte) []byte { return replace(replace(text, "\r\n", "\n"), "\r"
 // goes character by character, since later damage may have added others.
 func FromMojibake(text []byte) []byte {
 	var out []byte
-	copied := 0
-	for at := 0; ; at++ {
-		// Every lead byte of UTF-8 was misread as a character from U+00C2 to U+00F4.
+	copied := 0 // out holds the restored form of text[:copied]
+	for at := 0; at < len(text); {
+		// A lead byte of UTF-8 is misread as a character from U+00C2 to U+00F4, and each of those starts with 0xC3.
 		found := bytes.IndexByte(text[at:], 0xC3)
 		if found < 0 {
 			break
 		}
 		at += found
-		if r, size := misread(text[at:]); size > 0 {
-			out, copied = utf8.AppendRune(append(out, text[copied:at]...), r), at+size
-			at += size - 1
+		original, size := misreadRune(text[at:])
+		if size == 0 {
+			at++
+			continue
 		}
+		out = append(out, text[copied:at]...)
+		out = utf8.AppendRune(out, original)
+		at += size
+		copied = at
 	}
 	if out == nil {
 		return text
@@ -67,21 +77,52 @@ func FromMojibake(text []byte) []byte {
 	return append(out, text[copied:]...)
 }
 
-// misread returns the character whose bytes the first few characters of text spell.
-func misread(text []byte) (r rune, size int) {
+// misreadRune returns the character that was misread as the start of text, and how many
+// bytes of text it became. The size is 0 if text does not start with a misread character.
+func misreadRune(text []byte) (r rune, size int) {
 	original := make([]byte, 0, utf8.UTFMax)
 	for !utf8.FullRune(original) {
-		next, width := utf8.DecodeRune(text[size:])
-		b, ok := charmap.Windows1252.EncodeRune(next)
-		if !ok && next > 0xFF {
+		shown, width := utf8.DecodeRune(text[size:])
+		b, ok := byteShownAs(shown)
+		if !ok {
 			return 0, 0
-		} else if !ok {
-			b = byte(next)
 		}
-		original, size = append(original, b), size+width
+		original = append(original, b)
+		size += width
 	}
 	if r, width := utf8.DecodeRune(original); width > 1 {
 		return r, size
 	}
 	return 0, 0
+}
+
+// byteShownAs returns the byte that Windows-1252 or Latin-1 shows as r.
+func byteShownAs(r rune) (byte, bool) {
+	if b, ok := charmap.Windows1252.EncodeRune(r); ok {
+		return b, true
+	}
+	return byte(r), r <= 0xFF
+}
+
+// fromMojibakeWithSpaces undoes the two misread characters whose second half is a
+// no-break space, which many programs then turn into a plain one.
+func fromMojibakeWithSpaces(text []byte) []byte {
+	text = replace(text, "Ã ", "à")
+	return replace(text, "Â ", "\u00A0")
+}
+
+func fromNoBreakSpaces(text []byte) []byte { return replace(text, "\u00A0", " ") }
+
+// fromNoBreakIndentation spares the no-break spaces inside a line, which may be the author's own.
+func fromNoBreakIndentation(text []byte) []byte {
+	if !bytes.Contains(text, []byte("\u00A0")) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for line := range bytes.Lines(text) {
+		indentation, content := cutLeading(line, " \u00A0")
+		out = append(out, fromNoBreakSpaces(indentation)...)
+		out = append(out, content...)
+	}
+	return out
 }

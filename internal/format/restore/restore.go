@@ -22,55 +22,67 @@ type Candidate struct {
 	LinesDropped int
 }
 
-// CRLF is the damage that git does, on which a caller can give advice.
+// CRLF names the damage that git does. It is exported so that a caller can say how to prevent it.
 const CRLF = "CRLF line ends"
 
 // searchBudget bounds the bytes that a search goes through, and so its time.
 const searchBudget = 192 << 20
 
+// A guess is a change to characters that may have been the author's own, so the
+// search tries the file both with and without it undone.
 type guess struct {
 	damage string
 	undo   func([]byte) []byte
 }
 
-// guesses are changes to characters that may have been the author's own, so each
-// is tried both undone and not. A file can be decomposed before or after it is misread.
+// guesses are undone in this order. Two appear twice, since a file can be
+// misread twice, and can be decomposed before or after it is misread.
 var guesses = []guess{
 	{"decomposed accents (NFD)", nfc.Bytes},
 	{"mojibake", FromMojibake},
-	// The second byte of à is a no-break space when misread, and many programs then make it a plain one.
-	{"mojibake with lost no-break spaces", func(text []byte) []byte { return replace(replace(text, "Ã ", "à"), "Â ", "\u00A0") }},
+	{"mojibake with lost no-break spaces", fromMojibakeWithSpaces},
 	{"mojibake", FromMojibake},
 	{"decomposed accents (NFD)", nfc.Bytes},
-	{"no-break spaces", func(text []byte) []byte { return replace(text, "\u00A0", " ") }},
+	{"no-break spaces", fromNoBreakSpaces},
 	{"no-break spaces as indentation", fromNoBreakIndentation},
 }
 
 // Candidates yields a bounded number of restorations of data, starting with the one that guesses least.
 func Candidates(data []byte) iter.Seq[Candidate] {
 	return func(yield func(Candidate) bool) {
-		budget := searchBudget
-		var search func(c Candidate, from int) bool
-		search = func(c Candidate, from int) bool {
-			if unwrapped := c.unwrapped(); len(unwrapped.Damage) > 0 && !yield(unwrapped) {
-				return false
-			}
-			for i := from; i < len(guesses); i++ {
-				if budget -= len(c.Data); budget < 0 {
-					return false
-				}
-				// A guess that was passed over on this same text would only repeat a candidate.
-				if slices.ContainsFunc(guesses[from:i], func(earlier guess) bool { return earlier.damage == guesses[i].damage }) {
-					continue
-				}
-				if next := c; next.undo(guesses[i].damage, guesses[i].undo(c.Data)) && !search(next, i+1) {
-					return false
-				}
-			}
-			return true
-		}
-		search(decoded(data), 0)
+		s := search{yield: yield, budget: searchBudget}
+		s.visit(decoded(data), guesses)
 	}
+}
+
+// A search goes through the combinations of guesses, depth first.
+type search struct {
+	yield  func(Candidate) bool
+	budget int
+}
+
+// visit yields a candidate, and then its combinations with the remaining guesses.
+// It returns false once the search must stop.
+func (s *search) visit(c Candidate, remaining []guess) bool {
+	if unwrapped := c.unwrapped(); len(unwrapped.Damage) > 0 && !s.yield(unwrapped) {
+		return false
+	}
+	for i, next := range remaining {
+		s.budget -= len(c.Data)
+		if s.budget < 0 {
+			return false
+		}
+		// A guess that was already tried on this same text would only repeat its candidates.
+		if slices.ContainsFunc(remaining[:i], func(tried guess) bool { return tried.damage == next.damage }) {
+			continue
+		}
+		guessed := c
+		changed := guessed.undo(next.damage, next.undo(c.Data))
+		if changed && !s.visit(guessed, remaining[i+1:]) {
+			return false
+		}
+	}
+	return true
 }
 
 // decoded undoes another encoding and other line ends.
@@ -78,14 +90,19 @@ func decoded(data []byte) Candidate {
 	c := Candidate{Data: data}
 	c.undo("UTF-16 encoding", FromUTF16(c.Data))
 	c.undo("Windows-1252 encoding", FromWindows1252(c.Data))
-	c.undo(CRLF, replace(replace(c.Data, "\r\r\n", "\n"), "\r\n", "\n"))
-	if bytes.Contains(c.Data, []byte("\r ")) && bytes.Count(c.Data, []byte("\r")) >= bytes.Count(c.Data, []byte("\n")) {
-		c.undo(CRLF, replace(c.Data, "\r", "")) // spaces were added between the CR and the LF
-	}
+	c.undo(CRLF, replace(c.Data, "\r\r\n", "\n")) // converted twice
+	c.undo(CRLF, replace(c.Data, "\r\n", "\n"))
 	if !bytes.Contains(c.Data, []byte("\n")) {
 		c.undo("CR line ends", replace(c.Data, "\r", "\n"))
+	} else if hasPaddedCRLF(c.Data) {
+		c.undo(CRLF, replace(c.Data, "\r", ""))
 	}
 	return c
+}
+
+// hasPaddedCRLF reports whether spaces were added between the CR and the LF of every line.
+func hasPaddedCRLF(text []byte) bool {
+	return bytes.Contains(text, []byte("\r ")) && bytes.Count(text, []byte("\r")) >= bytes.Count(text, []byte("\n"))
 }
 
 // Plainest returns the candidate that makes no guess about characters, if there is one.
@@ -94,12 +111,14 @@ func Plainest(data []byte) (Candidate, bool) {
 	return c, len(c.Damage) > 0
 }
 
-// undo takes restored as the content, and reports whether that changed anything.
+// undo makes restored the content. If that changes anything, it records the damage and returns true.
 func (c *Candidate) undo(damage string, restored []byte) bool {
 	if bytes.Equal(c.Data, restored) {
 		return false
 	}
-	if c.Data = restored; !slices.Contains(c.Damage, damage) {
+	c.Data = restored
+	if !slices.Contains(c.Damage, damage) {
+		// Clipping makes append copy the list, which other candidates share.
 		c.Damage = append(slices.Clip(c.Damage), damage)
 	}
 	return true
@@ -111,4 +130,10 @@ func replace(text []byte, old, replacement string) []byte {
 		return text
 	}
 	return bytes.ReplaceAll(text, []byte(old), []byte(replacement))
+}
+
+// cutLeading splits text after the characters of cutset that it starts with.
+func cutLeading(text []byte, cutset string) (leading, rest []byte) {
+	rest = bytes.TrimLeft(text, cutset)
+	return text[:len(text)-len(rest)], rest
 }

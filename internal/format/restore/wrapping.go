@@ -13,19 +13,18 @@ const (
 	maxLayers = 6
 )
 
-// unwrapped removes what was put around the file and around its lines.
+// unwrapped removes what was put around the file and around its lines, one layer at a time.
 func (c Candidate) unwrapped() Candidate {
-	bom := []byte("\uFEFF")
 	for range maxLayers {
-		// A byte order mark does no harm alone, but goes with the re-save that added it.
-		next := c
-		next.Data = bytes.TrimPrefix(c.Data, bom)
-		peeled := next.dropBlankLines()
-		peeled = next.unfence() || next.unprefix() || peeled
-		if !peeled && len(c.Damage) == 0 {
-			break
+		inner := c
+		inner.Data = bytes.TrimPrefix(c.Data, []byte("\uFEFF"))
+		hadBlankLines := inner.dropBlankLines()
+		hadLayer := inner.unfence() || inner.unprefix()
+		// A byte order mark does no harm alone, so it is removed only along with other damage.
+		if len(inner.Damage) > 0 {
+			c = inner
 		}
-		if c = next; !peeled {
+		if !hadBlankLines && !hadLayer {
 			break
 		}
 	}
@@ -33,22 +32,24 @@ func (c Candidate) unwrapped() Candidate {
 	return c
 }
 
+// dropBlankLines removes the blank lines at the top, and keeps the indentation of the first line of text.
 func (c *Candidate) dropBlankLines() bool {
-	space := c.Data[:len(c.Data)-len(bytes.TrimLeft(c.Data, blanks+"\n"))]
+	space, _ := cutLeading(c.Data, blanks+"\n")
 	c.LinesDropped += bytes.Count(space, []byte("\n"))
-	return c.undo("blank lines at the top", c.Data[bytes.LastIndexByte(space, '\n')+1:])
+	firstLineStart := bytes.LastIndexByte(space, '\n') + 1
+	return c.undo("blank lines at the top", c.Data[firstLineStart:])
 }
 
 // unfence removes a code fence that is the first and the last line, and holds no words of its own.
 func (c *Candidate) unfence() bool {
-	first, rest, _ := bytes.Cut(c.Data, []byte("\n"))
-	tag := bytes.TrimLeft(first, "`~")
-	fence := first[:len(first)-len(tag)]
-	if len(fence) < 3 || !slices.Contains([]string{"", "markdown", "md", "json"}, string(bytes.ToLower(bytes.Trim(tag, blanks)))) {
+	firstLine, rest, _ := bytes.Cut(c.Data, []byte("\n"))
+	fence, tag := cutLeading(firstLine, "`~")
+	if len(fence) < 3 {
 		return false
 	}
-	inside, closed := bytes.CutSuffix(bytes.TrimRight(rest, blanks+"\n"), fence)
-	if !closed {
+	language := string(bytes.ToLower(bytes.Trim(tag, blanks)))
+	inside, isClosed := bytes.CutSuffix(bytes.TrimRight(rest, blanks+"\n"), fence)
+	if !isClosed || !slices.Contains([]string{"", "markdown", "md", "json"}, language) {
 		return false
 	}
 	c.LinesDropped++
@@ -57,28 +58,31 @@ func (c *Candidate) unfence() bool {
 
 // unprefix removes the first line's indentation or quoting, if every line that is not blank has it.
 func (c *Candidate) unprefix() bool {
-	prefix := c.Data[:len(c.Data)-len(bytes.TrimLeft(c.Data, blanks+">"))]
-	if len(prefix) == 0 {
-		return c.unindentAfterFirstLine()
+	indentation, rest := cutLeading(c.Data, blanks)
+	switch {
+	case bytes.HasPrefix(rest, []byte("> ")), bytes.HasPrefix(rest, []byte(">\n")):
+		return c.removePrefix("> quoting", slices.Concat(indentation, []byte("> ")))
+	case bytes.HasPrefix(rest, []byte(">")):
+		return c.removePrefix("> quoting", slices.Concat(indentation, []byte(">")))
+	case len(indentation) > 0:
+		return c.removePrefix("indentation", indentation)
 	}
-	damage := "indentation"
-	// Quoting goes one level at a time, with the one space that may follow its mark.
-	if at := bytes.IndexByte(prefix, '>'); at >= 0 {
-		damage, prefix = "> quoting", prefix[:at+1:at+1]
-		if next := c.Data[at+1:]; len(next) > 0 && (next[0] == ' ' || next[0] == '\n') {
-			prefix = append(prefix, ' ')
-		}
-	}
+	return c.unindentAfterFirstLine()
+}
+
+// removePrefix takes a prefix from every line. It changes nothing if a line with text lacks it.
+func (c *Candidate) removePrefix(damage string, prefix []byte) bool {
+	// Mail and editors trim the prefix of an empty line. The prefix can be
+	// long, so trimming it again for each line would take quadratic time.
+	trimmedPrefix := bytes.TrimRight(prefix, blanks)
 	out := make([]byte, 0, len(c.Data))
 	for line := range bytes.Lines(c.Data) {
 		rest, found := bytes.CutPrefix(line, prefix)
 		if !found {
-			// Mail and editors shorten the prefix of an empty line.
-			rest = bytes.TrimPrefix(line, bytes.TrimRight(prefix, blanks))
-			if len(bytes.Trim(rest, blanks+"\n")) > 0 {
+			rest = bytes.TrimLeft(bytes.TrimPrefix(line, trimmedPrefix), blanks)
+			if len(rest) > 0 && rest[0] != '\n' {
 				return false
 			}
-			rest = bytes.TrimLeft(rest, blanks)
 		}
 		out = append(out, rest...)
 	}
@@ -86,73 +90,18 @@ func (c *Candidate) unprefix() bool {
 }
 
 // unindentAfterFirstLine covers an indented KNOBE whose start was trimmed when it was pasted.
+// Its END line shows the indentation that the first line lost.
 func (c *Candidate) unindentAfterFirstLine() bool {
-	before, found := bytes.CutSuffix(bytes.TrimRight(c.Data, blanks+"\n"), []byte(envelope.End))
-	indent := before[len(bytes.TrimRight(before, blanks)):]
-	if !found || len(indent) == 0 {
+	beforeEnd, found := bytes.CutSuffix(bytes.TrimRight(c.Data, blanks+"\n"), []byte(envelope.End))
+	indentation := beforeEnd[len(bytes.TrimRight(beforeEnd, blanks)):]
+	if !found || len(indentation) == 0 {
 		return false
 	}
 	whole := *c
-	if whole.Data = slices.Concat(indent, c.Data); !whole.unprefix() {
+	whole.Data = slices.Concat(indentation, c.Data)
+	if !whole.unprefix() {
 		return false
 	}
 	*c = whole
 	return true
-}
-
-// fromNoBreakIndentation spares the no-break spaces inside a line, which may be the author's own.
-func fromNoBreakIndentation(text []byte) []byte {
-	if !bytes.Contains(text, []byte("\u00A0")) {
-		return text
-	}
-	out := make([]byte, 0, len(text))
-	for line := range bytes.Lines(text) {
-		content := bytes.TrimLeft(line, " \u00A0")
-		out = append(append(out, replace(line[:len(line)-len(content)], "\u00A0", " ")...), content...)
-	}
-	return out
-}
-
-// trimLineEnds removes the blanks that hide a KNOBE's markers and delimiters. Those
-// in its text may be Markdown line breaks, so they go only if every line gained them.
-func trimLineEnds(text []byte) []byte {
-	var gained []byte
-	hidden, everyLine, delimiters := false, true, 0
-	isStructure := func(content []byte) bool {
-		if string(content) == "---" {
-			delimiters++
-			return delimiters <= 2
-		}
-		return string(content) == envelope.Begin || string(content) == envelope.End
-	}
-	for line := range bytes.Lines(text) {
-		content, tail, _ := splitLine(line)
-		if gained == nil {
-			gained = tail
-		}
-		hidden = isStructure(content) && len(tail) > 0 || hidden
-		everyLine = everyLine && (len(content) == 0 || bytes.HasSuffix(tail, gained))
-	}
-	if !hidden {
-		return text
-	}
-	out := make([]byte, 0, len(text))
-	delimiters = 0
-	for line := range bytes.Lines(text) {
-		content, tail, end := splitLine(line)
-		if isStructure(content) {
-			tail = nil
-		} else if everyLine {
-			tail = bytes.TrimSuffix(tail, gained)
-		}
-		out = append(append(append(out, content...), tail...), end...)
-	}
-	return out
-}
-
-// splitLine returns a line's content, its trailing blanks and its line feed.
-func splitLine(line []byte) (content, tail, end []byte) {
-	padded := bytes.TrimSuffix(line, []byte("\n"))
-	content = bytes.TrimRight(padded, blanks)
-	return content, padded[len(content):], line[len(padded):]
 }
