@@ -8,6 +8,14 @@ import (
 	"unicode/utf8"
 )
 
+// isProblem reports whether a problem holds the wanted words. No words stand for no problem.
+func isProblem(problem *Problem, want string) bool {
+	if problem == nil {
+		return want == ""
+	}
+	return want != "" && strings.Contains(problem.Error(), want)
+}
+
 func TestVisible(t *testing.T) {
 	for _, test := range []struct{ text, licenses, problem string }{
 		{"license: MIT # why\n", "2=MIT", ""},
@@ -38,7 +46,7 @@ func TestVisible(t *testing.T) {
 		if got := strings.Join(licenses, " "); got != test.licenses {
 			t.Errorf("%.50q: got %q, want %q", test.text, got, test.licenses)
 		}
-		if (problem == nil) != (test.problem == "") || problem != nil && !strings.Contains(problem.Error(), test.problem) {
+		if !isProblem(problem, test.problem) {
 			t.Errorf("%.50q: got the problem %v, want %q", test.text, problem, test.problem)
 		}
 	}
@@ -50,7 +58,9 @@ func TestScalarQuotesOnlyWhereNeeded(t *testing.T) {
 			t.Errorf("%q became %s", bare, got)
 		}
 	}
-	for _, text := range []string{"", "a: b", "a #b", "[a]", "*a", "no", "1.0", "12:30", "0x_", "null", "2026-01-02", "a\u2028b", `"a"`} {
+	for _, text := range []string{
+		"", "a: b", "a #b", "[a]", "*a", "no", "1.0", "12:30", "0x_", "null", "2026-01-02", "a\u2028b", `"a"`,
+	} {
 		if got := Scalar(text); got != Quote(text) {
 			t.Errorf("%q was left as %s", text, got)
 		}
@@ -59,7 +69,8 @@ func TestScalarQuotesOnlyWhereNeeded(t *testing.T) {
 
 func TestJSONKeepsSpelling(t *testing.T) {
 	entries, _ := Parse([]byte("a: {n: 010, d: 2026-01-02, l: [True, ~, 1.50], 1: {}}\n"))
-	if got, err := entries[0].JSON(); err != nil || string(got) != `{"n":"010","d":"2026-01-02","l":[true,null,"1.50"],"1":{}}` {
+	const want = `{"n":"010","d":"2026-01-02","l":[true,null,"1.50"],"1":{}}`
+	if got, err := entries[0].JSON(); err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -88,7 +99,8 @@ func FuzzFrontmatter(f *testing.F) {
 
 func TestReadsAs(t *testing.T) {
 	for key, want := range map[string]bool{
-		"Privacy Level": true, "privacyLevel": true, "privacy\u200d_le\u00advel": true, "\u0440rivacy_l\u0435vel": true, "ｐrivacy-level": true,
+		"Privacy Level": true, "privacyLevel": true, "ｐrivacy-level": true,
+		"privacy\u200d_le\u00advel": true, "\u0440rivacy_l\u0435vel": true,
 		"privacy": false, "privacy_levels": false, "конфиденциал": false,
 	} {
 		if ReadsAs(key, "privacy_level") != want {

@@ -15,24 +15,37 @@ func ReadsAs(key string, names ...string) bool {
 	if slices.Contains(names, key) {
 		return true
 	}
-	if len(key) > 200 {
+	if len(key) > maxLookalikeLength {
 		return false
 	}
 	seen := letters(strings.ToLower(norm.NFKD.String(key)))
-	return slices.ContainsFunc(names, func(name string) bool {
-		foreign := 0
-		return slices.EqualFunc(seen, letters(name), func(got, want rune) bool {
-			if got > unicode.MaxASCII {
-				foreign++
-				return foreign <= 2*len(seen)/3
-			}
-			return got == want
-		})
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return resembles(seen, letters(name)) })
 }
 
+// maxLookalikeLength is more bytes than a key can have and still look like a short name.
+const maxLookalikeLength = 200
+
+// resembles compares letters one by one. A letter outside ASCII may stand for any
+// other, but a word that is more than two thirds such letters is a different word.
+func resembles(seen, name []rune) bool {
+	if len(seen) != len(name) {
+		return false
+	}
+	foreign := 0
+	for i, letter := range seen {
+		if letter > unicode.MaxASCII {
+			foreign++
+		} else if letter != name[i] {
+			return false
+		}
+	}
+	return foreign <= 2*len(seen)/3
+}
+
+// letters returns the visible letters and digits of text.
 func letters(text string) []rune {
 	return slices.DeleteFunc([]rune(text), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+		isInvisible := unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+		return isInvisible || (!unicode.IsLetter(r) && !unicode.IsDigit(r))
 	})
 }

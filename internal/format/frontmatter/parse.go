@@ -1,5 +1,7 @@
-// Package frontmatter reads and writes the YAML at the top of a Markdown file.
+// Package frontmatter reads the YAML, TOML or JSON at the top of a Markdown file, and writes YAML.
 // Values stay as they are written: nothing is turned into a number or a date.
+//
+// All three syntaxes are read into YAML's nodes, so that one page gives the same entries in each.
 package frontmatter
 
 import (
@@ -7,30 +9,38 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// maxSize bounds what goes to the YAML parser, which needs about 100 times as much memory.
-const maxSize = 256 << 10
+const (
+	// maxSize bounds what goes to a parser. YAML's needs about 100 times as much memory.
+	maxSize = 256 << 10
+	// maxExpandedSize bounds the text of all entries together, which aliases can multiply.
+	maxExpandedSize = 4 * maxSize
+)
 
 // An Entry is one key and its value.
 type Entry struct {
 	Key string
 	// Value is a scalar's text. It is empty for a list or a mapping.
 	Value string
-	// Written is the rest of the key's line, as a reader sees it.
+	// Written is the rest of the key's line, as a reader sees it. Only YAML's top-level keys have it.
 	Written string
-	// Line counts from the opening delimiter, which is line 1.
-	Line    int
+	// Line is the key's line in the file.
+	Line int
+
 	node    *yaml.Node
 	isAlias bool
+	// atMargin is true of a YAML key that starts its line.
+	atMargin bool
+	// linesAbove turns the line of a node into a line of the file.
+	linesAbove int
 }
 
-// A Problem is the reason why frontmatter is not one YAML mapping with different keys.
+// A Problem is the reason why frontmatter is not one mapping with different keys.
 type Problem struct {
 	Line    int
 	Message string
@@ -38,47 +48,93 @@ type Problem struct {
 
 func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.Message) }
 
-// Parse returns the top-level entries of the text between the delimiters. If it is
+// Parse returns the top-level entries of YAML whose opening delimiter is line 1. If it is
 // not YAML, there are none. A repeated key is a problem too, but keeps its entries.
-func Parse(text []byte) ([]Entry, *Problem) {
-	mapping, problem := decode(text)
+func Parse(text []byte) ([]Entry, *Problem) { return parseYAML(text, 1) }
+
+func parseYAML(text []byte, linesAbove int) ([]Entry, *Problem) {
+	entries, problem := parse(text, linesAbove, decodeYAML)
+	lines := bytes.Split(text[:min(len(text), maxSize)], []byte("\n"))
+	for i, entry := range entries {
+		if at := entry.Line - linesAbove - 1; entry.atMargin && at < len(lines) {
+			entries[i].Written = splitLine(lines[at]).Written
+		}
+	}
+	return entries, problem
+}
+
+// A decoder returns the mapping that a text holds, or nil if the text is empty or has a problem.
+// It counts lines from the start of the text.
+type decoder func(text []byte) (*yaml.Node, *Problem)
+
+func parse(text []byte, linesAbove int, decode decoder) ([]Entry, *Problem) {
+	var mapping *yaml.Node
+	var problem *Problem
+	if len(text) > maxSize {
+		problem = tooLarge(maxSize)
+	} else {
+		mapping, problem = decode(text)
+	}
+	if problem != nil {
+		problem.Line += linesAbove
+	}
 	if mapping == nil {
 		return nil, problem
 	}
-	lines := bytes.Split(text, []byte("\n"))
-	var entries []Entry
-	expanded := 0
-	seen, merged := map[string]bool{}, map[*yaml.Node]bool{}
+	entries := entriesOf(mapping, linesAbove)
+	if problem := checkExpandedSize(entries); problem != nil {
+		return nil, problem
+	}
+	return entries, firstRepeatedKey(entries)
+}
+
+func tooLarge(limit int) *Problem {
+	return &Problem{1, fmt.Sprintf("the frontmatter is larger than the limit of %d KiB", limit>>10)}
+}
+
+// entriesOf returns a mapping's own entries, and then those that it merges with "<<".
+func entriesOf(mapping *yaml.Node, linesAbove int) (entries []Entry) {
+	visited := map[*yaml.Node]bool{} // a mapping can merge itself
 	for queue := []*yaml.Node{mapping}; len(queue) > 0; queue = queue[1:] {
 		node := resolve(queue[0])
-		if merged[node] {
+		if visited[node] {
 			continue
 		}
-		if merged[node] = true; node.Kind == yaml.SequenceNode {
+		visited[node] = true
+		if node.Kind == yaml.SequenceNode {
 			queue = append(queue, node.Content...)
 			continue
 		}
 		for i := 0; i+1 < len(node.Content); i += 2 {
-			key, value := node.Content[i], resolve(node.Content[i+1])
+			key, value := node.Content[i], node.Content[i+1]
 			if key.Tag == "!!merge" {
 				queue = append(queue, value)
-				continue
+			} else {
+				entries = append(entries, newEntry(key, value, linesAbove))
 			}
-			entry := Entry{Key: resolve(key).Value, Value: value.Value, Line: key.Line + 1, node: value, isAlias: value != node.Content[i+1]}
-			if expanded += len(entry.Key) + len(entry.Value); expanded > 4*maxSize {
-				return nil, &Problem{entry.Line, "aliases repeat more than a megabyte of text"}
-			}
-			if key.Line <= len(lines) && key.Column == 1 {
-				entry.Written = splitLine(lines[key.Line-1]).Written
-			}
-			if seen[entry.Key] && problem == nil {
-				problem = &Problem{entry.Line, fmt.Sprintf("the key %.60q is repeated", entry.Key)}
-			}
-			seen[entry.Key] = true
-			entries = append(entries, entry)
 		}
 	}
-	return entries, problem
+	return entries
+}
+
+func newEntry(key, value *yaml.Node, linesAbove int) Entry {
+	return Entry{
+		Key:        resolve(key).Value,
+		Value:      resolve(value).Value,
+		Line:       key.Line + linesAbove,
+		node:       resolve(value),
+		isAlias:    value.Kind == yaml.AliasNode,
+		atMargin:   key.Column == 1,
+		linesAbove: linesAbove,
+	}
+}
+
+// Members returns the entries of an entry whose value is a mapping.
+func (e Entry) Members() []Entry {
+	if e.node == nil || e.node.Kind != yaml.MappingNode {
+		return nil
+	}
+	return entriesOf(e.node, e.linesAbove)
 }
 
 func resolve(node *yaml.Node) *yaml.Node {
@@ -88,96 +144,59 @@ func resolve(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-func decode(text []byte) (*yaml.Node, *Problem) {
-	if len(text) > maxSize {
-		return nil, &Problem{2, fmt.Sprintf("the frontmatter is larger than the limit of %d KiB", maxSize>>10)}
+func checkExpandedSize(entries []Entry) *Problem {
+	size := 0
+	for _, entry := range entries {
+		size += len(entry.Key) + len(entry.Value)
+		if size > maxExpandedSize {
+			return &Problem{entry.Line, "aliases repeat more than a megabyte of text"}
+		}
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	var document, second yaml.Node
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+	return nil
+}
+
+func firstRepeatedKey(entries []Entry) *Problem {
+	seen := map[string]bool{}
+	for _, entry := range entries {
+		if seen[entry.Key] {
+			return repeatedKey(entry.Key, entry.Line)
+		}
+		seen[entry.Key] = true
+	}
+	return nil
+}
+
+func decodeYAML(text []byte) (*yaml.Node, *Problem) {
+	documents := yaml.NewDecoder(bytes.NewReader(text))
+	var first, second yaml.Node
+	err := documents.Decode(&first)
+	if errors.Is(err, io.EOF) {
 		return nil, nil
-	} else if err != nil {
-		return nil, describe(err)
 	}
-	if err := decoder.Decode(&second); err == nil {
-		return nil, &Problem{second.Line + 1, "a second YAML document starts here"}
-	} else if !errors.Is(err, io.EOF) {
-		return nil, describe(err)
+	if err != nil {
+		return nil, yamlProblem(err)
 	}
-	if top := document.Content[0]; top.Kind != yaml.MappingNode {
-		return nil, &Problem{top.Line + 1, `this is not a "key: value" line`}
+	err = documents.Decode(&second)
+	if err == nil {
+		return nil, &Problem{second.Line, "a second YAML document starts here"}
 	}
-	return document.Content[0], nil
+	if !errors.Is(err, io.EOF) {
+		return nil, yamlProblem(err)
+	}
+	top := first.Content[0]
+	if top.Kind != yaml.MappingNode {
+		return nil, &Problem{top.Line, `this is not a "key: value" line`}
+	}
+	return top, nil
 }
 
-func describe(err error) *Problem {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if place, rest, ok := strings.Cut(message, ": "); ok {
-		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-			message, line = rest, n
-		}
+// yamlProblem takes the line out of the library's message, which is the only place that has it.
+func yamlProblem(err error) *Problem {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	place, rest, _ := strings.Cut(message, ": ")
+	line, err := strconv.Atoi(strings.TrimPrefix(place, "line "))
+	if err != nil {
+		return &Problem{1, "this is not YAML (" + message + ")"}
 	}
-	return &Problem{line + 1, "this is not YAML (" + message + ")"}
-}
-
-// Visible yields whatever a person or a program could take for a top-level entry:
-// those of [Parse], and every other line that looks like one.
-func Visible(text []byte) (iter.Seq[Entry], *Problem) {
-	parsed, problem := Parse(text)
-	return func(yield func(Entry) bool) {
-		covered := make(map[int]string, len(parsed))
-		for _, entry := range parsed {
-			if covered[entry.Line] = entry.Key; !yield(entry) {
-				return
-			}
-		}
-		for entry := range apparent(text, parsed != nil) {
-			if covered[entry.Line] != entry.Key && !yield(entry) {
-				return
-			}
-		}
-	}, problem
-}
-
-// apparent reads entries as a person would, without YAML's rules. If the text is sound
-// YAML, only lines at the margin count, since any other belongs to another key.
-func apparent(text []byte, sound bool) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		number := 1
-		var last Entry // held back, in case its value goes on
-		for line := range bytes.Lines(text) {
-			number++
-			hasKey := bytes.IndexByte(line, ':') >= 0
-			if !sound && !hasKey && last.Line == number-1 && (line[0] == ' ' || line[0] == '\t') {
-				last.Value = strings.TrimSpace(strings.Trim(last.Value, "|>-") + " " + strings.TrimSpace(string(line)))
-			}
-			if !hasKey || sound && strings.IndexByte(" \t-{", line[0]) >= 0 {
-				continue
-			}
-			separators := "\r"
-			if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-				separators = "\r{,}"
-			}
-			for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-				if last.Line > 0 && !yield(last) {
-					return
-				}
-				if last = (Entry{}); bytes.IndexByte(part, ':') >= 0 && part[0] != '#' {
-					last = splitLine(part)
-					last.Line = number
-				}
-			}
-		}
-		if last.Line > 0 {
-			yield(last)
-		}
-	}
-}
-
-func splitLine(line []byte) Entry {
-	key, written, _ := strings.Cut(string(line), ":")
-	entry := Entry{Key: strings.Trim(key, " \t\r\"'-"), Written: strings.TrimSpace(written)}
-	value, _, _ := strings.Cut(entry.Written, " #")
-	entry.Value = strings.Trim(value, " \"'")
-	return entry
+	return &Problem{line, "this is not YAML (" + rest + ")"}
 }
