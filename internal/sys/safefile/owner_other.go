@@ -7,5 +7,5 @@ import (
 	"os"
 )
 
-// keepOwner has nothing to do where a new file takes its rights from its folder.
+// keepOwner does nothing on Windows, where a new file takes its permissions from its folder.
 func keepOwner(*os.File, fs.FileInfo) {}

@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// keepOwner keeps root from taking over a user's file by replacing it. Others may not
-// give a file away, so a failure is no error.
+// keepOwner gives a new file the owner of the one that it replaces, so that root does not take
+// over a user's file. Only root may change an owner, so a failure is not an error.
 func keepOwner(file *os.File, replaces fs.FileInfo) {
 	if old, ok := replaces.Sys().(*syscall.Stat_t); ok {
 		_ = file.Chown(int(old.Uid), int(old.Gid))

@@ -15,14 +15,17 @@ import (
 // ErrFolder and ErrSpecial are the reasons why something that exists is not read.
 var (
 	ErrFolder  = errors.New("is a folder, not a file")
-	ErrSpecial = errors.New("is a pipe, socket or device, not a regular file; pass its content instead, as standard input or as text")
+	ErrSpecial = errors.New("is a pipe, socket or device, not a regular file; " +
+		"pass its content instead, as standard input or as text")
 )
 
 // A TooLargeError means that the input is over the limit, and was not read whole.
 type TooLargeError struct {
 	Limit int64
-	Size  int64  // of a stream, as much as was seen
-	Head  []byte // the first bytes, to tell what it is
+	// Size is the input's size. For a stream it is only as much as was read.
+	Size int64
+	// Head is the start of the input, from which a caller can tell what kind of file it is.
+	Head []byte
 }
 
 const headSize = 64 << 10
@@ -36,7 +39,11 @@ func (e *TooLargeError) Error() string {
 
 // SizeWithoutBOM is Size less any leading UTF-8 byte order mark.
 func (e *TooLargeError) SizeWithoutBOM() int64 {
-	return e.Size - int64(len(e.Head)-len(bytes.TrimPrefix(e.Head, []byte("\uFEFF"))))
+	const byteOrderMark = "\uFEFF"
+	if bytes.HasPrefix(e.Head, []byte(byteOrderMark)) {
+		return e.Size - int64(len(byteOrderMark))
+	}
+	return e.Size
 }
 
 // Stat describes path, following links.
@@ -71,6 +78,7 @@ func (f FS) open(path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Without these flags, opening a pipe would wait for a writer, and a terminal could become the process's own.
 	file, err := sys.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
 	if errors.Is(err, syscall.ENXIO) {
 		err = ErrSpecial
@@ -103,15 +111,23 @@ func (f FS) Read(path string, limit int64) ([]byte, error) {
 func Read(path string, limit int64) ([]byte, error) { return FS{}.Read(path, limit) }
 
 // ReadAll reads a stream of at most limit bytes.
-func ReadAll(r io.Reader, limit int64) ([]byte, error) {
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			if at, err := file.Seek(0, io.SeekCurrent); err == nil {
-				return ReadSized(r, max(info.Size()-at, 0), limit)
-			}
-		}
+func ReadAll(r io.Reader, limit int64) ([]byte, error) { return ReadSized(r, remainingSize(r), limit) }
+
+// remainingSize returns how much is left to read if r is a regular file, and otherwise 0.
+func remainingSize(r io.Reader) int64 {
+	file, isFile := r.(*os.File)
+	if !isFile {
+		return 0
 	}
-	return ReadSized(r, 0, limit)
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	offset, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0
+	}
+	return max(info.Size()-offset, 0)
 }
 
 // ReadSized is [ReadAll] for input whose size is known, though it may still grow.
@@ -121,18 +137,21 @@ func ReadSized(r io.Reader, size, limit int64) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, &TooLargeError{limit, size, head}
+		return nil, &TooLargeError{Limit: limit, Size: size, Head: head}
 	}
 	data := make([]byte, size+1) // the spare byte shows whether more follows
 	n, err := io.ReadFull(r, data)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return data[:n], nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+	// The input is longer than its size said.
 	data, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), r), limit+1))
 	if err == nil && int64(len(data)) > limit {
-		return nil, &TooLargeError{limit, int64(len(data)), slices.Clone(data[:min(len(data), headSize)])}
+		head := slices.Clone(data[:min(len(data), headSize)])
+		return nil, &TooLargeError{Limit: limit, Size: int64(len(data)), Head: head}
 	}
 	return data, err
 }

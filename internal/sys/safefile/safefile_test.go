@@ -20,7 +20,8 @@ func TestReadHoldsToItsLimit(t *testing.T) {
 		t.Errorf("at the limit: %q, %v", data, err)
 	}
 	_, err := Read(path, 4)
-	if tooLarge, ok := errors.AsType[*TooLargeError](err); !ok || tooLarge.Size != 5 || string(tooLarge.Head) != "12345" {
+	tooLarge, ok := errors.AsType[*TooLargeError](err)
+	if !ok || tooLarge.Size != 5 || string(tooLarge.Head) != "12345" {
 		t.Errorf("over the limit: %v", err)
 	}
 	if data, err := ReadAll(strings.NewReader("12345"), 5); err != nil || string(data) != "12345" {
@@ -49,7 +50,11 @@ func TestOnlyOneRacingWriterWins(t *testing.T) {
 	writers.Wait()
 	content := testkit.Read(t, path)
 	for i, err := range errs {
-		if won := bytes.Equal(content, fmt.Append(nil, i)); won && err != nil || !won && !errors.Is(err, fs.ErrExist) {
+		want := fs.ErrExist
+		if bytes.Equal(content, fmt.Append(nil, i)) {
+			want = nil
+		}
+		if !errors.Is(err, want) {
 			t.Errorf("writer %d got %v, and the file holds %s", i, err, content)
 		}
 	}
@@ -65,5 +70,41 @@ func TestAFailedWriteLeavesNoFolders(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(folder); len(entries) != 0 {
 		t.Errorf("left behind: %v", entries)
+	}
+}
+
+func TestReplaceKeepsAnEditSavedMeanwhile(t *testing.T) {
+	folder := t.TempDir()
+	path := testkit.Write(t, folder, "note", []byte("first"))
+	if err := (FS{}).Replace(path, []byte("first"), []byte("second")); err != nil {
+		t.Fatal(err)
+	}
+	for _, stale := range []string{"first", "secone", "secon", "second and more"} {
+		if err := (FS{}).Replace(path, []byte(stale), []byte("third")); !errors.Is(err, ErrChanged) {
+			t.Errorf("replacing %q: got %v", stale, err)
+		}
+	}
+	if err := (FS{}).Replace(path+"-deleted", []byte("first"), []byte("third")); !errors.Is(err, ErrChanged) {
+		t.Errorf("replacing a deleted file: got %v", err)
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 || string(testkit.Read(t, path)) != "second" {
+		t.Errorf("the folder has %v, and the file holds %q", entries, testkit.Read(t, path))
+	}
+}
+
+func TestTemporaryFilesAreKnownByName(t *testing.T) {
+	folder := t.TempDir()
+	var during []os.DirEntry
+	w := atomicWrite{sys: unconfined{}, name: filepath.Join(folder, "out"), lastCheck: func() (err error) {
+		during, err = os.ReadDir(folder)
+		return err
+	}}
+	if err := w.run(); err != nil || len(during) != 1 || !IsTemporary(filepath.Join(folder, during[0].Name())) {
+		t.Errorf("the write used %v: %v", during, err)
+	}
+	for _, path := range []string{"notes.tmp", ".assay-notes.knobe.md", filepath.Join(".assay-a.tmp", "b")} {
+		if IsTemporary(path) {
+			t.Errorf("%s counts as temporary", path)
+		}
 	}
 }

@@ -14,11 +14,14 @@ import (
 )
 
 func TestSpecialFilesAreRefusedWithoutWaiting(t *testing.T) {
-	fifo, loop := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "loop")
+	fifo := filepath.Join(t.TempDir(), "fifo")
+	loop := filepath.Join(t.TempDir(), "loop")
 	if err := errors.Join(syscall.Mkfifo(fifo, 0o600), os.Symlink(loop, loop)); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{fifo: "pipe", "/dev/zero": "device", loop: "loop", loop + "x": "no such file"} {
+	for path, want := range map[string]string{
+		fifo: "pipe", "/dev/zero": "device", loop: "loop", loop + "x": "no such file",
+	} {
 		if _, err := Read(path, 100); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
@@ -56,7 +59,9 @@ func TestConfine(t *testing.T) {
 			t.Errorf("%s: %q, %v", path, data, err)
 		}
 	}
-	for _, path := range []string{secret, "link/secret", "../" + filepath.Base(outside) + "/secret", inside + "-twin/secret"} {
+	for _, path := range []string{
+		secret, "link/secret", "../" + filepath.Base(outside) + "/secret", inside + "-twin/secret",
+	} {
 		if _, err := files.Read(path, 100); err == nil || !strings.Contains(err.Error(), "outside the allowed folders") {
 			t.Errorf("reading %s: %v", path, err)
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -25,66 +26,130 @@ func Write(path string, data []byte, options WriteOptions) error {
 	return FS{}.Write(path, data, options)
 }
 
-// Write stores data at path, creating folders as needed. Readers and crashes see
-// the old content or the new, never a part. A failed call leaves nothing behind.
+// Write stores data at path, creating folders as needed. Readers and crashes see the old
+// content or the new, never a part. A call that fails or is interrupted leaves nothing behind.
 func (f FS) Write(path string, data []byte, options WriteOptions) error {
 	sys, name, err := f.locate(path)
 	if err != nil {
 		return err
 	}
-	return Describe(path, write(sys, name, data, options))
+	w := atomicWrite{sys: sys, name: name, data: data, WriteOptions: options}
+	return Describe(path, w.run())
 }
 
-func write(sys system, name string, data []byte, options WriteOptions) (err error) {
-	old, err := sys.Lstat(name)
+// The name of a temporary file is these two, with random letters between them.
+const (
+	temporaryPrefix = ".assay-"
+	temporarySuffix = ".tmp"
+)
+
+// IsTemporary reports whether path names the temporary file of a write. One is left
+// behind only if the process is killed outright, or the machine stops.
+func IsTemporary(path string) bool {
+	name := filepath.Base(path)
+	return strings.HasPrefix(name, temporaryPrefix) && strings.HasSuffix(name, temporarySuffix)
+}
+
+// An atomicWrite puts data in a temporary file beside its target, and then gives that file the target's name.
+type atomicWrite struct {
+	WriteOptions
+	sys  system
+	name string
+	data []byte
+	// lastCheck, if set, runs once the data is on disk. Its error stops the write.
+	lastCheck func() error
+}
+
+func (w atomicWrite) run() error {
+	replaced, err := w.fileToReplace()
+	if err != nil {
+		return err
+	}
+	writes.begin()
+	defer writes.end()
+
+	folder := filepath.Dir(w.name)
+	newFolders := missingFolders(w.sys, folder)
+	if err := w.store(folder, replaced); err != nil {
+		for _, made := range newFolders {
+			_ = w.sys.Remove(made) // fails, as it should, if another writer has used the folder
+		}
+		return err
+	}
+	syncFolder(w.sys, folder)
+	return nil
+}
+
+// fileToReplace describes the file that has the target's name, or returns nil if none has.
+func (w atomicWrite) fileToReplace() (fs.FileInfo, error) {
+	info, err := w.sys.Lstat(w.name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		old = nil
+		return nil, nil
 	case err != nil:
-		return err
-	case !old.Mode().IsRegular():
-		return errors.New("is a folder, link or device, and only a regular file can be replaced")
-	case !options.Overwrite:
-		return fs.ErrExist
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("is a folder, link or device, and only a regular file can be replaced")
+	case !w.Overwrite:
+		return nil, fs.ErrExist
 	}
-	fileMode, folderMode := fs.FileMode(0o666), fs.FileMode(0o777)
-	if options.Private {
-		fileMode, folderMode, old = 0o600, 0o700, nil
-	}
+	return info, nil
+}
 
-	folder := filepath.Dir(name)
-	made := missingFolders(sys, folder)
-	defer func() {
-		for _, folder := range made {
-			if err != nil {
-				_ = sys.Remove(folder) // fails, rightly, if another writer has used it
-			}
-		}
-	}()
-	if err := sys.MkdirAll(folder, folderMode); err != nil {
+func (w atomicWrite) store(folder string, replaced fs.FileInfo) error {
+	if err := w.sys.MkdirAll(folder, w.folderMode()); err != nil {
 		return err
 	}
-	temporary := filepath.Join(folder, ".assay-"+rand.Text()+".tmp")
-	if err := create(sys, temporary, data, fileMode, old); err != nil {
+	if w.Private {
+		replaced = nil // a private file does not take over the old mode or owner
+	}
+	temporary := filepath.Join(folder, temporaryPrefix+rand.Text()+temporarySuffix)
+	if err := create(w.sys, temporary, w.data, w.fileMode(), replaced); err != nil {
 		return err
 	}
-	defer func() { _ = sys.Remove(temporary) }() // already gone after a rename
+	defer func() { _ = w.sys.Remove(temporary) }() // it is already gone after a rename
 
-	if options.Overwrite {
-		err = rename(sys, temporary, name)
-	} else if err = sys.Link(temporary, name); err != nil && !errors.Is(err, fs.ErrExist) {
-		// FAT and some network drives have no hard links: claim the name, then fill it.
-		if err = create(sys, name, nil, fileMode, nil); err == nil {
-			err = rename(sys, temporary, name)
+	if w.lastCheck != nil {
+		if err := w.lastCheck(); err != nil {
+			return err
 		}
 	}
+	err := w.publish(temporary)
 	if errors.Is(err, fs.ErrExist) {
-		return fs.ErrExist
-	}
-	if err == nil {
-		syncFolder(sys, folder)
+		return fs.ErrExist // the system's own error would name the temporary file
 	}
 	return err
+}
+
+// publish gives the temporary file the target's name.
+func (w atomicWrite) publish(temporary string) error {
+	if w.Overwrite {
+		return rename(w.sys, temporary, w.name)
+	}
+	// Unlike a rename, a hard link fails if the name has been taken meanwhile.
+	err := w.sys.Link(temporary, w.name)
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	// FAT and some network drives have no hard links. Claim the name with an empty file, then replace that.
+	if err := create(w.sys, w.name, nil, w.fileMode(), nil); err != nil {
+		return err
+	}
+	return rename(w.sys, temporary, w.name)
+}
+
+func (o WriteOptions) fileMode() fs.FileMode {
+	if o.Private {
+		return 0o600
+	}
+	return 0o666
+}
+
+func (o WriteOptions) folderMode() fs.FileMode {
+	if o.Private {
+		return 0o700
+	}
+	return 0o777
 }
 
 // missingFolders lists folder and those of its parents that do not exist, deepest first.
@@ -111,7 +176,8 @@ func create(sys system, name string, data []byte, mode fs.FileMode, replaces fs.
 	if err == nil {
 		_, err = file.Write(data)
 	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err != nil {
 		_ = sys.Remove(name)
 	}
 	return err
