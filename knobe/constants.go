@@ -34,6 +34,7 @@ const (
 	BasisMultipleBlocks = "multiple_blocks"
 	BasisBodyVerified   = "body_verified"
 	BasisConformance    = "conformance"
+	BasisUnlistedTerms  = "unlisted_terms"
 )
 
 // The codes in [Verdict.IssueCodes] that make a file [Unreadable]. Such a file has exactly one.

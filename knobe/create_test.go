@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,13 +19,14 @@ import (
 )
 
 func TestFilesEqualTheReferences(t *testing.T) {
-	d := knobe.Draft{Title: "Note", Body: "Hello.", Summary: "A note.", License: "CC0 1.0", Author: "Example Author", ExtraFields: []byte(`{"created_date":"2026-01-02"}`)}
-	note := mustCreate(t, d)
-	d.Title, d.Body = "Short note", "Hi."
-	short, err := knobe.Transform(d, knobe.Derivation{Originals: []*knobe.File{note}})
-	if err != nil {
-		t.Fatal(err)
+	d := knobe.Draft{
+		Title: "Note", Body: "Hello.", Summary: "A note.", License: "CC0 1.0", Author: "Example Author",
+		ExtraFields: []byte(`{"created_date":"2026-01-02"}`),
 	}
+	note := mustCreate(t, d)
+	d.Title = "Short note"
+	d.Body = "Hi."
+	short := mustDerive(t, d, note)
 	for want, file := range map[string]*knobe.File{
 		"b704b383a4f21d8a41df2d5e3b41c0cd2477a019fd507aeca12939158da73fd6": note,
 		"db79990b8393cfd8f727b61fd3242caa7454efc9333382e664937bd6d7a56577": short,
@@ -37,9 +38,14 @@ func TestFilesEqualTheReferences(t *testing.T) {
 }
 
 func TestWhatIsSealed(t *testing.T) {
-	d := open(" MIT\r\n")
-	d.Title, d.Contribution, d.Tags = "Two\r\n\nlines", new("ignored without an author"), []string{"cafe\u0301"}
-	d.ExtraFields = []byte(`{"n":[1.0,0.5,1e16,12345678901234567890],"summary":"over","spec_version":"9","body_hash":"x","payload_hash":"y"}`)
+	d := knobe.Draft{
+		Title:        "Two\r\n\nlines",
+		License:      " MIT\r\n",
+		Contribution: new("ignored without an author"),
+		Tags:         []string{"cafe\u0301"},
+		ExtraFields: []byte(`{"n": [1.0, 0.5, 1e16, 12345678901234567890], "summary": "over",
+			"spec_version": "9", "body_hash": "x", "payload_hash": "y"}`),
+	}
 	metadata := string(mustCreate(t, d).Metadata())
 	for _, want := range []string{
 		`"license":"MIT"`, `"title":"Two lines"`, `"tags":["café"]`, `"summary":"over"`, `"spec_version":"1.0"`,
@@ -70,21 +76,32 @@ func TestARefusalNamesTheField(t *testing.T) {
 		{"created_date", "calendar", knobe.Draft{License: "MIT", ExtraFields: []byte(`{"created_date":"2026-02-30"}`)}},
 	} {
 		_, err := knobe.Create(test.draft)
-		if refused, ok := errors.AsType[*knobe.FieldError](err); !ok || refused.Field != test.field || !strings.Contains(refused.Problem, test.problem) {
+		refused, ok := errors.AsType[*knobe.FieldError](err)
+		if !ok || refused.Field != test.field || !strings.Contains(refused.Problem, test.problem) {
 			t.Errorf("got %v, want %s: %s", err, test.field, test.problem)
 		}
 	}
 }
 
-// awkward mixes any Unicode with whatever means something to YAML or to the protocol.
-var awkward = rapid.Map(rapid.SliceOf(rapid.OneOf(rapid.StringN(0, 4, -1), rapid.SampledFrom([]string{
-	"\n", "\r", "---", "\n---\n", envelope.Begin, envelope.End, ": ", " #", `"`, `\`, "\uFEFF", "\u0085", "\u2028", "\x1c", " ", "spec_version: 2", "\u0301",
-}))), func(parts []string) string { return strings.Join(parts, "") })
+// awkwardText mixes any Unicode with whatever means something to YAML or to the protocol.
+func awkwardText(t *rapid.T, label string) string {
+	meaningful := rapid.SampledFrom([]string{
+		"\n", "\r", "---", "\n---\n", envelope.Begin, envelope.End, ": ", " #", `"`, `\`,
+		"\uFEFF", "\u0085", "\u2028", "\x1c", " ", "spec_version: 2", "\u0301",
+	})
+	parts := rapid.SliceOf(rapid.OneOf(rapid.StringN(0, 4, -1), meaningful))
+	return strings.Join(parts.Draw(t, label), "")
+}
 
 func TestWhateverIsCreatedVerifies(t *testing.T) {
-	accepted, refused := 0, 0
+	var accepted, refused int
 	testkit.Property(t, func(t *rapid.T) {
-		d := knobe.Draft{Title: awkward.Draw(t, "title"), License: awkward.Draw(t, "license") + "L", ContentType: awkward.Draw(t, "type"), Body: awkward.Draw(t, "body")}
+		d := knobe.Draft{
+			Title:       awkwardText(t, "title"),
+			License:     awkwardText(t, "license") + "L",
+			ContentType: awkwardText(t, "type"),
+			Body:        awkwardText(t, "body"),
+		}
 		file, err := knobe.Create(d)
 		if err != nil {
 			if !strings.Contains(err.Error(), "BEGIN marker") && !strings.Contains(err.Error(), "does not assign") {
@@ -94,81 +111,106 @@ func TestWhateverIsCreatedVerifies(t *testing.T) {
 			return
 		}
 		accepted++
-		again := knobe.Verify(bytes.Clone(file.Bytes()))
-		body, _ := again.Body()
-		if v := again.Verdict; v.ExitCode() != 0 || v.BlockCount != 1 || (v.BodyVerified == knobe.BodyMatches) != (d.Body != "") ||
-			strings.TrimFunc(body, envelope.IsSpace) != strings.TrimFunc(d.Body, envelope.IsSpace) {
-			t.Fatalf("got %v with the body %q", v, body)
-		}
-		var shown map[string]any
-		if err := yaml.Unmarshal(envelope.Scan(file.Bytes()).Frontmatter.In(file.Bytes()), &shown); err != nil || len(shown) != 5 {
-			t.Fatalf("the frontmatter reads as %q, %v", shown, err)
-		}
-		for name, value := range shown {
-			if sealed, _ := again.Field(name); value != sealed {
-				t.Fatalf("%s shows %q and seals %q", name, value, sealed)
-			}
-		}
+		reread := knobe.Verify(bytes.Clone(file.Bytes()))
+		checkBodyIsSealed(t, reread, d.Body)
+		checkFrontmatterShowsTheSeal(t, reread)
 	})
 	if accepted <= refused {
 		t.Errorf("%d drafts were accepted, and %d refused", accepted, refused)
 	}
 }
 
+func checkBodyIsSealed(t *rapid.T, file *knobe.File, want string) {
+	v := file.Verdict
+	if v.ExitCode() != 0 || v.BlockCount != 1 || (v.BodyVerified == knobe.BodyMatches) != (want != "") {
+		t.Fatalf("got %v", v)
+	}
+	body, _ := file.Body()
+	if strings.TrimFunc(body, envelope.IsSpace) != strings.TrimFunc(want, envelope.IsSpace) {
+		t.Fatalf("got the body %q", body)
+	}
+}
+
+func checkFrontmatterShowsTheSeal(t *rapid.T, file *knobe.File) {
+	front := envelope.Scan(file.Bytes()).Frontmatter.In(file.Bytes())
+	var shown map[string]any
+	if err := yaml.Unmarshal(front, &shown); err != nil || len(shown) != 5 {
+		t.Fatalf("the frontmatter reads as %q, %v", shown, err)
+	}
+	for name, value := range shown {
+		if sealed, _ := file.Field(name); value != sealed {
+			t.Fatalf("%s shows %q and seals %q", name, value, sealed)
+		}
+	}
+}
+
+// changeOneByte inserts or replaces a visible character somewhere in a span of text.
+func changeOneByte(t *rapid.T, text []byte, within envelope.Span) []byte {
+	at := rapid.IntRange(within.Start, within.End-1).Draw(t, "at")
+	with := rapid.ByteRange('!', '~').Filter(func(c byte) bool { return c != text[at] }).Draw(t, "with")
+	removed := rapid.IntRange(0, 1).Draw(t, "removed")
+	return slices.Concat(text[:at], []byte{with}, text[at+removed:])
+}
+
 func TestAnyChangeToSealedContentIsCaught(t *testing.T) {
-	original := knobe.Verify(testkit.Example(t, "summary.knobe.md"))
-	data, layout := original.Bytes(), envelope.Scan(original.Bytes())
+	data := testkit.Example(t, "summary.knobe.md")
+	metadata := knobe.Verify(data).Metadata()
+	layout := envelope.Scan(data)
 	body, _ := layout.Body(data)
 	testkit.Property(t, func(t *rapid.T) {
-		change := func(text []byte, from, to int) []byte {
-			at := rapid.IntRange(from, to-1).Draw(t, "at")
-			with := rapid.ByteRange('!', '~').Filter(func(c byte) bool { return c != text[at] }).Draw(t, "with")
-			return bytes.Join([][]byte{text[:at], {with}, text[at+rapid.IntRange(0, 1).Draw(t, "replaces"):]}, nil)
-		}
-		if v := knobe.Verify(change(data, body.Start, body.End)).Verdict; v.State == knobe.Verified {
+		if v := knobe.Verify(changeOneByte(t, data, body)).Verdict; v.State == knobe.Verified {
 			t.Fatalf("a changed body gave %v", v)
 		}
-		payload := change(original.Metadata(), 0, len(original.Metadata()))
-		resealed := bytes.Join([][]byte{data[:layout.Content.Start], base64.StdEncoding.AppendEncode(nil, payload), data[layout.Content.End:]}, nil)
-		if knobe.Verify(resealed).Verdict.PayloadMatches() {
+		payload := changeOneByte(t, metadata, envelope.Span{End: len(metadata)})
+		encoded := base64.StdEncoding.AppendEncode(nil, payload)
+		changed := slices.Concat(data[:layout.Content.Start], encoded, data[layout.Content.End:])
+		if knobe.Verify(changed).Verdict.PayloadMatches() {
 			t.Fatalf("the changed payload %s matched", payload)
 		}
 	})
 }
 
-func TestTransform(t *testing.T) {
-	at := func(level string) *knobe.File {
-		d := open("MIT")
-		d.ExtraFields, _ = json.Marshal(map[string]string{"privacy_level": level})
-		return mustCreate(t, d)
-	}
-	for want, originals := range map[string][]*knobe.File{
-		"adaptation public 1":     {at("public"), at("public")},
-		"synthesis sensitive 3":   {at("internal"), at("sensitive"), at("public")},
-		"synthesis lab:secret 2":  {at("sensitive"), at("lab:secret")},
-		"synthesis restricted 2":  {at("lab:secret"), at("restricted")},
-		"adaptation restricted 1": {at("")},
-	} {
-		file, err := knobe.Transform(open("MIT"), knobe.Derivation{Originals: originals})
-		if err != nil {
-			t.Fatal(err)
-		}
-		kind, _ := file.Field("content_type")
-		level, _ := file.Field("privacy_level")
-		if got := fmt.Sprint(kind, " ", level, " ", len(file.Node("").Parents)); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-
-	edited := knobe.Verify(testkit.Replace(t, at("public").Bytes(), "Hello", "Jello"))
-	broken := knobe.Verify(wrap(testkit.Replace(t, at("public").Metadata(), "MIT", "ISC")))
+func TestADerivativeTakesItsDefaultsFromItsOriginals(t *testing.T) {
 	for _, test := range []struct {
-		original        *knobe.File
-		allow, accepted bool
-	}{{edited, false, false}, {edited, true, true}, {broken, true, false}} {
-		_, err := knobe.Transform(open("MIT"), knobe.Derivation{Originals: []*knobe.File{at("public"), test.original}, AllowAltered: test.allow})
-		if refused, _ := errors.AsType[*knobe.OriginalError](err); test.accepted && err != nil || !test.accepted && (refused == nil || refused.Index != 1) {
-			t.Errorf("%v, allowing altered %v: got %v", test.original.Verdict, test.allow, err)
+		levels                    []string
+		contentType, privacyLevel string
+		parents                   int
+	}{
+		{[]string{"public", "public"}, "adaptation", "public", 1},
+		{[]string{"internal", "sensitive", "public"}, "synthesis", "sensitive", 3},
+		{[]string{"sensitive", "lab:secret"}, "synthesis", "lab:secret", 2},
+		{[]string{"lab:secret", "restricted"}, "synthesis", "restricted", 2},
+		{[]string{""}, "adaptation", "restricted", 1},
+	} {
+		var originals []*knobe.File
+		for _, level := range test.levels {
+			originals = append(originals, createWith(t, map[string]any{"privacy_level": level}))
+		}
+		file := mustDerive(t, trustedDraft("MIT"), originals...)
+		contentType, _ := file.Field("content_type")
+		level, _ := file.Field("privacy_level")
+		parents := strings.Count(string(file.Metadata()), `"title":"Note"`) - 1 // one is its own title
+		if contentType != test.contentType || level != test.privacyLevel || parents != test.parents {
+			t.Errorf("from %q: got %s, %s and %d parents", test.levels, contentType, level, parents)
+		}
+	}
+}
+
+func TestAnAlteredOriginalNeedsConsentAndABrokenOneIsRefused(t *testing.T) {
+	sound := mustCreate(t, trustedDraft("MIT"))
+	edited := knobe.Verify(testkit.Replace(t, sound.Bytes(), "Hello", "Jello"))
+	broken := knobe.Verify(wrap(testkit.Replace(t, sound.Metadata(), "MIT", "ISC")))
+	transform := func(second *knobe.File, allowAltered bool) error {
+		from := knobe.Derivation{Originals: []*knobe.File{sound, second}, AllowAltered: allowAltered}
+		_, err := knobe.Transform(trustedDraft("MIT"), from)
+		return err
+	}
+	if err := transform(edited, true); err != nil {
+		t.Error(err)
+	}
+	for _, err := range []error{transform(edited, false), transform(broken, true)} {
+		if refused, ok := errors.AsType[*knobe.OriginalError](err); !ok || refused.Index != 1 {
+			t.Errorf("got %v, want the second original refused", err)
 		}
 	}
 }

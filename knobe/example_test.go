@@ -21,12 +21,17 @@ func ExampleVerify() {
 }
 
 func ExampleFile_Permits() {
-	notice, err := knobe.Create(knobe.Draft{Title: "Notice", License: "CC BY-ND 4.0", QuarantineStatus: "trusted", Body: "Mind the step."})
+	notice, err := knobe.Create(knobe.Draft{
+		Title:            "Notice",
+		License:          "CC BY-ND 4.0",
+		QuarantineStatus: knobe.StatusTrusted,
+		Body:             "Mind the step.",
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(notice.Permits("share"))
-	answer := notice.Permits("summarize")
+	fmt.Println(notice.Permits(knobe.ActionShare))
+	answer := notice.Permits(knobe.ActionSummarize)
 	fmt.Println(answer, "-", answer.Basis[0].Effect)
 	// Output:
 	// permitted with obligations: share
@@ -34,16 +39,23 @@ func ExampleFile_Permits() {
 }
 
 func ExampleTransform() {
-	memo, err := knobe.Create(knobe.Draft{Title: "Memo", License: "MIT", PrivacyLevel: "internal", Body: "A long memo."})
+	memo, err := knobe.Create(knobe.Draft{
+		Title:        "Memo",
+		License:      "MIT",
+		PrivacyLevel: knobe.PrivacyInternal,
+		Body:         "A long memo.",
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	brief, err := knobe.Transform(knobe.Draft{Title: "Brief", License: "MIT", Body: "In short."}, knobe.Derivation{Originals: []*knobe.File{memo}})
+	draft := knobe.Draft{Title: "Brief", License: "MIT", Body: "In short."}
+	brief, err := knobe.Transform(draft, knobe.Derivation{Originals: []*knobe.File{memo}})
 	if err != nil {
 		log.Fatal(err)
 	}
 	level, _ := brief.Field("privacy_level")
-	link := knobe.Trace([]knobe.Node{brief.Node("brief.knobe.md"), memo.Node("memo.knobe.md")}).Files[0].Parents[0]
+	lineage := knobe.Trace([]knobe.Node{brief.Node("brief.knobe.md"), memo.Node("memo.knobe.md")})
+	link := lineage.Files[0].Parents[0]
 	fmt.Println(level, link.Status, link.Path)
 	// Output: internal resolved memo.knobe.md
 }

@@ -11,20 +11,12 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
-func derive(t testing.TB, d knobe.Draft, parents ...*knobe.File) *knobe.File {
-	t.Helper()
-	file, err := knobe.Transform(d, knobe.Derivation{Originals: parents})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
-
 func TestLinkStatus(t *testing.T) {
-	parent := mustCreate(t, open("MIT"))
-	child := derive(t, knobe.Draft{Title: "Child", License: "MIT"}, parent)
-	resealed := open("MIT")
-	resealed.Title, resealed.Body = "note!", "Jello."
+	parent := mustCreate(t, trustedDraft("MIT"))
+	child := mustDerive(t, knobe.Draft{Title: "Child", License: "MIT"}, parent)
+	resealed := trustedDraft("MIT")
+	resealed.Title = "note!"
+	resealed.Body = "Jello."
 	edited := knobe.Verify(testkit.Replace(t, parent.Bytes(), "Hello", "Jello"))
 	for _, test := range []struct {
 		want   string
@@ -38,15 +30,16 @@ func TestLinkStatus(t *testing.T) {
 		{"altered 0 []", []*knobe.File{knobe.Verify(wrap(testkit.Replace(t, parent.Metadata(), "MIT", "ISC")))}},
 		{"altered 0 []", []*knobe.File{knobe.Verify(append(slices.Clone(parent.Bytes()), "P.S."...))}},
 	} {
-		want, others := test.want, test.others
 		nodes := []knobe.Node{child.Node("child")}
-		for i, other := range others {
+		for i, other := range test.others {
 			nodes = append(nodes, other.Node(fmt.Sprint(i)))
 		}
 		lineage := knobe.Trace(nodes)
 		link := lineage.Files[0].Parents[0]
-		if got := fmt.Sprint(link.Status, " ", link.Path, " ", link.SameTitle); got != want || lineage.Sound() != (want == "resolved 0 []") {
-			t.Errorf("got %q and %+v, want %q", got, lineage.Summary, want)
+		got := fmt.Sprint(link.Status, " ", link.Path, " ", link.SameTitle)
+		wantSound := test.want == "resolved 0 []" // the only case without an altered or missing file
+		if got != test.want || lineage.Sound() != wantSound {
+			t.Errorf("got %q and %+v, want %q", got, lineage.Summary, test.want)
 		}
 	}
 }
@@ -56,20 +49,23 @@ func TestMoreOpenThanTheParentAllows(t *testing.T) {
 		parent, child knobe.Draft
 		want          string
 	}{
-		{open("CC BY 4.0"), open("CC BY-NC-SA 4.0"), ""},
-		{open("MIT"), open("CC BY 4.0"), ""},
-		{open("All rights reserved"), open("All rights reserved"), ""},
-		{open("CC BY-NC-SA 4.0"), open("CC BY-SA 4.0"), "non-commercial"},
-		{open("CC BY 4.0"), open("CC0"), "attribution"},
-		{open("CC BY-ND 4.0"), open("CC BY-ND 4.0"), "no derivatives"},
-		{knobe.Draft{License: "CC0", UseConditions: []byte(`{"license":"GPL"}`)}, knobe.Draft{License: "MIT"}, "same licence"},
-		{knobe.Draft{License: "CC0", PrivacyLevel: "restricted"}, knobe.Draft{License: "CC0", PrivacyLevel: "internal"}, "privacy level"},
+		{trustedDraft("CC BY 4.0"), trustedDraft("CC BY-NC-SA 4.0"), ""},
+		{trustedDraft("MIT"), trustedDraft("CC BY 4.0"), ""},
+		{trustedDraft("All rights reserved"), trustedDraft("All rights reserved"), ""},
+		{trustedDraft("CC BY-NC-SA 4.0"), trustedDraft("CC BY-SA 4.0"), "non-commercial"},
+		{trustedDraft("CC BY 4.0"), trustedDraft("CC0"), "attribution"},
+		{trustedDraft("CC BY-ND 4.0"), trustedDraft("CC BY-ND 4.0"), "no derivatives"},
+		{knobe.Draft{License: "CC0", UseConditions: []byte(`{"license":"GPL"}`)}, trustedDraft("MIT"), "same licence"},
+		{
+			knobe.Draft{License: "CC0", PrivacyLevel: "restricted"},
+			knobe.Draft{License: "CC0", PrivacyLevel: "internal"}, "privacy level",
+		},
 		{knobe.Draft{License: "CC0", QuarantineStatus: "rejected"}, knobe.Draft{License: "CC0"}, "rejected"},
-		{knobe.Draft{License: "CC0", ExtraFields: []byte(`{"ext-no-training":true}`)}, knobe.Draft{License: "CC0"}, "ext-no-training"},
-		{knobe.Draft{License: "CC0"}, open("CC0"), "trusted"},
+		{knobe.Draft{License: "CC0", ExtraFields: []byte(`{"ext-ask":true}`)}, knobe.Draft{License: "CC0"}, "ext-ask"},
+		{knobe.Draft{License: "CC0"}, trustedDraft("CC0"), "trusted"},
 	} {
 		parent := mustCreate(t, test.parent)
-		ways := knobe.Trace([]knobe.Node{derive(t, test.child, parent).Node("child"), parent.Node("parent")}).Files[0].Parents[0].MoreOpen
+		ways := trace(mustDerive(t, test.child, parent), parent).Files[0].Parents[0].MoreOpen
 		if got := strings.Join(ways, "; "); (got == "") != (test.want == "") || !strings.Contains(got, test.want) {
 			t.Errorf("%s from %s: got %q, want %q", test.child.License, test.parent.License, got, test.want)
 		}
@@ -84,5 +80,63 @@ func TestLineageOfThePublishedExamples(t *testing.T) {
 	}
 	if s := knobe.Trace(nodes).Summary; s.Files != 12 || s.NotIntact != 0 || s.Resolved != 7 || s.Missing != 7 {
 		t.Errorf("got %+v", s)
+	}
+}
+
+func trace(files ...*knobe.File) *knobe.Lineage {
+	var nodes []knobe.Node
+	for i, file := range files {
+		nodes = append(nodes, file.Node(fmt.Sprint(i)))
+	}
+	return knobe.Trace(nodes)
+}
+
+// linksTo returns entries of parents that all name one file, each under another title.
+func linksTo(parent *knobe.File, count int) (entries []map[string]string) {
+	for i := range count {
+		entries = append(entries, map[string]string{
+			"title": fmt.Sprint(i), "payload_hash": string(parent.Verdict.Computed),
+		})
+	}
+	return entries
+}
+
+func TestARepeatedEntryIsOneLinkAndHidesNoOther(t *testing.T) {
+	parent := createWith(t, nil)
+	entries := slices.Repeat([]string{string(parent.Verdict.Computed)}, 2*knobe.MaxLinks)
+	lineage := trace(createWith(t, map[string]any{"parents": entries}), parent)
+	if !lineage.Sound() || len(lineage.Files[0].Parents) != 1 {
+		t.Errorf("got %+v", lineage.Summary)
+	}
+	lineage = trace(createWith(t, map[string]any{"parents": append(entries, "A lost note")}), parent)
+	if lineage.Sound() || lineage.Summary.Missing != 1 {
+		t.Errorf("with a missing parent last: got %+v", lineage.Summary)
+	}
+}
+
+func TestParentsBeyondTheLimitAreCountedAndNeverSound(t *testing.T) {
+	parent := createWith(t, nil)
+	for _, beyond := range []int{0, 3} {
+		child := createWith(t, map[string]any{"parents": linksTo(parent, knobe.MaxLinks+beyond)})
+		lineage := trace(child, parent)
+		node := lineage.Files[0]
+		if len(node.Parents) != knobe.MaxLinks || node.Unfollowed != beyond || lineage.Sound() != (beyond == 0) {
+			t.Errorf("%d beyond: got %d links, %d unfollowed and %+v",
+				beyond, len(node.Parents), node.Unfollowed, lineage.Summary)
+		}
+	}
+}
+
+// Each comparison that finds a lost term allocates its message, so allocations count the comparisons.
+func TestTermsAreComparedOnceForEachParent(t *testing.T) {
+	const links = 1000
+	parent := createWith(t, map[string]any{"ext-ask": true})
+	child := createWith(t, map[string]any{"parents": linksTo(parent, links)})
+	nodes := []knobe.Node{child.Node("child"), parent.Node("parent")}
+	if allocations := testing.AllocsPerRun(1, func() { knobe.Trace(nodes) }); allocations >= links {
+		t.Errorf("%d links to one parent took %.0f allocations", links, allocations)
+	}
+	if summary := knobe.Trace(nodes).Summary; summary.MoreOpen != links {
+		t.Errorf("got %+v", summary)
 	}
 }

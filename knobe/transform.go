@@ -34,53 +34,24 @@ func (e *OriginalError) Error() string { return fmt.Sprintf("original %d: %s", e
 // anchors a chain. It does not ask [File.Permits], since the caller may own the
 // originals. The error is a [*FieldError] or an [*OriginalError].
 func Transform(d Draft, from Derivation) (*File, error) {
-	if len(from.Originals) == 0 {
-		return nil, &FieldError{"originals", "name at least one"}
+	if err := from.check(); err != nil {
+		return nil, err
 	}
-	recorded := map[Optional]bool{}
-	var added []json.RawMessage
-	strictest := PrivacyPublic
-	for i, original := range from.Originals {
-		v := original.Verdict
-		if !v.PayloadMatches() {
-			return nil, &OriginalError{i, "a broken seal cannot anchor a chain (" + v.String() + ")", false}
-		}
-		if flaw := original.Flaw(); flaw != "" && !from.AllowAltered {
-			return nil, &OriginalError{i, "it is altered: " + flaw, true}
-		}
-		if level := original.privacyLevel(); privacyRank(level) > privacyRank(strictest) {
-			strictest = level
-		}
-		if recorded[v.Computed] {
-			continue
-		}
-		title, named := original.Field("title")
-		if !named {
-			title = "Untitled"
-		}
-		// The caller cannot correct a parent's title, so what cannot be sealed in it is replaced.
-		title = strings.Map(func(r rune) rune {
-			if nfc.Assigned(r) {
-				return r
-			}
-			return utf8.RuneError
-		}, title)
-		recorded[v.Computed] = true
-		added = append(added, fmt.Appendf(nil, `{"title":%s,"payload_hash":"%s"}`, strictjson.AppendQuote(nil, []byte(title)), v.Computed))
-	}
-
-	d.PrivacyLevel = cmp.Or(d.PrivacyLevel, strictest)
-	p, err := d.fields()
+	d.PrivacyLevel = cmp.Or(d.PrivacyLevel, from.strictestPrivacyLevel())
+	payload, err := d.fields()
 	if err != nil {
 		return nil, err
 	}
-	// As in the reference, this default wins even over the extra fields.
+
+	added := from.parentEntries()
+	// As in the reference, the default content type wins even over the extra fields.
 	if d.ContentType == "" && len(added) > 1 {
-		p.setText("content_type", ContentSynthesis)
+		payload.setText("content_type", ContentSynthesis)
 	} else if d.ContentType == "" {
-		p.setText("content_type", ContentAdaptation)
+		payload.setText("content_type", ContentAdaptation)
 	}
-	given := p.get("parents")
+
+	given := payload.get("parents")
 	if given.IsSet() && given.Kind() != strictjson.Array {
 		return nil, &FieldError{"extra_fields", "parents must be an array, not " + given.Kind().String()}
 	}
@@ -88,17 +59,75 @@ func Transform(d Draft, from Derivation) (*File, error) {
 	for _, parent := range given.Elements() {
 		parents = append(parents, parent.Raw())
 	}
-	p["parents"] = jsonArray(append(parents, added...))
-	return seal(p, d.Body)
+	payload["parents"] = jsonArray(append(parents, added...))
+	return seal(payload, d.Body)
 }
 
-// privacyLevel takes a missing level for the strictest, and so too one such as
-// " public" that sealing it again would change.
-func (f *File) privacyLevel() string {
-	if level, _ := f.Field("privacy_level"); level != "" && level == oneLine(level) {
-		return level
+// check refuses the first original that cannot be a parent.
+func (from Derivation) check() error {
+	if len(from.Originals) == 0 {
+		return &FieldError{"originals", "name at least one"}
 	}
-	return PrivacyRestricted
+	for i, original := range from.Originals {
+		if !original.Verdict.PayloadMatches() {
+			problem := "a broken seal cannot anchor a chain (" + original.Verdict.String() + ")"
+			return &OriginalError{Index: i, Problem: problem}
+		}
+		if flaw := original.Flaw(); flaw != "" && !from.AllowAltered {
+			return &OriginalError{Index: i, Problem: "it is altered: " + flaw, Altered: true}
+		}
+	}
+	return nil
+}
+
+// parentEntries returns an entry of parents for each original. An original that is named twice gets one.
+func (from Derivation) parentEntries() (entries []json.RawMessage) {
+	recorded := map[Optional]bool{}
+	for _, original := range from.Originals {
+		hash := original.Verdict.Computed
+		if recorded[hash] {
+			continue
+		}
+		recorded[hash] = true
+		title := jsonString(original.titleAsParent())
+		entries = append(entries, fmt.Appendf(nil, `{"title":%s,"payload_hash":"%s"}`, title, hash))
+	}
+	return entries
+}
+
+// titleAsParent returns the title under which a derivative records this file. The caller
+// cannot correct that title, so a character that cannot be sealed is replaced instead of refused.
+func (f *File) titleAsParent() string {
+	title, found := f.Field("title")
+	if !found {
+		return "Untitled"
+	}
+	return strings.Map(func(r rune) rune {
+		if nfc.Assigned(r) {
+			return r
+		}
+		return utf8.RuneError
+	}, title)
+}
+
+func (from Derivation) strictestPrivacyLevel() string {
+	strictest := PrivacyPublic
+	for _, original := range from.Originals {
+		if level := original.privacyLevel(); privacyRank(level) > privacyRank(strictest) {
+			strictest = level
+		}
+	}
+	return strictest
+}
+
+// privacyLevel returns the level that a derivative inherits. A missing level counts as
+// restricted. So does one such as " public", which sealing would trim to a more open level.
+func (f *File) privacyLevel() string {
+	level, _ := f.Field("privacy_level")
+	if level == "" || level != oneLine(level) {
+		return PrivacyRestricted
+	}
+	return level
 }
 
 // privacyRank orders levels from the most open. A custom one could mean anything,

@@ -3,8 +3,6 @@ package knobe
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
-	"sync"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
@@ -16,10 +14,12 @@ type State string
 // The states.
 const (
 	// Verified means that the payload matches, and the body matches or was not checked.
-	Verified             State = "verified"
+	Verified State = "verified"
+	// VerifiedBodyModified means that the payload matches, and the body does not.
 	VerifiedBodyModified State = "verified-body-modified"
 	// Failed means that the payload does not match its hash.
-	Failed     State = "failed"
+	Failed State = "failed"
+	// Unreadable means that the file has no seal that can be checked.
 	Unreadable State = "unreadable"
 )
 
@@ -71,7 +71,9 @@ type Verdict struct {
 }
 
 // PayloadMatches reports whether the payload is the one that was sealed.
-func (v Verdict) PayloadMatches() bool { return v.State == Verified || v.State == VerifiedBodyModified }
+func (v Verdict) PayloadMatches() bool {
+	return v.State == Verified || v.State == VerifiedBodyModified
+}
 
 // ExitCode returns the protocol's exit code. It is 0 for a modified body too, so
 // 0 does not mean that the text is intact.
@@ -103,17 +105,26 @@ func (v Verdict) String() string {
 	return line + "the body matches its seal"
 }
 
+// An issue is one entry of a verdict's Issues and IssueCodes.
 type issue struct{ code, message string }
 
+func newIssue(code, format string, args ...any) *issue {
+	return &issue{code, fmt.Sprintf(format, args...)}
+}
+
+// unreadable returns the verdict on a file whose check stopped at cause.
 func unreadable(cause issue, blocks int) Verdict {
-	v := Verdict{State: Unreadable, Reason: Optional(printable.Escape(cause.message))}
+	cause.message = printable.Escape(cause.message)
+	v := Verdict{State: Unreadable, Reason: Optional(cause.message)}
 	v.setBlocks(blocks)
-	v.setIssues([]issue{{cause.code, string(v.Reason)}}, nil)
+	v.setIssues([]issue{cause}, nil)
 	return v
 }
 
 func (v *Verdict) setBlocks(count int) {
-	v.MultipleBlocks, v.BlockCount, v.BlockUsed = count > 1, count, count
+	v.MultipleBlocks = count > 1
+	v.BlockCount = count
+	v.BlockUsed = count // the last block is always the one that is read
 }
 
 func (v *Verdict) setIssues(errs, warnings []issue) {
@@ -125,29 +136,11 @@ func (v *Verdict) setIssues(errs, warnings []issue) {
 	default:
 		v.Conformance = Valid
 	}
-	v.Issues, v.IssueCodes = make([]string, 0, len(errs)+len(warnings)), make([]string, 0, len(errs)+len(warnings))
-	for _, issue := range append(errs, warnings...) {
-		v.Issues, v.IssueCodes = append(v.Issues, issue.message), append(v.IssueCodes, issue.code)
+	all := append(errs, warnings...)
+	v.Issues = make([]string, len(all))
+	v.IssueCodes = make([]string, len(all))
+	for i, found := range all {
+		v.Issues[i] = found.message
+		v.IssueCodes[i] = found.code
 	}
 }
-
-const valueLimit = 120
-
-// quote renders a sealed value as JSON on one line, cut at limit characters, and
-// safe to show: it can neither start a line nor close its own quotes.
-func quote(value strictjson.Value, limit int) string {
-	switch value.Kind() {
-	case strictjson.Missing:
-		return "absent"
-	case strictjson.String:
-		return quoteText(value.Text(), limit)
-	}
-	text, _ := strictjson.Canonical{}.Append(nil, value) // a payload that was hashed has a canonical form
-	return printable.Escape(printable.Cut(string(text), limit))
-}
-
-func quoteText(text string, limit int) string {
-	return `"` + printable.Escape(quoteMarks().Replace(printable.Cut(text, limit))) + `"`
-}
-
-var quoteMarks = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(`\`, `\\`, `"`, `\"`) })

@@ -15,35 +15,26 @@
 package knobe
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/hex"
 	"encoding/json"
-	"fmt"
-	"io"
 
 	"github.com/assay/assay/internal/format/envelope"
-	"github.com/assay/assay/internal/format/nfc"
 	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // MaxSize is the size limit in bytes.
 const MaxSize = 64 << 20
 
-const (
-	specVersion = "1.0"
-	// maxDepth counts the payload as 1. The protocol counts its members as 1, and allows 498.
-	maxDepth = 499
-)
+// specVersion is the one version of the protocol that is read and written.
+const specVersion = "1.0"
 
 // A File is a KNOBE that has been checked, whatever the outcome.
 type File struct {
 	Verdict Verdict
 
-	data    []byte
-	layout  envelope.Layout
-	payload strictjson.Value // missing unless it can be hashed
+	data   []byte
+	layout envelope.Layout
+	// payload is the zero Value unless the last block could be decoded and hashed.
+	payload strictjson.Value
 }
 
 // Verify checks a file. The result keeps data, which must not change.
@@ -60,101 +51,96 @@ func ReadFailure(err error) *File {
 	return &File{Verdict: unreadable(issue{IssueFileReadError, err.Error()}, 0)}
 }
 
+// verify runs the protocol's checks in the protocol's order, and fills in the verdict.
+// It stops at an issue that makes the file unreadable, and returns that issue.
 func (f *File) verify() *issue {
-	if len(f.data) > MaxSize {
-		return &issue{IssueFileReadError, fmt.Sprintf("the file is larger than the limit of %d MiB", MaxSize>>20)}
-	}
-	if at := strictjson.InvalidUTF8(f.data); at >= 0 {
-		return &issue{IssueFileNotUTF8, fmt.Sprintf("the file is not UTF-8: line %d has the byte 0x%02X", envelope.Line(f.data, at), f.data[at])}
-	}
-	if f.layout = envelope.Scan(f.data); f.layout.Blocks == 0 {
-		return &issue{IssueNoPayloadBlock, "the file has no seal: no line " + envelope.Begin + " is followed by a line " + envelope.End}
-	}
-	payload, failure := decodePayload(f.layout.Content.In(f.data))
-	if failure != nil {
-		if failure.code == IssueNestingTooDeep {
-			f.layout.Blocks = 0 // as the reference reports it
-		}
+	if failure := f.findBlocks(); failure != nil {
 		return failure
 	}
-	stored := payload.Get("payload_hash")
-	computed, err := hashPayload(payload)
-	if err == nil && stored.Kind() >= strictjson.Array {
-		err = strictjson.Canonical{Normalize: nfc.Bytes}.Write(io.Discard, stored)
+	computed, failure := f.readPayload()
+	if failure != nil {
+		return failure
 	}
-	if err != nil {
-		return &issue{IssueNFCKeyCollision, "two keys in the payload are the same in NFC: " + err.Error()}
-	}
-	f.payload = payload
-	if version := payload.Get("spec_version"); version.IsSet() && !version.Is(specVersion) {
-		return &issue{IssueUnsupportedSpecVersion, "the sealed spec_version is " + quote(version, valueLimit) + `, and only "1.0" is supported`}
+	if version := f.payload.Get("spec_version"); version.IsSet() && !version.Is(specVersion) {
+		return newIssue(IssueUnsupportedSpecVersion,
+			`the sealed spec_version is %s, and only "1.0" is supported`, quote(version, valueLimit))
 	}
 
-	v := &f.Verdict
-	v.State, v.BodyVerified, v.Computed, v.Stored = Verified, BodyOmitted, Optional(computed), json.RawMessage(`""`)
+	stored := f.payload.Get("payload_hash")
+	f.Verdict = Verdict{
+		State:        Verified,
+		Computed:     Optional(computed),
+		Stored:       json.RawMessage(`""`),
+		BodyVerified: BodyOmitted,
+	}
 	if stored.Exists() {
-		v.Stored, _ = strictjson.Canonical{}.Append(nil, stored) // its faults were ruled out above
+		f.Verdict.Stored = canonicalJSON(stored)
 	}
-	if sealed := payload.Get("body_hash"); !stored.Is(computed) {
-		v.State = Failed
-	} else if sealed.Exists() && f.layout.Blocks == 1 {
-		body, found := f.layout.Body(f.data)
-		if !found {
-			return &issue{IssueBodyNotLocatable, "the body cannot be found: the file needs two --- lines, the first on line 1, before its seal"}
-		}
-		if v.BodyVerified = BodyMatches; !sealed.Is(envelope.HashBody(body.In(f.data))) {
-			v.State, v.BodyVerified = VerifiedBodyModified, BodyModified
-		}
+	if !stored.Is(computed) {
+		f.Verdict.State = Failed
+	} else if failure := f.verifyBody(); failure != nil {
+		return failure
 	}
-	v.setBlocks(f.layout.Blocks)
-	v.setIssues(f.conformanceErrors(), f.conformanceWarnings())
+	f.Verdict.setBlocks(f.layout.Blocks)
+	f.Verdict.setIssues(f.conformanceErrors(), f.conformanceWarnings())
 	return nil
 }
 
-func decodePayload(content []byte) (payload strictjson.Value, _ *issue) {
-	// The decoder skips line ends by itself.
-	for _, blank := range []string{" ", "\t"} {
-		if bytes.Contains(content, []byte(blank)) {
-			content = bytes.ReplaceAll(content, []byte(blank), nil)
-		}
+// findBlocks checks that the file is text with at least one block, and sets its layout.
+func (f *File) findBlocks() *issue {
+	if len(f.data) > MaxSize {
+		return newIssue(IssueFileReadError, "the file is larger than the limit of %d MiB", MaxSize>>20)
 	}
-	text, err := base64.StdEncoding.AppendDecode(nil, content)
-	if err != nil {
-		return payload, &issue{IssuePayloadUndecodable, "the seal is not valid Base64: it was cut short, or other text got into it"}
+	if at := strictjson.InvalidUTF8(f.data); at >= 0 {
+		return newIssue(IssueFileNotUTF8,
+			"the file is not UTF-8: line %d has the byte 0x%02X", envelope.Line(f.data, at), f.data[at])
 	}
-
-	doc := strictjson.Parse(text, strictjson.Limits{Depth: maxDepth, GiveUpDepth: 10_000, IntegerDigits: 4300})
-	fault := doc.Fault(strictjson.BadEncoding)
-	if fault == nil {
-		fault = doc.Fault(strictjson.BadSyntax, strictjson.LongInteger, strictjson.Duplicate, strictjson.NonFinite, strictjson.Overflow)
+	f.layout = envelope.Scan(f.data)
+	if f.layout.Blocks == 0 {
+		return newIssue(IssueNoPayloadBlock,
+			"the file has no seal: no line %s is followed by a line %s", envelope.Begin, envelope.End)
 	}
-	if root := doc.Root(); fault == nil && root.Exists() && root.Kind() != strictjson.Object {
-		return payload, &issue{IssuePayloadNotObject, "the payload is " + root.Kind().String() + ", not an object"}
-	}
-	if fault == nil {
-		fault = doc.Fault(strictjson.LoneSurrogate, strictjson.TooDeep)
-	}
-	if fault == nil {
-		return doc.Root(), nil
-	}
-	code := IssuePayloadUndecodable
-	switch fault.Problem {
-	case strictjson.Duplicate:
-		code = IssueDuplicateKey
-	case strictjson.NonFinite, strictjson.Overflow:
-		code = IssueNonFiniteNumber
-	case strictjson.LoneSurrogate:
-		code = IssueLoneSurrogate
-	case strictjson.TooDeep:
-		code = IssueNestingTooDeep
-	}
-	return payload, &issue{code, fmt.Sprintf("the payload is not acceptable JSON: %s, at its byte %d", fault.Detail, fault.Offset)}
+	return nil
 }
 
-func hashPayload(payload strictjson.Value) (string, error) {
-	hash := sha256.New()
-	err := strictjson.Canonical{Omit: "payload_hash", Normalize: nfc.Bytes}.Write(hash, payload)
-	return hex.EncodeToString(hash.Sum(nil)), err
+// readPayload decodes the last block, sets the file's payload and returns its hash.
+func (f *File) readPayload() (hash string, failure *issue) {
+	payload, failure := decodePayload(f.layout.Content.In(f.data))
+	if failure != nil {
+		if failure.code == IssueNestingTooDeep {
+			f.layout.Blocks = 0 // the reference reports no blocks for this one issue
+		}
+		return "", failure
+	}
+	hash, err := hashPayload(payload)
+	if err == nil {
+		err = checkStoredHashKeys(payload.Get("payload_hash"))
+	}
+	if err != nil {
+		return "", newIssue(IssueNFCKeyCollision, "two keys in the payload are the same in NFC: %v", err)
+	}
+	f.payload = payload
+	return hash, nil
+}
+
+// verifyBody compares the body with body_hash, if there is one and the file has a single block.
+func (f *File) verifyBody() *issue {
+	sealed := f.payload.Get("body_hash")
+	if !sealed.Exists() || f.layout.Blocks != 1 {
+		return nil
+	}
+	body, found := f.layout.Body(f.data)
+	if !found {
+		return newIssue(IssueBodyNotLocatable,
+			"the body cannot be found: the file needs two --- lines, the first on line 1, before its seal")
+	}
+	if sealed.Is(envelope.HashBody(body.In(f.data))) {
+		f.Verdict.BodyVerified = BodyMatches
+	} else {
+		f.Verdict.State = VerifiedBodyModified
+		f.Verdict.BodyVerified = BodyModified
+	}
+	return nil
 }
 
 // Bytes returns the whole file.
@@ -163,7 +149,7 @@ func (f *File) Bytes() []byte { return f.data }
 // Flaw says why the file is not simply as its author sealed it, or is empty. It is
 // stricter than the protocol's exit code. A body that was never sealed is not a flaw.
 func (f *File) Flaw() string {
-	switch v, trailer := f.Verdict, f.layout.Trailer(f.data); {
+	switch v := f.Verdict; {
 	case v.State == Unreadable:
 		return "it has no readable seal"
 	case v.State == Failed:
@@ -172,12 +158,17 @@ func (f *File) Flaw() string {
 		return "its text was changed after sealing"
 	case v.MultipleBlocks:
 		return "it has several seals"
-	case trailer.End > trailer.Start:
+	case f.hasTextAfterSeal():
 		return "unsealed text follows its seal"
 	case v.Conformance == Invalid:
 		return "it does not conform to the protocol"
 	}
 	return ""
+}
+
+func (f *File) hasTextAfterSeal() bool {
+	trailer := f.layout.Trailer(f.data)
+	return trailer.End > trailer.Start
 }
 
 // Field returns a top-level string of the payload, in NFC. It is only sealed if
@@ -186,6 +177,3 @@ func (f *File) Field(name string) (string, bool) {
 	value := f.payload.Get(name)
 	return normalText(value), value.Kind() == strictjson.String
 }
-
-// normalText is a string as the hash sees it: other spellings of it are not sealed.
-func normalText(value strictjson.Value) string { return string(nfc.Bytes(value.Bytes())) }

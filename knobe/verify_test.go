@@ -2,7 +2,6 @@ package knobe_test
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"path/filepath"
 	"reflect"
@@ -34,8 +33,11 @@ func holdToReference(t *testing.T, folder string) {
 				t.Errorf("%s: %s is %v, want %v", c.ID, name, value, want)
 			}
 		}
-		if verdict.ExitCode() != c.ExitCode || !slices.Equal(verdict.IssueCodes, c.Issues) || len(verdict.Issues) != len(c.Issues) {
-			t.Errorf("%s: exit %d with %v, want %d with %v", c.ID, verdict.ExitCode(), verdict.IssueCodes, c.ExitCode, c.Issues)
+		if verdict.ExitCode() != c.ExitCode {
+			t.Errorf("%s: exit %d, want %d", c.ID, verdict.ExitCode(), c.ExitCode)
+		}
+		if !slices.Equal(verdict.IssueCodes, c.Issues) || len(verdict.Issues) != len(c.Issues) {
+			t.Errorf("%s: got %v for %q, want %v", c.ID, verdict.IssueCodes, verdict.Issues, c.Issues)
 		}
 	}
 }
@@ -43,11 +45,6 @@ func holdToReference(t *testing.T, folder string) {
 func TestReferenceVerdicts(t *testing.T) { testkit.EachCorpus(t, "knobe", holdToReference) }
 
 func TestPublishedFiles(t *testing.T) { holdToReference(t, testkit.Corpus(t, "knobe", "upstream")) }
-
-// wrap makes a file around a payload, without sealing it.
-func wrap(payload []byte) []byte {
-	return []byte("---\nspec_version: 1.0\n---\n" + envelope.Begin + "\n" + base64.StdEncoding.EncodeToString(payload) + "\n" + envelope.End + "\n")
-}
 
 func TestWhichFaultWins(t *testing.T) {
 	for payload, want := range map[string]string{
@@ -94,7 +91,9 @@ func FuzzVerify(f *testing.F) {
 		if verdict.PayloadMatches() && verdict.Computed != original.Verdict.Computed {
 			t.Fatal("a changed payload matched")
 		}
-		if got, _ := file.Body(); verdict.BodyVerified == knobe.BodyMatches && !slices.Equal(strings.FieldsFunc(got, envelope.IsSpace), strings.Fields(body)) {
+		got, _ := file.Body()
+		hasSameWords := slices.Equal(strings.FieldsFunc(got, envelope.IsSpace), strings.Fields(body))
+		if verdict.BodyVerified == knobe.BodyMatches && !hasSameWords {
 			t.Fatal("a changed body matched")
 		}
 	})
