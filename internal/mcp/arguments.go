@@ -2,114 +2,47 @@ package mcp
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/mcp/limits"
 )
 
-// A param is one argument of a tool. Its schema is kept to what every client
-// accepts: one type, no unions and no references.
-type param struct {
-	name        string
-	kind        paramKind
-	description string
-	required    bool
-}
-
-// A paramKind is a JSON Schema type, with that of its items if it is an array.
-type paramKind struct{ schemaType, items string }
-
-var (
-	stringParam  = paramKind{schemaType: "string"}
-	boolParam    = paramKind{schemaType: "boolean"}
-	countParam   = paramKind{schemaType: "integer"}
-	objectParam  = paramKind{schemaType: "object"}
-	stringsParam = paramKind{"array", "string"}
-	objectsParam = paramKind{"array", "object"}
-)
-
-func optional(name string, kind paramKind, description string) param {
-	return param{name, kind, description, false}
-}
-
-func required(name string, kind paramKind, description string) param {
-	return param{name, kind, description, true}
-}
-
-type schema struct {
-	Type                 string             `json:"type"`
-	Description          string             `json:"description,omitempty"`
-	Items                *schema            `json:"items,omitempty"`
-	Properties           map[string]*schema `json:"properties,omitzero"`
-	Required             []string           `json:"required,omitempty"`
-	AdditionalProperties *bool              `json:"additionalProperties,omitempty"`
-}
-
-func (t tool) inputSchema() json.RawMessage {
-	input := schema{Type: "object", Properties: map[string]*schema{}}
-	for _, p := range t.params {
-		property := &schema{Type: p.kind.schemaType, Description: p.description}
-		if p.kind.items != "" {
-			property.Items = &schema{Type: p.kind.items}
-		}
-		if input.Properties[p.name] = property; p.required {
-			input.Required = append(input.Required, p.name)
-		}
-	}
-	if !t.ignoresOthers {
-		input.AdditionalProperties = new(false)
-	}
-	return strictjson.Marshal(input, strictjson.Compact)
-}
-
-// arguments are a call's values by name, each of its param's kind. An absent or
-// null one is the zero value, whose text is empty and whose truth is false.
+// arguments are a call's values by name, each of its param's kind. An argument that is
+// absent or null has the zero value, which reads as "", false or 0.
 type arguments map[string]strictjson.Value
 
 func (a arguments) text(name string) string { return a[name].Text() }
 func (a arguments) flag(name string) bool   { return a[name].True() }
 func (a arguments) count(name string) int   { return int(a[name].Float()) }
 
-func (a arguments) texts(name string) (texts []string) {
+func (a arguments) texts(name string) []string {
+	var texts []string
 	for _, item := range a[name].Elements() {
 		texts = append(texts, item.Text())
 	}
 	return texts
 }
 
-const maxArgumentDepth = 512
-
-// decode reads arguments strictly. A lenient decoder would repair bad text, and we
-// would then vouch for something that the caller never sent.
+// decode reads a call's arguments, and checks them against the tool's params.
 func (t tool) decode(raw json.RawMessage) (arguments, error) {
-	if len(raw) == 0 {
-		raw = json.RawMessage("null")
-	}
-	root, err := strictjson.Decode(raw, maxArgumentDepth)
+	object, err := parseArguments(raw)
 	if err != nil {
-		return nil, fmt.Errorf("the arguments are not sound JSON (%w); correct them, or name the file by its path", err)
-	}
-	if root.IsSet() && root.Kind() != strictjson.Object {
-		return nil, fmt.Errorf("the arguments must be an object, not %s", root.Kind())
+		return nil, err
 	}
 	args := arguments{}
-	for name, value := range root.Members() {
+	for name, value := range object.Members() {
 		at := slices.IndexFunc(t.params, func(p param) bool { return name.Is(p.name) })
-		if at < 0 && !t.ignoresOthers {
-			var names []string
-			for _, p := range t.params {
-				names = append(names, p.name)
+		switch {
+		case at >= 0:
+			p := t.params[at]
+			if args[p.name], err = p.accept(value); err != nil {
+				return nil, err
 			}
-			return nil, fmt.Errorf("%.60q is not an argument of %s, which takes: %s", name.Text(), t.name, strings.Join(names, ", "))
-		}
-		if at >= 0 && value.IsSet() {
-			if args[t.params[at].name], err = t.params[at].accept(value); err != nil {
-				return nil, fmt.Errorf("%s %w", t.params[at].name, err)
-			}
+		case !t.ignoresOthers:
+			return nil, t.unknownArgument(name.Text())
 		}
 	}
 	for _, p := range t.params {
@@ -120,54 +53,59 @@ func (t tool) decode(raw json.RawMessage) (arguments, error) {
 	return args, nil
 }
 
+// parseArguments is strict. A lenient parser would repair bad text, and assay would
+// then vouch for something that the caller never sent.
+func parseArguments(raw json.RawMessage) (strictjson.Value, error) {
+	if len(raw) == 0 {
+		return strictjson.Value{}, nil
+	}
+	root, err := strictjson.Decode(raw, limits.ArgumentDepth)
+	if err != nil {
+		return root, fmt.Errorf(
+			"the arguments are not sound JSON (%w); correct them, or name the file by its path", err)
+	}
+	if root.IsSet() && root.Kind() != strictjson.Object {
+		return root, fmt.Errorf("the arguments must be an object, not %s", root.Kind())
+	}
+	return root, nil
+}
+
+func (t tool) unknownArgument(name string) error {
+	var known []string
+	for _, p := range t.params {
+		known = append(known, p.name)
+	}
+	return fmt.Errorf("%.60q is not an argument of %s, which takes: %s", name, t.name, strings.Join(known, ", "))
+}
+
+// accept returns a value of the param's kind, or the zero value if none was given.
 func (p param) accept(value strictjson.Value) (strictjson.Value, error) {
-	if p.kind != stringParam && value.Kind() == strictjson.String {
-		// Some clients send every other type as a string that holds it.
-		if strings.TrimSpace(value.Text()) == "" {
-			return strictjson.Value{}, nil
-		}
-		inner, err := strictjson.Decode(value.Bytes(), maxArgumentDepth)
-		if err != nil {
-			return value, fmt.Errorf("must be %s, and its text is not JSON (%w)", p.kind, err)
-		}
-		if value = inner; !value.IsSet() {
-			return strictjson.Value{}, nil
-		}
+	value, err := p.unquote(value)
+	if err != nil || !value.IsSet() {
+		return strictjson.Value{}, err
 	}
-	if p.kind == stringParam && value.Kind() >= strictjson.Array {
-		return value, errors.New("must be a string, not " + value.Kind().String() +
-			": parsed JSON has already lost its exact bytes, so send the text itself, or the file's path")
+	isContainer := value.Kind() == strictjson.Array || value.Kind() == strictjson.Object
+	if p.kind == stringParam && isContainer {
+		return value, fmt.Errorf("%s must be a string, not %s: parsed JSON has already lost its exact bytes, "+
+			"so send the text itself, or the file's path", p.name, value.Kind())
 	}
-	fits := isOfType(value, p.kind.schemaType)
-	for _, item := range value.Elements() {
-		fits = fits && isOfType(item, p.kind.items)
-	}
-	if !fits {
-		return value, fmt.Errorf("must be %s", p.kind)
+	if !p.kind.matches(value) {
+		return value, fmt.Errorf("%s must be %s", p.name, p.kind.inWords)
 	}
 	return value, nil
 }
 
-func isOfType(value strictjson.Value, schemaType string) bool {
-	if schemaType == "integer" {
-		_, err := strconv.ParseUint(strictjson.FormatNumber(value.Float()), 10, 31)
-		return value.Kind() == strictjson.Number && err == nil
+// unquote serves the clients that send a value of any other type as a string that holds its JSON.
+func (p param) unquote(value strictjson.Value) (strictjson.Value, error) {
+	if p.kind == stringParam || value.Kind() != strictjson.String {
+		return value, nil
 	}
-	return value.Kind() == map[string]strictjson.Kind{
-		"string": strictjson.String, "boolean": strictjson.Bool, "object": strictjson.Object, "array": strictjson.Array,
-	}[schemaType]
-}
-
-func (k paramKind) String() string {
-	switch k {
-	case boolParam:
-		return "true or false"
-	case countParam:
-		return "a whole number from 0"
-	case objectParam:
-		return "an object"
-	case stringParam:
-		return "a string"
+	if strings.TrimSpace(value.Text()) == "" {
+		return strictjson.Value{}, nil
 	}
-	return "an array of " + k.items + "s"
+	inner, err := strictjson.Decode(value.Bytes(), limits.ArgumentDepth)
+	if err != nil {
+		return inner, fmt.Errorf("%s must be %s, and its text is not JSON (%w)", p.name, p.kind.inWords, err)
+	}
+	return inner, nil
 }

@@ -18,9 +18,7 @@ import (
 )
 
 const (
-	// A page of a list ends at whichever of these comes first, so that clients do not cut it.
 	pageEntries = 40
-	pageBytes   = 9000
 )
 
 func (s *Server) addFiles() {
@@ -146,7 +144,7 @@ func reportResult(files []*verify.Result, offset int, summary verify.Summary, no
 // shorten cuts what a hostile file could make larger than a client accepts.
 func shorten(file *verify.Result) {
 	if verdict := file.Protocol.Verdict; verdict != nil {
-		*verdict = brief(*verdict).Verdict
+		*verdict = shortenVerdict(*verdict)
 	}
 	file.Findings = render.Abridge(file.Findings)
 	for i, finding := range file.Findings {

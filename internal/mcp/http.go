@@ -17,6 +17,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/assay/assay/internal/mcp/limits"
 	"github.com/assay/assay/internal/sys/httpserve"
 )
 
@@ -78,10 +79,10 @@ func (p HTTPPolicy) authorizes(r *http.Request) bool {
 
 func (s *Server) httpHandler(policy HTTPPolicy) http.Handler {
 	protocol := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxMessageSize, PropagateRequestCancellation: true,
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: limits.MessageSize, PropagateRequestCancellation: true,
 		DisableLocalhostProtection: true, // allowsHost does this, and knows the names of a proxy
 	})
-	small, large := semaphore.NewWeighted(maxInFlight/4), semaphore.NewWeighted(maxInFlight)
+	small, large := semaphore.NewWeighted(limits.Memory/4), semaphore.NewWeighted(limits.Memory)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !policy.allowsHost(r.Host):
@@ -93,16 +94,16 @@ func (s *Server) httpHandler(policy HTTPPolicy) http.Handler {
 			http.Error(w, "send the server's token as Authorization: Bearer TOKEN", http.StatusUnauthorized)
 		case r.URL.Path != HTTPPath && r.URL.Path != "/":
 			http.Error(w, "the server is at "+HTTPPath, http.StatusNotFound)
-		case r.ContentLength > maxMessageSize:
-			http.Error(w, fmt.Sprintf("the message is larger than the limit of %d MiB", maxMessageSize>>20), http.StatusRequestEntityTooLarge)
+		case r.ContentLength > limits.MessageSize:
+			http.Error(w, fmt.Sprintf("the message is larger than the limit of %d MiB", limits.MessageSize>>20), http.StatusRequestEntityTooLarge)
 		default:
 			size, inFlight := r.ContentLength, large
 			if size < 0 {
-				size = maxMessageSize / 4 // unknown; this lets a few be read at once
+				size = limits.MessageSize / 4 // unknown; this lets a few be read at once
 			} else if size <= smallRequest {
 				inFlight = small
 			}
-			if weight := weightOf(size, 1); inFlight.Acquire(r.Context(), weight) == nil {
+			if weight := limits.Cost(int(size), 1); inFlight.Acquire(r.Context(), weight) == nil {
 				defer inFlight.Release(weight)
 				_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)) // ReadTimeout remains otherwise
 				protocol.ServeHTTP(w, r)
@@ -118,7 +119,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, policy HTTPPo
 	}
 	server := &http.Server{
 		Handler: s.httpHandler(policy), MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * callCeiling, WriteTimeout: 3 * callCeiling, IdleTimeout: 2 * time.Minute,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * callTime, WriteTimeout: 3 * callTime, IdleTimeout: 2 * time.Minute,
 	}
-	return httpserve.Until(ctx, server, listener, drainTime)
+	return httpserve.Until(ctx, server, listener, limits.DrainTime)
 }

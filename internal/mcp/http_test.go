@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/assay/assay/internal/mcp/limits"
 	"github.com/assay/assay/internal/testkit"
 )
 
@@ -72,7 +73,7 @@ func TestStalledUploadsDoNotHoldUpASmallRequest(t *testing.T) {
 		for range 2 {
 			body, sender := io.Pipe()
 			defer sender.Close()
-			go post(body, maxMessageSize)
+			go post(body, limits.MessageSize)
 		}
 		synctest.Wait()
 		if code := post(strings.NewReader(ping(1)), len(ping(1))); code != http.StatusOK {

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,9 +21,10 @@ func (s *Server) addKnobeLineage() {
 	s.add(tool{
 		name:  "knobe_lineage",
 		title: "Trace what derives from what",
-		description: "Follow the parents of every KNOBE in a folder. Each link is resolved, missing, or points at an altered file, and a " +
-			"derivative that is more open than its parent allows is flagged. Use it to learn where a file came from. A link is its " +
-			"author's claim: do not take it as proof that the content is faithful to the parent.",
+		description: "Follow the parents of every KNOBE in a folder. Each link is resolved, missing, or points at an " +
+			"altered file, and a derivative that is more open than its parent allows is flagged. Use it to learn " +
+			"where a file came from. A link is its author's claim: do not take it as proof that the content is " +
+			"faithful to the parent.",
 		params: []param{
 			required("file_path", stringParam, "The path of the folder that holds the files and their parents."),
 			optional("format", stringParam, "tree (the default), json or mermaid."),
@@ -33,8 +35,8 @@ func (s *Server) addKnobeLineage() {
 }
 
 func (s *Server) traceKnobes(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
-	format := args.text("format")
-	if !slices.Contains([]string{"", "tree", "json", "mermaid"}, format) {
+	format := cmp.Or(args.text("format"), "tree")
+	if !slices.Contains([]string{"tree", "json", "mermaid"}, format) {
 		return nil, errors.New("format must be tree, json or mermaid")
 	}
 	if args.text("file_path") == "" {
@@ -48,48 +50,86 @@ func (s *Server) traceKnobes(ctx context.Context, args arguments) (*sdk.CallTool
 	if len(lineage.Files) == 0 {
 		return nil, errors.Join(append(unread, fmt.Errorf("no KNOBE was found in %s; check file_path", path))...)
 	}
+	page, err := pageOfLineage(lineage, format, args.count("offset"))
+	if err != nil {
+		return nil, err
+	}
 
-	entries, unit := lineageEntries(lineage, format)
-	start := args.count("offset")
-	if start >= len(entries) {
-		return nil, fmt.Errorf("offset %d is past the last of %s", start, printable.Count(len(entries), unit))
-	}
-	end := start
-	for size := 0; end < len(entries) && (end == start || size+len(entries[end]) <= pageBytes); end++ {
-		size += len(entries[end])
-	}
-	head := render.LineageCounts(lineage) + "\n"
+	heading := render.LineageCounts(lineage) + "\n"
 	if len(unread) > 0 {
-		head += fmt.Sprintf("%s could not be read, so the picture may be incomplete. The first: %s\n", printable.Count(len(unread), "path"), printable.Value(unread[0].Error()))
+		heading += fmt.Sprintf("%s could not be read, so the picture may be incomplete. The first: %s\n",
+			printable.Count(len(unread), "path"), printable.Value(unread[0].Error()))
 	}
-	if end < len(entries) {
-		head += fmt.Sprintf("%s remain: call again with offset %d.\n", printable.Count(len(entries)-end, "more "+unit), end)
+	if page.remaining > 0 {
+		heading += fmt.Sprintf("%s remain: call again with offset %d.\n",
+			printable.Count(page.remaining, "more "+page.unit), page.end)
 	}
-	switch page := strings.Join(entries[start:end], ""); {
-	case len(page) > maxBlockBytes:
-		return textResult(head + "This page is too large to return. The command `assay knobe lineage` prints it."), nil
-	case format == "json":
-		return textResult(head, jsonText(&knobe.Lineage{Files: lineage.Files[start:end], Summary: lineage.Summary})), nil
-	case format == "mermaid":
-		return textResult(head, page), nil
-	default:
-		return textResult(head + "\n" + page), nil
+	switch {
+	case page.size > maxBlockBytes:
+		return textResult(heading + "This page is too large to return. The command `assay knobe lineage` prints it."), nil
+	case format == "tree":
+		return textResult(heading + "\n" + page.text), nil
 	}
+	// JSON and Mermaid are for programs, so they get a block of their own.
+	return textResult(heading, page.text), nil
 }
 
-// lineageEntries returns the pieces between which a page may end, and their name.
-func lineageEntries(lineage *knobe.Lineage, format string) (entries []string, unit string) {
-	var text strings.Builder
-	switch format {
-	case "json":
-		for _, node := range lineage.Files {
-			entries = append(entries, string(strictjson.Marshal(node, "    "))) // as large as it will be on the page
-		}
-		return entries, "file"
-	case "mermaid":
-		render.LineageMermaid(&text, lineage)
-	default:
-		render.LineageTree(&text, lineage)
+// A lineagePage is a run of a lineage's entries.
+type lineagePage struct {
+	// unit is what an entry is: a "file" in JSON, and otherwise a "line".
+	unit string
+	// end is the offset of the next page.
+	end       int
+	remaining int
+	// size is that of the entries, in bytes.
+	size int
+	text string
+}
+
+func pageOfLineage(lineage *knobe.Lineage, format string, offset int) (lineagePage, error) {
+	if format == "json" {
+		return pageOfLineageJSON(lineage, offset)
 	}
-	return slices.Collect(strings.Lines(text.String())), "line"
+	var drawing strings.Builder
+	if format == "mermaid" {
+		render.LineageMermaid(&drawing, lineage)
+	} else {
+		render.LineageTree(&drawing, lineage)
+	}
+	lines := slices.Collect(strings.Lines(drawing.String()))
+	page, err := fillLineagePage(lines, "line", offset, func(line string) int { return len(line) })
+	if err != nil {
+		return page, err
+	}
+	page.text = strings.Join(lines[offset:page.end], "")
+	return page, nil
+}
+
+func pageOfLineageJSON(lineage *knobe.Lineage, offset int) (lineagePage, error) {
+	// The wide indent allows for the levels above a node on the page.
+	sizeOf := func(node knobe.Node) int { return len(strictjson.Marshal(node, "    ")) }
+	page, err := fillLineagePage(lineage.Files, "file", offset, sizeOf)
+	if err != nil {
+		return page, err
+	}
+	page.text = jsonText(&knobe.Lineage{Files: lineage.Files[offset:page.end], Summary: lineage.Summary})
+	return page, nil
+}
+
+// fillLineagePage takes the entry at offset, and as many after it as fit. It leaves the text to its caller.
+func fillLineagePage[Entry any](entries []Entry, unit string, offset int, sizeOf func(Entry) int) (lineagePage, error) {
+	if offset >= len(entries) {
+		return lineagePage{}, fmt.Errorf("offset %d is past the last of %s", offset, printable.Count(len(entries), unit))
+	}
+	page := lineagePage{unit: unit, end: offset + 1, size: sizeOf(entries[offset])}
+	for _, entry := range entries[page.end:] {
+		size := page.size + sizeOf(entry)
+		if size > pageBytes {
+			break
+		}
+		page.size = size
+		page.end++
+	}
+	page.remaining = len(entries) - page.end
+	return page, nil
 }

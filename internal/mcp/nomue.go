@@ -3,12 +3,13 @@ package mcp
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/assay/assay/internal/mcp/limits"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/sys/version"
@@ -16,19 +17,22 @@ import (
 	"github.com/assay/assay/verify"
 )
 
+// nomueMeta starts each _meta key that the nomue protocol's tool defines.
 const nomueMeta = "ai.licklider.nomue/"
 
 func (s *Server) addNomue() {
 	s.add(tool{
 		name:  "verify_nomue_record",
 		title: "Verify nomue Record",
-		description: "Check a complete nomue Record: its structure, its content digest, and whether its declared Welch t-test follows " +
-			"from its own observations. Give exactly one of record_json and file_path. Returns the protocol's report of five separate " +
-			"checks, or its refusal; a later block explains any fault. Do not use it to compute a test from raw data, to choose a " +
-			"method, or to judge whether a finding is true. If a check fails, say so: never switch to another method silently.",
+		description: "Check a complete nomue Record: its structure, its content digest, and whether its declared " +
+			"Welch t-test follows from its own observations. Give exactly one of record_json and file_path. " +
+			"Returns the protocol's report of five separate checks, or its refusal; a later block explains any " +
+			"fault. Do not use it to compute a test from raw data, to choose a method, or to judge whether a " +
+			"finding is true. If a check fails, say so: never switch to another method silently.",
 		params: []param{
 			optional("record_json", stringParam, "The Record's exact text, not a parsed object."),
-			optional("file_path", stringParam, "The path of the Record. Prefer this when there is a file, since copying can change bytes."),
+			optional("file_path", stringParam,
+				"The path of the Record. Prefer this when there is a file, since copying can change bytes."),
 		},
 		errorCodeKey: nomueMeta + "adapter-error-code",
 		run:          s.verifyRecord,
@@ -36,36 +40,48 @@ func (s *Server) addNomue() {
 }
 
 func (s *Server) verifyRecord(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
-	data, path := args["record_json"].Bytes(), args.text("file_path")
-	if len(data) > 0 && path != "" || !args["record_json"].Exists() && path == "" {
-		return nil, errors.New("give exactly one of record_json and file_path")
+	text := args["record_json"]
+	path := args.text("file_path")
+	switch {
+	case path == "" && text.Exists():
+		// Empty text is checked too, and gets the protocol's refusal.
+		return checkRecord(text.Bytes()), nil
+	case path != "" && len(text.Bytes()) == 0:
+		return s.checkRecordFile(ctx, path)
 	}
-	meta := sdk.Meta{
+	return nil, errors.New("give exactly one of record_json and file_path")
+}
+
+func (s *Server) checkRecordFile(ctx context.Context, path string) (*sdk.CallToolResult, error) {
+	data, err := s.read(ctx, path, limits.MessageSize)
+	if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
+		// The file was not read, so this result has no hash of it.
+		return recordResult(nil, nomue.TooLarge(tooLarge.SizeWithoutBOM())), nil
+	}
+	if err != nil {
+		return nil, &failure{code: "file_read_error", message: err.Error()}
+	}
+	return checkRecord(data), nil
+}
+
+func checkRecord(data []byte) *sdk.CallToolResult {
+	result := recordResult(data, nomue.Verify(data))
+	result.Meta[nomueMeta+"record-json-sha256"] = digestOf(data)
+	return result
+}
+
+// recordResult has the protocol's artifact twice, as text and as structured content, and then assay's findings.
+func recordResult(data []byte, verified *nomue.Result) *sdk.CallToolResult {
+	artifact := verified.Artifact()
+	result := textResult(string(artifact), render.Explanation(verify.ExplainRecord(data, verified), false))
+	result.StructuredContent = json.RawMessage(artifact)
+	result.Meta = sdk.Meta{
 		nomueMeta + "verifier-package":       version.Name + "@" + version.Number(),
+		nomueMeta + "verifier-exit-code":     verified.ExitCode(),
+		nomueMeta + "verifier-stdout-sha256": digestOf(artifact),
 		nomueMeta + "replay-volatile-fields": []string{"generated_at"},
 	}
-	var verified *nomue.Result
-	if path != "" {
-		var err error
-		data, err = s.read(ctx, path, maxMessageSize)
-		if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
-			verified = nomue.TooLarge(tooLarge.SizeWithoutBOM()) // unread, so it has no hash
-		} else if err != nil {
-			return nil, &failure{"file_read_error", err.Error()}
-		}
-	}
-	if verified == nil {
-		verified, meta[nomueMeta+"record-json-sha256"] = nomue.Verify(data), digestOf(data)
-	}
-	artifact := verified.Artifact()
-	meta[nomueMeta+"verifier-exit-code"], meta[nomueMeta+"verifier-stdout-sha256"] = verified.ExitCode(), digestOf(artifact)
-
-	result := textResult(string(artifact), render.Explanation(verify.ExplainRecord(data, verified), false))
-	result.StructuredContent, result.Meta = json.RawMessage(artifact), meta
-	return result, nil
+	return result
 }
 
-func digestOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return "sha256:" + hex.EncodeToString(sum[:])
-}
+func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }

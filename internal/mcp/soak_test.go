@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/mcp/limits"
 	"github.com/assay/assay/internal/testkit"
 )
 
@@ -35,7 +36,7 @@ func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
 		`{"jsonrpc":"2.0","id":1,"method":`,
 		toolCall("knobe_verify", fmt.Sprintf(`{"text":%s}`, note)) + "\n" + `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`,
 	}
-	oversized := toolCall("knobe_verify", `{"text":"`+strings.Repeat("x", maxMessageSize)+`"}`)
+	oversized := toolCall("knobe_verify", `{"text":"`+strings.Repeat("x", limits.MessageSize)+`"}`)
 
 	s := troubledServer(t)
 	fromClient, toServer := io.Pipe()
@@ -68,7 +69,7 @@ func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
 				waiting--
 			}
 		}
-		heap, goroutines := settledUsage(s)
+		heap, goroutines := settledUsage()
 		if round == 1 {
 			firstHeap, firstGoroutines = heap, goroutines
 		}
@@ -82,14 +83,8 @@ func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
 }
 
 // settledUsage waits for the cancelled calls, which no reply announces.
-func settledUsage(s *Server) (heap uint64, goroutines int) {
-	for tries, busy := 0, true; busy && tries < 1000; tries++ {
-		busy = false
-		for range s.bypasses.Range {
-			busy = true
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
+func settledUsage() (heap uint64, goroutines int) {
+	time.Sleep(100 * time.Millisecond)
 	runtime.GC()
 	runtime.GC() // the second empties the pools
 	var memory runtime.MemStats

@@ -253,7 +253,7 @@ func TestExpand(t *testing.T) {
 		"~": "/home", "~/a": "/home/a", "~MyFolder/a": "~MyFolder/a", "a/~/b": "a/~/b",
 		"file:///a%20b": "/a b", "file://localhost/a": "/a", "file://other/a": "file://other/a", "file:///c%3A/temp": "c:/temp",
 	} {
-		if got := expand(path, "/home", true); got != want {
+		if got := decodeFileURI(expandHome(path, "/home", true), true); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}

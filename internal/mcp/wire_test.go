@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -16,6 +15,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/assay/assay/internal/mcp/limits"
 	"github.com/assay/assay/internal/testkit"
 )
 
@@ -82,7 +82,7 @@ func exchange(t testing.TB, s *Server, input io.Reader) []string {
 }
 
 func TestABadLineCostsOneReply(t *testing.T) {
-	huge := `"` + strings.Repeat("x", maxMessageSize) + `"`
+	huge := `"` + strings.Repeat("x", limits.MessageSize) + `"`
 	for name, test := range map[string]struct{ line, want string }{
 		"blank":             {" \r", ""},
 		"BOM and space":     {"\uFEFF" + ping(1) + " \r", "1:ok"},
@@ -119,7 +119,7 @@ func TestABadLineCostsOneReply(t *testing.T) {
 
 func TestBatchesInTheRevisionThatHasThem(t *testing.T) {
 	batch := "[" + ping(1) + `,7,{"jsonrpc":"2.0","method":"notifications/initialized"},` + ping(2) + "]\n"
-	if got := exchange(t, troubledServer(t), strings.NewReader(initialize(batchRevision)+batch)); !slices.Equal(got, []string{"batch of 3"}) {
+	if got := exchange(t, troubledServer(t), strings.NewReader(initialize("2025-03-26")+batch)); !slices.Equal(got, []string{"batch of 3"}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -142,7 +142,7 @@ func TestTime(t *testing.T) {
 		endsAt   time.Duration
 	}{
 		"the end of input waits for a call": {sleep(3), 0, "1:ok", 3 * time.Second},
-		"but not for ever":                  {sleep(50), 0, "1:-32603", drainTime},
+		"but not for ever":                  {sleep(50), 0, "1:-32603", limits.DrainTime},
 		"a slow call answers":               {sleep(59), time.Hour, "1:ok", time.Hour},
 		"a slower one fails closed":         {sleep(61), time.Hour, "1:isError", time.Hour},
 		"a cancelled call has no reply":     {sleep(5) + cancel, time.Hour, "", time.Hour},
@@ -165,7 +165,7 @@ func TestTheEndOfInputIsSeenEvenIfNobodyReads(t *testing.T) {
 		defer unread.Close()
 		start := time.Now()
 		err := newServer(t, Config{}).ServeStdio(t.Context(), strings.NewReader(strings.Repeat("x\n", 2000)+ping(1)), out)
-		if took := time.Since(start); err != nil || took != drainTime+time.Second {
+		if took := time.Since(start); err != nil || took != limits.DrainTime+time.Second {
 			t.Errorf("got %v after %v", err, took)
 		}
 	})
@@ -184,16 +184,6 @@ func TestAFailedWriteEndsTheServer(t *testing.T) {
 	}
 }
 
-func TestReadLineHoldsToItsLimit(t *testing.T) {
-	const limit = 5000
-	in := bufio.NewReaderSize(strings.NewReader(strings.Repeat("a", limit)+"\r\n"+strings.Repeat("b", limit+1)+"\nc"), 16)
-	for _, want := range []int{limit + 2, 0, 1} {
-		if line, rejected, _ := readLine(in, limit); len(line) != want || (rejected != nil) != (want == 0) {
-			t.Errorf("got %d bytes and %v, want %d", len(line), rejected, want)
-		}
-	}
-}
-
 func FuzzStdio(f *testing.F) {
 	f.Add(toolCall("verify_nomue_record", `{"record_json":"{}"}`) + "\n[" + ping(2) + "]\n{")
 	f.Add(`{"jsonrpc":"2.0","id":1e2,"method":"tools/list","params":{"cursor":"x","_meta":{}}}` + "\n" +
@@ -202,7 +192,7 @@ func FuzzStdio(f *testing.F) {
 	s := newServer(f, Config{Groups: []string{"nomue", "knobe", "files"}, Files: confine(f)})
 	f.Fuzz(func(t *testing.T, input string) {
 		const last = "\n" + `{"jsonrpc":"2.0","id":"the last request","method":"ping"}`
-		got := exchange(t, s, strings.NewReader(initialize(batchRevision)+input+last))
+		got := exchange(t, s, strings.NewReader(initialize("2025-03-26")+input+last))
 		if slices.Contains(got, "malformed") || !slices.Contains(got, `"the last request":ok`) {
 			t.Fatalf("got %v", got)
 		}

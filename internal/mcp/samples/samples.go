@@ -12,39 +12,46 @@ import (
 //go:embed files
 var files embed.FS
 
-// A Fixture is one sample and its known verdict.
-type Fixture struct {
-	Name, About        string
-	State, Conformance string
-	// Issues are the protocol's codes, and Findings are assay's errors and warnings.
-	Issues, Findings []string
+// A Sample is one file and its known verdict, as files/catalog.json lists it.
+type Sample struct {
+	// Name is the path inside files/.
+	Name  string
+	About string
+
+	// These three are the protocol's verdict. Issues holds codes.
+	State       string
+	Conformance string
+	Issues      []string
+	// Findings holds the codes of assay's own errors and warnings.
+	Findings []string
 }
 
 // All returns every sample.
-func All() (all []Fixture) {
+func All() []Sample {
+	var all []Sample
 	if err := json.Unmarshal(read("catalog.json"), &all); err != nil {
-		panic(err)
+		panic(err) // the catalog is embedded, and the tests read it
 	}
 	return all
 }
 
 // Content returns the sample's bytes.
-func (f Fixture) Content() []byte { return read(f.Name) }
+func (s Sample) Content() []byte { return read(s.Name) }
 
 // Description says what the sample shows, and how it must verify.
-func (f Fixture) Description() string {
-	verdict := []string{f.State, f.Conformance}
-	if len(f.Findings) > 0 {
-		verdict = append(verdict, strings.Join(f.Findings, ", "))
+func (s Sample) Description() string {
+	verdict := []string{s.State, s.Conformance}
+	if len(s.Findings) > 0 {
+		verdict = append(verdict, strings.Join(s.Findings, ", "))
 	}
-	return fmt.Sprintf("%s [%s]", f.About, strings.Join(verdict, "; "))
+	return fmt.Sprintf("%s [%s]", s.About, strings.Join(verdict, "; "))
 }
 
 // Guide returns a short orientation, which lists the samples.
 func Guide() string {
 	guide := read("guide.txt")
-	for _, f := range All() {
-		guide = fmt.Appendf(guide, "\nknobe://%s\n  %s\n", f.Name, f.Description())
+	for _, sample := range All() {
+		guide = fmt.Appendf(guide, "\nknobe://%s\n  %s\n", sample.Name, sample.Description())
 	}
 	return string(guide)
 }

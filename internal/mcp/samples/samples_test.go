@@ -11,17 +11,18 @@ import (
 )
 
 func TestEachHasItsListedVerdict(t *testing.T) {
-	for _, f := range All() {
-		v := knobe.Verify(f.Content()).Verdict
-		if string(v.State) != f.State || string(v.Conformance) != f.Conformance || !slices.Equal(v.IssueCodes, f.Issues) {
-			t.Errorf("%s: got %v with %v", f.Name, v, v.IssueCodes)
+	for _, sample := range All() {
+		verdict := knobe.Verify(sample.Content()).Verdict
+		sameState := string(verdict.State) == sample.State && string(verdict.Conformance) == sample.Conformance
+		if !sameState || !slices.Equal(verdict.IssueCodes, sample.Issues) {
+			t.Errorf("%s: got %v with %v", sample.Name, verdict, verdict.IssueCodes)
 		}
 		var findings []string
-		for _, finding := range verify.Bytes(t.Context(), f.Name, f.Content(), verify.Policy{OmitSHA256: true}).Findings {
+		for _, finding := range verify.Bytes(t.Context(), sample.Name, sample.Content(), verify.Policy{}).Findings {
 			findings = append(findings, string(finding.Code))
 		}
-		if !slices.Equal(findings, f.Findings) {
-			t.Errorf("%s: got the findings %v, want %v", f.Name, findings, f.Findings)
+		if !slices.Equal(findings, sample.Findings) {
+			t.Errorf("%s: got the findings %v, want %v", sample.Name, findings, sample.Findings)
 		}
 	}
 }
@@ -29,24 +30,25 @@ func TestEachHasItsListedVerdict(t *testing.T) {
 func TestEveryFileIsListed(t *testing.T) {
 	guide := Guide()
 	err := fs.WalkDir(files, "files", func(path string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(path, ".knobe.md") && !strings.Contains(guide, "knobe://"+strings.TrimPrefix(path, "files/")) {
+		uri := "knobe://" + strings.TrimPrefix(path, "files/")
+		if strings.HasSuffix(path, ".knobe.md") && !strings.Contains(guide, uri) {
 			t.Errorf("%s is not in the guide", path)
 		}
 		return err
 	})
 	if err != nil || len(All()) < 31 {
-		t.Errorf("%d fixtures, %v", len(All()), err)
+		t.Errorf("%d samples, %v", len(All()), err)
 	}
 }
 
 func TestTheExamplesFormASoundChain(t *testing.T) {
 	var nodes []knobe.Node
-	for _, f := range All() {
-		if strings.HasPrefix(f.Name, "examples/") {
-			nodes = append(nodes, knobe.Verify(f.Content()).Node(f.Name))
+	for _, sample := range All() {
+		if strings.HasPrefix(sample.Name, "examples/") {
+			nodes = append(nodes, knobe.Verify(sample.Content()).Node(sample.Name))
 		}
 	}
 	if lineage := knobe.Trace(nodes); !lineage.Sound() || lineage.Summary.Resolved != 4 {
-		t.Errorf("got %+v", lineage.Summary)
+		t.Errorf("got %+verdict", lineage.Summary)
 	}
 }
