@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/format/frontmatter"
@@ -27,7 +26,7 @@ func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
 		key, isTerm := termNamed(entry.Key)
 		sealed := fields.lookUp(key, isTerm)
 		// The protocol compares spec_version itself.
-		if key == "spec_version" || sealed.exists && shows(entry, sealed.value) {
+		if key == "spec_version" || sealed.exists && sealed.isShownBy(entry) {
 			continue
 		}
 		code := CodeFrontmatterDiffers
@@ -52,7 +51,10 @@ func describeDifference(key string, entry frontmatter.Entry, sealed sealedField)
 }
 
 type sealedField struct {
-	value  string
+	value string
+	// words is value with one space between its words. It is worked out once, since a key
+	// may be repeated thousands of times beside a long value.
+	words  string
 	exists bool
 }
 
@@ -69,6 +71,7 @@ func (s sealedFields) lookUp(key string, isTerm bool) sealedField {
 	field, known := s.known[key]
 	if !known && (isTerm || len(s.known) < maxOtherKeys) {
 		field.value, field.exists = s.file.Field(key)
+		field.words = singleSpaced(field.value)
 		s.known[key] = field
 	}
 	return field
@@ -84,19 +87,30 @@ func termNamed(key string) (name string, isTerm bool) {
 	return key, false
 }
 
-// shows reports whether a frontmatter entry gives the sealed value.
-func shows(entry frontmatter.Entry, sealed string) bool {
-	if readsTheSame(entry.Value, sealed) {
+// isShownBy reports whether a frontmatter entry gives the sealed value.
+func (f sealedField) isShownBy(entry frontmatter.Entry) bool {
+	if f.readsAs(entry.Value) {
 		return true
 	}
 	// The protocol's own tools write values without quotes. YAML cuts such a value short
 	// at " #", but a person sees all of it, so it is right as written.
-	return strings.Contains(entry.Written, entry.Value) && readsTheSame(entry.Written, sealed)
+	return strings.Contains(entry.Written, entry.Value) && f.readsAs(entry.Written)
 }
 
-// readsTheSame ignores the differences that re-saving a file makes: spacing, Unicode form and mojibake.
-func readsTheSame(visible, sealed string) bool {
-	return visible == sealed ||
-		slices.Equal(strings.Fields(nfc.String(visible)), strings.Fields(sealed)) ||
-		string(restore.FromMojibake([]byte(visible))) == sealed
+// readsAs ignores the differences that re-saving a file makes: spacing, Unicode form and mojibake.
+func (f sealedField) readsAs(visible string) bool {
+	return visible == f.value ||
+		singleSpaced(nfc.String(visible)) == f.words ||
+		string(restore.FromMojibake([]byte(visible))) == f.value
+}
+
+func singleSpaced(text string) string {
+	var out strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
 }
