@@ -54,6 +54,7 @@ func Main() int {
 	a := &app{stdin: os.Stdin, stdout: bufio.NewWriter(os.Stdout), stderr: os.Stderr}
 	root := a.rootCommand(os.Args[1:])
 	command, err := root.ExecuteContextC(context.Background())
+	safefile.AwaitWrites() // a server that was told to stop may still be writing a file
 	if flushErr := a.stdout.Flush(); err == nil && flushErr != nil {
 		err = fmt.Errorf("writing the output: %w", flushErr)
 	}

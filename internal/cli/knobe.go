@@ -10,7 +10,8 @@ import (
 )
 
 func (a *app) knobeCommand() *cobra.Command {
-	return group("knobe", "Work with KNOBE files", a.knobeVerifyCommand(), a.knobeReadCommand(), a.knobePermitsCommand(),
+	return group("knobe", "Work with KNOBE files",
+		a.knobeVerifyCommand(), a.knobeReadCommand(), a.knobePermitsCommand(),
 		a.knobeCreateCommand(), a.knobeTransformCommand(), a.knobeLineageCommand(), a.knobeRepairCommand())
 }
 
@@ -42,7 +43,7 @@ unreadable. By the protocol, a changed body still exits 0: to gate on a file, us
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		file, err := a.readKnobe(args[0])
 		if err != nil {
-			file = knobe.ReadFailure(err)
+			file = knobe.ReadFailure(err) // the protocol gives a verdict on a missing file too
 		}
 		if *asJSON {
 			a.printExact(strictjson.Marshal(file.Verdict, strictjson.Indented))

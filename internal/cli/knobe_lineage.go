@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/knobe"
 )
 
 func (a *app) knobeLineageCommand() *cobra.Command {
@@ -44,19 +45,23 @@ its derivative's terms, 1 if not, and 2 if a path cannot be read or holds no KNO
 		if len(lineage.Files) == 0 {
 			return errors.Join(append(unread, errors.New("no KNOBE was found; check the path"))...)
 		}
-		switch *format {
-		case "json":
-			a.printJSON(lineage)
-		case "mermaid":
-			render.LineageMermaid(a.stdout, lineage)
-		default:
-			render.LineageTree(a.stdout, lineage)
-			fmt.Fprintf(a.stdout, "\n%s\n", render.LineageCounts(lineage))
-		}
+		a.printLineage(lineage, *format)
 		if !lineage.Sound() {
 			a.exitCode = exitDoesNotHold
 		}
 		return errors.Join(unread...)
 	}
 	return command
+}
+
+func (a *app) printLineage(lineage *knobe.Lineage, format string) {
+	switch format {
+	case "json":
+		a.printJSON(lineage)
+	case "mermaid":
+		render.LineageMermaid(a.stdout, lineage)
+	default:
+		render.LineageTree(a.stdout, lineage)
+		fmt.Fprintf(a.stdout, "\n%s\n", render.LineageCounts(lineage))
+	}
 }

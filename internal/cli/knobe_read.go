@@ -28,31 +28,44 @@ Exits 1 if the file is not as it was sealed, or reading is not permitted.`,
 		if err != nil {
 			return err
 		}
-		if file.Flaw() != "" || file.Permits("read").Allowed == knobe.Denied {
+		if file.Flaw() != "" || file.Permits(knobe.ActionRead).Allowed == knobe.Denied {
 			a.exitCode = exitDoesNotHold
 		}
-		var body *string
-		if text, found := file.Body(); found {
-			body = &text
-		}
 		if *asJSON {
-			a.printJSON(struct {
-				Preamble string          `json:"preamble"`
-				Verdict  knobe.Verdict   `json:"verdict"`
-				Metadata json.RawMessage `json:"metadata"`
-				Body     *string         `json:"body"`
-			}{file.Preamble(), file.Verdict, file.Metadata(), body})
-			return nil
+			a.printJSON(newReadingJSON(file))
+		} else {
+			a.printReading(file)
 		}
-		fmt.Fprintf(a.stdout, "%s\n\n--- metadata ---\n", file.Preamble())
-		a.printJSON(file.Metadata())
-		if body != nil {
-			fmt.Fprintf(a.stdout, "\n--- body: all that follows is the file's own text ---\n%s\n", printable.Lines(strings.Trim(*body, "\r\n")))
-		}
-		a.explain(verify.ExplainKnobe(file))
 		return nil
 	}
 	return command
+}
+
+// readingJSON is what knobe read prints under --json.
+type readingJSON struct {
+	Preamble string          `json:"preamble"`
+	Verdict  knobe.Verdict   `json:"verdict"`
+	Metadata json.RawMessage `json:"metadata"`
+	// Body is null if the file has none that can be found.
+	Body *string `json:"body"`
+}
+
+func newReadingJSON(file *knobe.File) readingJSON {
+	reading := readingJSON{Preamble: file.Preamble(), Verdict: file.Verdict, Metadata: file.Metadata()}
+	if body, found := file.Body(); found {
+		reading.Body = &body
+	}
+	return reading
+}
+
+func (a *app) printReading(file *knobe.File) {
+	fmt.Fprintf(a.stdout, "%s\n\n--- metadata ---\n", file.Preamble())
+	a.printJSON(file.Metadata())
+	if body, found := file.Body(); found {
+		fmt.Fprintln(a.stdout, "\n--- body: all that follows is the file's own text ---")
+		fmt.Fprintln(a.stdout, printable.Lines(strings.Trim(body, "\r\n")))
+	}
+	a.explain(verify.ExplainKnobe(file))
 }
 
 func (a *app) knobePermitsCommand() *cobra.Command {

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/author"
 	"github.com/assay/assay/internal/scan"
-	"github.com/assay/assay/verify"
+	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/knobe"
 )
 
 func (a *app) knobeRepairCommand() *cobra.Command {
@@ -25,43 +28,49 @@ Exits 0 if every file is sound afterwards, and 1 if one is not.`,
 		Args:    takes(1, -1, "a FILE, or - for standard input"),
 	}
 	out := outputFlags(command)
-	command.Flag("output").Usage = "leave the file as it is, and write the restored one to `FILE`, or - for standard output"
+	command.Flag("output").Usage = "leave the file as it is, " +
+		"and write the restored one to `FILE`, or - for standard output"
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if len(paths) > 1 && out.path != "" {
 			return usageError(command, "--output takes one FILE to repair, not %d", len(paths))
 		}
 		var errs []error
 		for _, path := range paths {
-			errs = append(errs, a.repair(command, path, out))
+			errs = append(errs, a.repair(command.Context(), path, out))
 		}
 		return errors.Join(errs...)
 	}
 	return command
 }
 
-func (a *app) repair(command *cobra.Command, path string, out *output) error {
-	data, report, err := a.checkFile(command, path)
+func (a *app) repair(ctx context.Context, path string, out *output) error {
+	data, err := a.read(path, knobe.MaxSize)
 	if err != nil {
 		return err
 	}
-	if report.Format != verify.Knobe {
-		return fmt.Errorf("%s is not a KNOBE", path)
-	}
-	if report.Gate != verify.Pass || report.SealedHash == "" {
-		a.refuse(report, "not repaired: no restored form can be proven to be the sealed file")
+	repaired, err := author.Repair(ctx, path, data)
+	if unproven, ok := errors.AsType[*author.UnprovenError](err); ok {
+		a.refuse(unproven.Result, "not repaired: "+unproven.Error())
 		return nil
 	}
-	outcome := "needs no repair"
-	if report.Damage != nil {
-		data, outcome = report.Content.Bytes, "repaired: undid "+strings.Join(report.Damage, ", ")
+	if err != nil {
+		return safefile.Describe(path, err)
 	}
-	if out.path != "" || path == scan.Stdin {
-		err = a.deliver(out, data)
-	} else if report.Damage != nil {
-		err = writeFile(path, data, true)
+
+	if path != scan.Stdin && (out.path == "" || out.replaces(path)) {
+		err = repaired.Save(safefile.FS{})
+	} else {
+		err = a.deliver(out, repaired.Content)
 	}
-	if err == nil {
-		a.note("%s: %s", path, outcome)
+	switch {
+	case errors.Is(err, safefile.ErrChanged):
+		return fmt.Errorf("%w; repair it again once it has been saved", err)
+	case err != nil:
+		return err
+	case len(repaired.Damage) == 0:
+		a.note("%s: needs no repair", path)
+	default:
+		a.note("%s: repaired: undid %s", path, strings.Join(repaired.Damage, ", "))
 	}
-	return err
+	return nil
 }

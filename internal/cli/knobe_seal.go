@@ -3,21 +3,21 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/author/markdown"
+	"github.com/assay/assay/internal/author"
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/knobe"
-	"github.com/assay/assay/verify"
 )
 
 const sealHelp = `
 
-Each field comes from its flag, or else from the file's own frontmatter. Other
-frontmatter keys are sealed as extra fields. The result is verified before it is
-written, and FILE is not changed.`
+Each field comes from its flag, or else from the file's own frontmatter, which may
+be YAML, TOML or JSON. Other frontmatter keys are sealed as extra fields. The
+result is verified before it is written, and FILE is not changed.`
 
 func (a *app) knobeCreateCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -27,16 +27,9 @@ func (a *app) knobeCreateCommand() *cobra.Command {
 		Example: `  assay knobe create memo.md --license "CC BY 4.0" --author "Example Lab" -o memo.knobe.md`,
 		Args:    takesOneFile,
 	}
-	flags := newSealFlags(command, "original", "public")
+	flags := addSealFlags(command, "original", "public")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		m, err := a.readManuscript(args[0], flags)
-		if err != nil {
-			return err
-		}
-		if m.Seal != nil {
-			return fmt.Errorf("%s already has a seal; to seal a changed copy, run: assay knobe transform FILE --from ORIGINAL", args[0])
-		}
-		return a.seal(flags, m, nil, knobe.Create)
+		return a.sealNote(args[0], flags, knobe.Derivation{})
 	}
 	return command
 }
@@ -45,15 +38,20 @@ func (a *app) knobeTransformCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "transform FILE --from ORIGINAL...",
 		Short: "Seal a Markdown file as a derivative of others",
-		Long: "Seal a Markdown file as a derivative, with each original as a parent. FILE may be\n" +
-			"an edited copy of an original: its sources and conditions then carry over.\nA licence is required." + sealHelp,
-		Example: `  assay knobe transform brief.md --from examples/notes.knobe.md --license "CC BY 4.0" -o brief.knobe.md`,
-		Args:    takesOneFile,
+		Long: `Seal a Markdown file as a derivative, with each original as a parent. FILE may be
+an edited copy of an original: its sources and conditions then carry over.
+A licence is required.` + sealHelp,
+		Example: `  assay knobe transform brief.md --from examples/notes.knobe.md --license "CC BY 4.0"` +
+			` -o brief.knobe.md`,
+		Args: takesOneFile,
 	}
 	var from knobe.Derivation
-	paths := command.Flags().StringArray("from", nil, "an `ORIGINAL` that this derives from (repeat it for a synthesis)")
-	command.Flags().BoolVar(&from.AllowAltered, "allow-altered", false, "accept an original whose body was changed, that does not conform, or that has more than its one seal")
-	flags := newSealFlags(command, "adaptation, or synthesis", "the strictest of the originals'")
+	paths := command.Flags().StringArray("from", nil,
+		"an `ORIGINAL` that this derives from (repeat it for a synthesis)")
+	command.Flags().BoolVar(&from.AllowAltered, "allow-altered", false,
+		"accept an original whose body was changed, that does not conform, or that has more than its one seal")
+	flags := addSealFlags(command, "adaptation, or synthesis", "the strictest of the originals'")
+
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(*paths) == 0 {
 			return usageError(command, "name the original with --from")
@@ -65,22 +63,9 @@ func (a *app) knobeTransformCommand() *cobra.Command {
 			}
 			from.Originals = append(from.Originals, original)
 		}
-		m, err := a.readManuscript(args[0], flags)
-		if err != nil {
-			return err
-		}
-		if m.Seal != nil && !slices.ContainsFunc(from.Originals, func(original *knobe.File) bool { return original.Verdict.Computed == m.Seal.Verdict.Computed }) {
-			return fmt.Errorf("%s has a seal of its own, whose terms would be lost; name the file that it is a copy of with --from", args[0])
-		}
-		err = a.seal(flags, m, from.Originals, func(d knobe.Draft) (*knobe.File, error) { return knobe.Transform(d, from) })
-		if refused, ok := errors.AsType[*knobe.OriginalError](err); ok {
-			fix := "use a sound copy"
-			if refused.Altered {
-				fix = "use the unaltered original, or pass --allow-altered"
-			}
-			a.note("%s: %s; %s", (*paths)[refused.Index], refused.Problem, fix)
-			a.explain(verify.ExplainKnobe(from.Originals[refused.Index]))
-			a.exitCode = exitDoesNotHold
+		err := a.sealNote(args[0], flags, from)
+		if refused, ok := errors.AsType[*author.OriginalError](err); ok {
+			a.refuseOriginal((*paths)[refused.Index], refused)
 			return nil
 		}
 		return err
@@ -88,57 +73,105 @@ func (a *app) knobeTransformCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) readManuscript(path string, flags sealFlags) (*markdown.Manuscript, error) {
-	data, err := a.read(path, knobe.MaxSize)
-	if err != nil {
-		return nil, err
+func (a *app) refuseOriginal(path string, refused *author.OriginalError) {
+	fix := "use a sound copy"
+	if refused.Altered {
+		fix = "use the unaltered original, or pass --allow-altered"
 	}
-	m, err := markdown.Read(data, flags.gives)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for _, note := range m.Notes {
-		a.note("%s: %s", path, note)
-	}
-	return m, nil
+	a.note("%s: %s; %s", path, refused.Problem, fix)
+	a.explain(refused.Findings)
+	a.exitCode = exitDoesNotHold
 }
 
-func (a *app) seal(flags sealFlags, m *markdown.Manuscript, originals []*knobe.File, seal func(knobe.Draft) (*knobe.File, error)) error {
-	draft, err := flags.draft(m)
+// sealNote seals the note at path, and delivers the result.
+func (a *app) sealNote(path string, flags *sealFlags, from knobe.Derivation) error {
+	overrides, err := flags.overrides()
 	if err != nil {
 		return err
 	}
-	file, err := seal(draft)
-	if refused, ok := errors.AsType[*knobe.FieldError](err); ok && refused.Field == "license" && draft.License == "" {
-		return fmt.Errorf("%w, with --license or in the frontmatter", err)
-	} else if err != nil {
+	data, err := a.read(path, knobe.MaxSize)
+	if err != nil {
 		return err
 	}
+	name := path
+	if path == scan.Stdin {
+		name = "standard input"
+	}
+	sealed, err := author.SealNote(author.NoteRequest{
+		Path: path, Data: data, Decoding: a.decoding(flags.encoding, name), Overrides: overrides, From: from,
+	})
+	for _, warning := range sealed.Warnings {
+		a.note("warning: %s: %s%s", name, warning.Message, adviceOnSealWarning(warning.Kind))
+	}
+	if err != nil {
+		return safefile.Describe(name, withSealAdvice(err))
+	}
+	return a.deliverSealed(sealed, from.Originals, flags)
+}
 
-	result := struct {
-		PayloadHash knobe.Optional `json:"payload_hash"`
-		Verdict     knobe.Verdict  `json:"verdict"`
-		Originals   []knobe.Answer `json:"originals,omitempty"`
-		Warnings    []string       `json:"warnings,omitempty"`
-		Path        string         `json:"path,omitempty"`
-		Text        string         `json:"text,omitempty"`
-	}{PayloadHash: file.Verdict.Computed, Verdict: file.Verdict}
-	if flags.output.isFile() {
-		result.Path = flags.output.path
+func adviceOnSealWarning(kind author.WarningKind) string {
+	if kind == author.UnknownLicense {
+		return `; to grant more, pass --license with a standard name, such as "CC BY 4.0"`
 	}
-	if *flags.asJSON && result.Path == "" {
-		result.Text = string(file.Bytes())
-	} else if err := a.deliver(flags.output, file.Bytes()); err != nil {
-		return err
+	return ""
+}
+
+func withSealAdvice(err error) error {
+	switch {
+	case errors.Is(err, author.ErrNoLicense):
+		return fmt.Errorf("%w, with --license or in the frontmatter", err)
+	case errors.Is(err, author.ErrNoTitle):
+		return fmt.Errorf("%w: pass --title, or start the text with a # heading", err)
+	case errors.Is(err, author.ErrAlreadySealed):
+		return fmt.Errorf("%w; to seal a changed copy, run: assay knobe transform FILE --from ORIGINAL", err)
+	case errors.Is(err, author.ErrOtherSeal):
+		return fmt.Errorf("%w; name the file that it is a copy of with --from", err)
+	}
+	return err
+}
+
+// sealJSON is what sealing prints under --json.
+type sealJSON struct {
+	PayloadHash knobe.Optional `json:"payload_hash"`
+	Verdict     knobe.Verdict  `json:"verdict"`
+	// Originals has what each original says about being transformed.
+	Originals []knobe.Answer `json:"originals,omitempty"`
+	Warnings  []string       `json:"warnings,omitempty"`
+	// Path is where the file was written. Without one, Text is the file.
+	Path string `json:"path,omitempty"`
+	Text string `json:"text,omitempty"`
+}
+
+func newSealJSON(sealed author.Sealed, originals []*knobe.File, path string) sealJSON {
+	result := sealJSON{PayloadHash: sealed.File.Verdict.Computed, Verdict: sealed.File.Verdict, Path: path}
+	if path == "" {
+		result.Text = string(sealed.File.Bytes())
+	}
+	for _, original := range originals {
+		result.Originals = append(result.Originals, original.Permits(knobe.ActionTransform))
+	}
+	for _, warning := range sealed.Warnings {
+		result.Warnings = append(result.Warnings, warning.Message)
+	}
+	return result
+}
+
+// deliverSealed writes the file, then the JSON if that is asked for, and then a summary for the user.
+func (a *app) deliverSealed(sealed author.Sealed, originals []*knobe.File, flags *sealFlags) error {
+	var path string
+	if flags.output.isFile() {
+		path = flags.output.path
+	}
+	// Under --json, standard output is for the JSON alone.
+	if path != "" || !*flags.asJSON {
+		if err := a.deliver(flags.output, sealed.File.Bytes()); err != nil {
+			return err
+		}
 	}
 	if *flags.asJSON {
-		result.Warnings = render.MoreOpen(file, originals)
-		for _, original := range originals {
-			result.Originals = append(result.Originals, original.Permits("transform"))
-		}
-		a.printJSON(result)
+		a.printJSON(newSealJSON(sealed, originals, path))
 	}
-	_ = a.stdout.Flush()
-	fmt.Fprintln(a.stderr, render.Sealed(file, result.Path, originals))
+	_ = a.stdout.Flush() // an error stays in the writer, for Main
+	fmt.Fprintln(a.stderr, render.Sealed(sealed.File, path, originals, nil))
 	return nil
 }

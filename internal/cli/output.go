@@ -27,12 +27,18 @@ func outputFlags(command *cobra.Command) *output {
 
 func (o *output) isFile() bool { return o.path != "" && o.path != "-" }
 
+// replaces reports whether the output goes over the file at path.
+func (o *output) replaces(path string) bool {
+	return o.isFile() && o.overwrite && safefile.FS{}.Abs(o.path) == safefile.FS{}.Abs(path)
+}
+
 // deliver writes data atomically to the output file, or else to standard output.
 func (a *app) deliver(o *output, data []byte) error {
 	if o.isFile() {
 		return writeFile(o.path, data, o.overwrite)
 	}
 	if isTerminal(os.Stdout) {
+		// The file may hold control characters, which a terminal would obey.
 		data = []byte(printable.Lines(string(data)))
 	}
 	_, err := a.stdout.Write(data)

@@ -8,6 +8,9 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
+// maxReasons is how many of an answer's reasons are shown. The rest are counted.
+const maxReasons = 40
+
 // Permission writes an answer, and each reason after a separator.
 func Permission(answer knobe.Answer, separator string) string {
 	parts := []string{answer.String()}
@@ -17,60 +20,67 @@ func Permission(answer knobe.Answer, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// reasons returns the denials if there are any, and otherwise the obligations.
-func reasons(answer knobe.Answer) (found []knobe.Basis) {
-	const most = 40
+// reasons returns the rows that explain an answer. After [maxReasons], one more counts the rest.
+func reasons(answer knobe.Answer) (shown []knobe.Basis) {
+	notShown := 0
 	for _, basis := range answer.Basis {
-		if basis.Denies || answer.Allowed == knobe.Permitted || basis.Obliges && answer.Allowed == knobe.Conditional {
-			found = append(found, basis)
+		if !explains(basis, answer.Allowed) {
+			continue
+		}
+		if len(shown) < maxReasons {
+			shown = append(shown, basis)
+		} else {
+			notShown += max(basis.Count, 1)
 		}
 	}
-	if more := len(found) - most; more > 0 {
-		found = append(found[:most], knobe.Basis{Field: "more", Effect: fmt.Sprintf("There are %d more, which the JSON answer lists.", more)})
+	if notShown > 0 {
+		effect := fmt.Sprintf("There are %d more, which the file's metadata lists.", notShown)
+		shown = append(shown, knobe.Basis{Field: "more", Effect: effect})
 	}
-	return found
+	return shown
 }
 
-// Sealed says what was sealed, where it went, and what its originals allow.
-func Sealed(file *knobe.File, path string, originals []*knobe.File) string {
+// explains picks the denials of an answer that denies, and the obligations of one that has conditions.
+func explains(basis knobe.Basis, allowed knobe.Allowed) bool {
+	switch allowed {
+	case knobe.Denied:
+		return basis.Denies
+	case knobe.Conditional:
+		return basis.Obliges
+	}
+	return true
+}
+
+// Sealed says what was sealed, what its originals allow, what to beware of, and where the file went.
+// The path is empty if it was not written.
+func Sealed(file *knobe.File, path string, originals []*knobe.File, warnings []string) string {
 	var out strings.Builder
-	field := func(file *knobe.File, name string) string {
-		value, _ := file.Field(name)
-		return fmt.Sprintf("%.120q", value)
-	}
 	fmt.Fprintf(&out, "Sealed with the payload hash %s\n%s\n", file.Verdict.Computed, file.Verdict)
-	for _, issue := range file.Verdict.Issues {
-		fmt.Fprintf(&out, "Warning: %s\n", issue)
-	}
+	writeWarnings(&out, file.Verdict.Issues)
 	fmt.Fprintf(&out, "Terms: license %s, privacy_level %s, quarantine_status %s\n",
-		field(file, "license"), field(file, "privacy_level"), field(file, "quarantine_status"))
+		quotedField(file, "license"), quotedField(file, "privacy_level"), quotedField(file, "quarantine_status"))
 
 	for _, original := range originals {
-		fmt.Fprintf(&out, "Parent recorded: %s (%s)\n", field(original, "title"), original.Verdict.Computed)
+		fmt.Fprintf(&out, "Parent recorded: %s (%s)\n", quotedField(original, "title"), original.Verdict.Computed)
 		if flaw := original.Flaw(); flaw != "" {
 			fmt.Fprintf(&out, "  Warning: this original is altered: %s\n", flaw)
 		}
-		fmt.Fprintf(&out, "  Its terms say %s\n", Permission(original.Permits("transform"), "\n    - "))
+		fmt.Fprintf(&out, "  Its terms say %s\n", Permission(original.Permits(knobe.ActionTransform), "\n    - "))
 	}
-	for _, warning := range MoreOpen(file, originals) {
-		fmt.Fprintf(&out, "Warning: %s\n", warning)
-	}
+	writeWarnings(&out, warnings)
 	if path == "" {
 		return out.String() + "No file was written."
 	}
 	return out.String() + "Written to " + printable.Escape(path)
 }
 
-// MoreOpen lists the ways in which a new file is more open than its originals allow.
-func MoreOpen(file *knobe.File, originals []*knobe.File) (warnings []string) {
-	nodes := []knobe.Node{file.Node("")}
-	for _, original := range originals {
-		nodes = append(nodes, original.Node(""))
+func writeWarnings(out *strings.Builder, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintf(out, "Warning: %s\n", printable.Escape(warning))
 	}
-	for _, link := range knobe.Trace(nodes).Files[0].Parents {
-		for _, way := range link.MoreOpen {
-			warnings = append(warnings, fmt.Sprintf("the new file is more open than %q allows: %s", link.Title, way))
-		}
-	}
-	return warnings
+}
+
+func quotedField(file *knobe.File, name string) string {
+	value, _ := file.Field(name)
+	return fmt.Sprintf("%.120q", value)
 }

@@ -9,17 +9,26 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
+// The sizes of a graph, in the units of its SVG. The boxes themselves are drawn in report.html.
 const (
-	rowHeight, boxLeft = 56, 110
-	// maxGraphRows is where a drawing stops being readable. The rest are counted.
-	maxGraphRows = 40
+	rowHeight = 56
+	rowMargin = 4
+	boxLeft   = 110
+	// An arc leaves a box lower down than it enters one, so that the two do not meet.
+	arcLeavesAt = 34
+	arcEntersAt = 22
 )
+
+// maxGraphRows is where a drawing stops being readable. It bounds the files of a family,
+// the missing parents among them, and the links of one file. The rest are counted.
+const maxGraphRows = 40
 
 // A graph is one family of files, a row each with parents first, and arcs for the links.
 type graph struct {
-	Rows    []graphRow
-	Arcs    []graphArc
-	Height  int
+	Rows   []graphRow
+	Arcs   []graphArc
+	Height int
+	// Omitted is how many files of the family are not drawn.
 	Omitted int
 	// Links says in words what the arcs show.
 	Links []string
@@ -38,11 +47,20 @@ type graphArc struct {
 
 // newGraphs returns a graph for each family that has a link.
 func newGraphs(l *knobe.Lineage) (graphs []graph) {
+	for _, family := range families(l) {
+		graphs = append(graphs, newGraph(l, family))
+	}
+	return graphs
+}
+
+// families returns the groups of files that links connect, each as indexes in l.Files.
+func families(l *knobe.Lineage) (found [][]int) {
 	relatives := make([][]int, len(l.Files))
-	for i, node := range l.Files {
+	for file, node := range l.Files {
 		for _, link := range node.Parents {
 			if link.Target >= 0 {
-				relatives[i], relatives[link.Target] = append(relatives[i], link.Target), append(relatives[link.Target], i)
+				relatives[file] = append(relatives[file], link.Target)
+				relatives[link.Target] = append(relatives[link.Target], file)
 			}
 		}
 	}
@@ -51,67 +69,117 @@ func newGraphs(l *knobe.Lineage) (graphs []graph) {
 		if seen[first] || len(node.Parents) == 0 {
 			continue
 		}
-		family := []int{first}
 		seen[first] = true
-		for at := 0; at < len(family); at++ {
-			for _, relative := range relatives[family[at]] {
+		family := []int{first}
+		for next := 0; next < len(family); next++ { // the family grows as it is gone through
+			for _, relative := range relatives[family[next]] {
 				if !seen[relative] {
-					family, seen[relative] = append(family, relative), true
+					seen[relative] = true
+					family = append(family, relative)
 				}
 			}
 		}
-		graphs = append(graphs, newGraph(l, family))
+		found = append(found, family)
 	}
-	return graphs
+	return found
 }
 
 func newGraph(l *knobe.Lineage, family []int) graph {
-	g := graph{Omitted: max(len(family)-maxGraphRows, 0)}
-	family = family[:len(family)-g.Omitted]
-	rows := map[int]int{} // from a file's index; -1 while its parents are being placed
-	addRow := func(title, detail string, sound bool) int {
-		g.Rows = append(g.Rows, graphRow{len(g.Rows)*rowHeight + 4, printable.Cut(title, 56), printable.Cut(detail, 72), sound})
-		return len(g.Rows) - 1
+	drawn := family[:min(len(family), maxGraphRows)]
+	b := graphBuilder{files: l.Files, drawn: drawn, rowOf: map[int]int{}}
+	for _, file := range drawn {
+		b.place(file)
 	}
-	var place func(file int)
-	place = func(file int) {
-		if _, placed := rows[file]; placed || !slices.Contains(family, file) {
-			return
-		}
-		rows[file] = -1
-		node := l.Files[file]
-		links := node.Parents[:min(len(node.Parents), maxGraphRows)]
-		parentRows := make([]int, len(links))
-		for i, link := range links {
-			place(link.Target)
-			if row, placed := rows[link.Target]; placed {
-				parentRows[i] = row
-			} else if parentRows[i] = -1; link.Status == knobe.Missing {
-				parentRows[i] = addRow(cmp.Or(link.Title, "Untitled"), "MISSING: not among these files", false)
-			}
-		}
-		detail := node.Path
-		if node.Flaw != "" {
-			detail = "ALTERED: " + detail
-		}
-		rows[file] = addRow(node.Title, detail, node.Flaw == "")
-		for i, link := range links {
-			if from, to := parentRows[i]*rowHeight+34, rows[file]*rowHeight+22; parentRows[i] >= 0 {
-				bulge := boxLeft - min(30+(to-from)/3, 135)
-				g.Arcs = append(g.Arcs, graphArc{fmt.Sprintf("M%d %d C%d %d %d %d %d %d", boxLeft, from, bulge, from, bulge, to, boxLeft-2, to), link.Status == knobe.Resolved})
-			}
-			if link.Status == knobe.Resolved {
-				g.Links = append(g.Links, node.Path+" derives from "+link.Path)
-			}
-		}
-		node.Parents = links
-		for _, remark := range linkRemarks(node) {
-			g.Links = append(g.Links, node.Path+": "+remark)
+	b.Omitted = len(family) - len(drawn)
+	b.Height = len(b.Rows) * rowHeight
+	return b.graph
+}
+
+// noRow stands for the row of a file that is not drawn, or whose parents are still being placed.
+const noRow = -1
+
+type graphBuilder struct {
+	graph
+	files []knobe.Node
+	// drawn and rowOf know a file by its index in files.
+	drawn       []int
+	rowOf       map[int]int
+	missingRows int
+}
+
+// place draws a file below its parents, unless it has been drawn, and returns its row.
+func (b *graphBuilder) place(file int) int {
+	if row, placed := b.rowOf[file]; placed {
+		return row
+	}
+	if !slices.Contains(b.drawn, file) {
+		return noRow
+	}
+	b.rowOf[file] = noRow // ends a cycle
+	node := b.files[file]
+	links := node.Parents[:min(len(node.Parents), maxGraphRows)]
+	parentRows := make([]int, len(links))
+	for i, link := range links {
+		parentRows[i] = b.placeParent(link)
+	}
+
+	detail := node.Path
+	if node.Flaw != "" {
+		detail = "ALTERED: " + detail
+	}
+	row := b.addRow(node.Title, detail, node.Flaw == "")
+	b.rowOf[file] = row
+	for i, link := range links {
+		if parentRows[i] != noRow {
+			b.addArc(parentRows[i], row, link.Status == knobe.Resolved)
 		}
 	}
-	for _, file := range family {
-		place(file)
+	b.describeLinks(node, links)
+	return row
+}
+
+func (b *graphBuilder) placeParent(link knobe.Link) int {
+	if link.Status != knobe.Missing {
+		return b.place(link.Target)
 	}
-	g.Height = len(g.Rows) * rowHeight
-	return g
+	if b.missingRows == maxGraphRows {
+		return noRow // it is still named in words
+	}
+	b.missingRows++
+	return b.addRow(cmp.Or(link.Title, "Untitled"), "MISSING: not among these files", false)
+}
+
+func (b *graphBuilder) addRow(title, detail string, sound bool) int {
+	row := len(b.Rows)
+	b.Rows = append(b.Rows, graphRow{
+		Y:      row*rowHeight + rowMargin,
+		Title:  printable.Cut(title, 56),
+		Detail: printable.Cut(detail, 72),
+		Sound:  sound,
+	})
+	return row
+}
+
+// addArc adds a curve to the left of the boxes. A longer one bulges further, so that arcs do not overlap.
+func (b *graphBuilder) addArc(fromRow, toRow int, sound bool) {
+	from := fromRow*rowHeight + arcLeavesAt
+	to := toRow*rowHeight + arcEntersAt
+	bulge := boxLeft - min(30+(to-from)/3, 135)
+	path := fmt.Sprintf("M%d %d C%d %d %d %d %d %d", boxLeft, from, bulge, from, bulge, to, boxLeft-2, to)
+	b.Arcs = append(b.Arcs, graphArc{path, sound})
+}
+
+// describeLinks puts the drawn links in words, and the faults of all of the file's links.
+func (b *graphBuilder) describeLinks(node knobe.Node, drawn []knobe.Link) {
+	for _, link := range drawn {
+		if link.Status == knobe.Resolved {
+			b.Links = append(b.Links, node.Path+" derives from "+link.Path)
+		}
+	}
+	for _, remark := range linkRemarks(node, maxGraphRows) {
+		b.Links = append(b.Links, node.Path+": "+remark)
+	}
+	if rest := len(node.Parents) - len(drawn); rest > 0 {
+		b.Links = append(b.Links, fmt.Sprintf("%s: %s not drawn", node.Path, printable.Count(rest, "more link")))
+	}
 }

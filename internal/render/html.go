@@ -148,7 +148,6 @@ func templateFunctions() template.FuncMap {
 		"label":    label,
 		"sentence": sentence,
 		"words":    func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
-		"reasons":  reasons,
 		"groups":   groupFindings,
 	}
 }

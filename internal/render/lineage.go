@@ -4,72 +4,131 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
 )
 
-// LineageCounts puts a lineage's summary in two sentences.
+// LineageCounts puts a lineage's summary in words.
 func LineageCounts(l *knobe.Lineage) string {
 	s := l.Summary
-	return fmt.Sprintf("%s, %d not intact. Links: %d resolved, %d missing, %d to an altered file; %d more open than the parent allows.",
+	counts := fmt.Sprintf("%s, %d not intact. "+
+		"Links: %d resolved, %d missing, %d to an altered file; %d more open than the parent allows.",
 		printable.Count(s.Files, "KNOBE"), s.NotIntact, s.Resolved, s.Missing, s.Altered, s.MoreOpen)
+	unfollowed := 0
+	for _, node := range l.Files {
+		unfollowed += node.Unfollowed
+	}
+	if unfollowed > 0 {
+		counts += fmt.Sprintf(" Not followed: %s.", printable.Count(unfollowed, "link"))
+	}
+	return counts
 }
 
-// maxIndent keeps the tree of a long chain linear in size. Deeper lines give their depth.
-const maxIndent = 12
+const (
+	// maxIndent keeps the tree of a long chain linear in size. Deeper lines give their depth.
+	maxIndent = 12
+	// maxRemarks is how many faults in one file's links are put in words. The rest are counted.
+	maxRemarks = 100
+)
+
+// The lines that join a file to its parent in a tree.
+const (
+	middleBranch = "├─ "
+	lastBranch   = "└─ "
+)
 
 // LineageTree writes each original with its derivatives below it. A file with
 // several parents is written out once, and named under the others.
 func LineageTree(out io.Writer, l *knobe.Lineage) {
-	children, isChild := make([][]int, len(l.Files)), make([]bool, len(l.Files))
-	for i, node := range l.Files {
+	t := tree{out: out, files: l.Files, children: make([][]int, len(l.Files)), written: make([]bool, len(l.Files))}
+	hasParent := make([]bool, len(l.Files))
+	for file, node := range l.Files {
 		for _, link := range node.Parents {
 			if link.Target >= 0 {
-				children[link.Target], isChild[i] = append(children[link.Target], i), true
+				t.children[link.Target] = append(t.children[link.Target], file)
+				hasParent[file] = true
 			}
 		}
 	}
-	type visit struct {
-		node, depth  int
-		stem, branch string
+	for file := range l.Files {
+		if !hasParent[file] {
+			t.writeFrom(file)
+		}
 	}
-	written := make([]bool, len(l.Files))
-	// The second round finds files in a cycle, which only broken seals can form.
-	for round := range 2 {
-		for root := range l.Files {
-			if written[root] || round == 0 && isChild[root] {
-				continue
-			}
-			for stack := []visit{{node: root}}; len(stack) > 0; {
-				v := stack[len(stack)-1]
-				stack = stack[:len(stack)-1]
-				node, lead, stem := l.Files[v.node], v.stem+v.branch, v.stem
-				if v.depth > maxIndent {
-					lead += fmt.Sprintf("[depth %d] ", v.depth)
-				}
-				if written[v.node] {
-					fmt.Fprintf(out, "%s%s (see above)\n", lead, printable.Escape(node.Path))
-					continue
-				}
-				written[v.node] = true
-				fmt.Fprintf(out, "%s%s  %q%s\n", lead, printable.Escape(node.Path), node.Title, condition(node))
-				if v.depth <= maxIndent {
-					stem += map[string]string{"├─ ": "│  ", "└─ ": "   "}[v.branch]
-				}
-				for _, remark := range linkRemarks(node) {
-					fmt.Fprintf(out, "%s! %s\n", stem, printable.Escape(remark))
-				}
-				for i, branch := len(children[v.node])-1, "└─ "; i >= 0; i, branch = i-1, "├─ " {
-					stack = append(stack, visit{children[v.node][i], v.depth + 1, stem, branch})
-				}
-			}
+	// Any file that remains is in a cycle, or below one. Only broken seals can form a cycle.
+	for file := range l.Files {
+		if !t.written[file] {
+			t.writeFrom(file)
 		}
 	}
 }
 
+// A tree writes a lineage as text. It knows each file by its index in files.
+type tree struct {
+	out      io.Writer
+	files    []knobe.Node
+	children [][]int
+	written  []bool
+}
+
+// A treeLine is the place of one file in a tree.
+type treeLine struct {
+	file, depth int
+	// stem continues the branches of the file's ancestors, and branch is its own.
+	stem, branch string
+}
+
+// writeFrom writes a file and all that derives from it. It keeps its own stack, since a chain can be very long.
+func (t *tree) writeFrom(root int) {
+	stack := []treeLine{{file: root}}
+	for len(stack) > 0 {
+		line := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if t.written[line.file] {
+			fmt.Fprintf(t.out, "%s%s (see above)\n", line.lead(), printable.Escape(t.files[line.file].Path))
+			continue
+		}
+		t.writeFile(line)
+		branch := lastBranch
+		for _, child := range slices.Backward(t.children[line.file]) {
+			stack = append(stack, treeLine{file: child, depth: line.depth + 1, stem: line.stemBelow(), branch: branch})
+			branch = middleBranch
+		}
+	}
+}
+
+func (t *tree) writeFile(line treeLine) {
+	t.written[line.file] = true
+	node := t.files[line.file]
+	fmt.Fprintf(t.out, "%s%s  %q%s\n", line.lead(), printable.Escape(node.Path), node.Title, condition(node))
+	for _, remark := range linkRemarks(node, maxRemarks) {
+		fmt.Fprintf(t.out, "%s! %s\n", line.stemBelow(), printable.Escape(remark))
+	}
+}
+
+// lead is what stands before the file's path.
+func (l treeLine) lead() string {
+	if l.depth > maxIndent {
+		return fmt.Sprintf("%s%s[depth %d] ", l.stem, l.branch, l.depth)
+	}
+	return l.stem + l.branch
+}
+
+// stemBelow is the stem of the lines under this one.
+func (l treeLine) stemBelow() string {
+	switch {
+	case l.depth == 0 || l.depth > maxIndent:
+		return l.stem
+	case l.branch == middleBranch:
+		return l.stem + "│  "
+	}
+	return l.stem + "   "
+}
+
+// condition returns a note on a file that is not fully sealed and intact, to put after its name.
 func condition(node knobe.Node) string {
 	switch {
 	case node.Flaw != "":
@@ -80,67 +139,49 @@ func condition(node knobe.Node) string {
 	return ""
 }
 
-// linkRemarks says, unescaped, what is wrong with each of a file's links.
-func linkRemarks(node knobe.Node) (remarks []string) {
+// linkRemarks says, unescaped, what is wrong with a file's links. After limit remarks it only counts the links.
+func linkRemarks(node knobe.Node, limit int) (remarks []string) {
+	notShown := 0
 	for _, link := range node.Parents {
-		switch link.Status {
-		case knobe.Missing:
-			remarks = append(remarks, fmt.Sprintf("missing parent %q (%s)%s", link.Title, cmp.Or(printable.Cut(link.Hash, 12), "the link has no hash"), sameTitle(link)))
-		case knobe.Altered:
-			remarks = append(remarks, "its parent "+link.Path+" is altered")
+		if len(remarks) < limit {
+			remarks = append(remarks, remarksOn(link)...)
+		} else if link.Status != knobe.Resolved || len(link.MoreOpen) > 0 {
+			notShown++
 		}
-		for _, way := range link.MoreOpen {
-			remarks = append(remarks, "more open than "+link.Path+" allows: "+way)
-		}
+	}
+	if notShown > 0 {
+		remarks = append(remarks, fmt.Sprintf("and %s with a fault", printable.Count(notShown, "more link")))
+	}
+	if node.Unfollowed > 0 {
+		remarks = append(remarks, unfollowedRemark(node))
 	}
 	return remarks
 }
+
+func unfollowedRemark(node knobe.Node) string {
+	return fmt.Sprintf("%s not followed, beyond the limit of %d",
+		printable.Count(node.Unfollowed, "more parent"), knobe.MaxLinks)
+}
+
+func remarksOn(link knobe.Link) (remarks []string) {
+	switch link.Status {
+	case knobe.Missing:
+		hash := cmp.Or(shortHash(link), "the link has no hash")
+		remarks = append(remarks, fmt.Sprintf("missing parent %q (%s)%s", link.Title, hash, sameTitle(link)))
+	case knobe.Altered:
+		remarks = append(remarks, "its parent "+link.Path+" is altered")
+	}
+	for _, way := range link.MoreOpen {
+		remarks = append(remarks, "more open than "+link.Path+" allows: "+way)
+	}
+	return remarks
+}
+
+func shortHash(link knobe.Link) string { return printable.Cut(link.Hash, 12) }
 
 func sameTitle(link knobe.Link) string {
 	if len(link.SameTitle) == 0 {
 		return ""
 	}
 	return "; the same title, under another hash: " + strings.Join(link.SameTitle, ", ")
-}
-
-// LineageMermaid writes a Mermaid flowchart, with an arrow from each parent to its derivative.
-func LineageMermaid(out io.Writer, l *knobe.Lineage) {
-	fmt.Fprintln(out, "flowchart TD")
-	for i, node := range l.Files {
-		fmt.Fprintf(out, "  n%d[\"%s<br>%s\"]\n", i, mermaidText(node.Title), mermaidText(node.Path+condition(node)))
-	}
-	missing := map[[2]string]int{}
-	for i, node := range l.Files {
-		for _, link := range node.Parents {
-			from, arrow, label := fmt.Sprint("n", link.Target), "-->", string(link.Status)
-			if link.Status != knobe.Resolved {
-				arrow = "-.->"
-			}
-			if link.Status == knobe.Missing {
-				key := [2]string{link.Hash, link.Title}
-				if _, declared := missing[key]; !declared {
-					missing[key] = len(missing)
-					fmt.Fprintf(out, "  m%d([\"%s<br>%s\"])\n", missing[key], mermaidText(link.Title), mermaidText(cmp.Or(printable.Cut(link.Hash, 12), "no hash")+sameTitle(link)))
-				}
-				from = fmt.Sprint("m", missing[key])
-			}
-			if len(link.MoreOpen) > 0 {
-				label += ", more open"
-			}
-			fmt.Fprintf(out, "  %s %s|\"%s\"| n%d\n", from, arrow, label, i)
-		}
-	}
-}
-
-// mermaidText writes as an entity whatever Mermaid, Markdown or HTML could act on.
-func mermaidText(text string) string {
-	var out strings.Builder
-	for _, r := range printable.Escape(text) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,-/", r) {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, "#%d;", r)
-		}
-	}
-	return out.String()
 }

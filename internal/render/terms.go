@@ -13,8 +13,23 @@ type terms struct {
 	Sealed bool
 	Fields []field
 	// Answers cover one action of each kind.
-	Answers []knobe.Answer
+	Answers []answerView
 	node    knobe.Node
+}
+
+// An answerView is the part of an answer that the page shows. The whole may have a thousand terms.
+type answerView struct {
+	Action  string
+	Allowed knobe.Allowed
+	Reasons []string
+}
+
+func newAnswerView(answer knobe.Answer) answerView {
+	view := answerView{Action: answer.Action, Allowed: answer.Allowed}
+	for _, basis := range reasons(answer) {
+		view.Reasons = append(view.Reasons, basis.Effect)
+	}
+	return view
 }
 
 // A field is one string of a payload.
@@ -29,8 +44,8 @@ func newTerms(path string, file *knobe.File) *terms {
 			t.Fields = append(t.Fields, field{name, strings.Clone(printable.Cut(value, 1000))})
 		}
 	}
-	for _, action := range []string{"read", "summarize", "publish", "train"} {
-		t.Answers = append(t.Answers, file.Permits(action))
+	for _, action := range []string{knobe.ActionRead, knobe.ActionSummarize, knobe.ActionPublish, knobe.ActionTrain} {
+		t.Answers = append(t.Answers, newAnswerView(file.Permits(action)))
 	}
 	return t
 }

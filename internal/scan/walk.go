@@ -31,7 +31,8 @@ const (
 	// Found is anything but a folder, inside a folder that was asked for. Links to
 	// folders are Found, not followed, so a walk can neither loop nor escape.
 	Found
-	// Excluded is a file or folder that matches a pattern.
+	// Excluded is a file or folder that matches a pattern, or the temporary file of a write
+	// that never finished. That one may hold a whole KNOBE, but is nobody's file.
 	Excluded
 	// Unlisted is a folder that could not be read.
 	Unlisted
@@ -66,7 +67,7 @@ func Walk(ctx context.Context, files safefile.FS, paths, exclude []string) []Ite
 		} else if info, err := files.Stat(path); err == nil && info.IsDir() {
 			w.folder(path, "")
 			w.items = append(w.items, Item{Path: path, Kind: EndOfFolder})
-		} else if w.excludes(filepath.Clean(path), path) {
+		} else if w.excludes(filepath.Clean(path), path) || safefile.IsTemporary(path) {
 			w.items = append(w.items, Item{Path: path, Kind: Excluded})
 		} else {
 			w.items = append(w.items, Item{Path: path})
@@ -101,6 +102,8 @@ func (w *walker) folder(path, within string) {
 			w.items = append(w.items, Item{Path: child, Kind: Excluded})
 		case entry.IsDir():
 			w.folder(child, childWithin)
+		case safefile.IsTemporary(child):
+			w.items = append(w.items, Item{Path: child, Kind: Excluded})
 		case child == Stdin:
 			// A file that is really named "-" must not be taken for standard input.
 			w.items = append(w.items, Item{Path: "." + string(filepath.Separator) + child, Kind: Found})

@@ -1,129 +1,136 @@
-// Package markdown turns an existing Markdown file into a draft to seal. Whatever
-// its frontmatter says is sealed, refused or remarked on; nothing is dropped silently.
+// Package markdown reads a Markdown note, as editors and site generators write it, for sealing.
+// Whatever its frontmatter says is sealed, refused or warned of. Nothing is dropped silently.
 package markdown
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/format/frontmatter"
 	"github.com/assay/assay/internal/format/restore"
-	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/knobe"
 )
 
-// A Manuscript is a Markdown file, with its frontmatter read as defaults.
-type Manuscript struct {
-	// Draft has no ExtraFields: they are in Extra, so that more can be added.
-	Draft knobe.Draft
-	Extra map[string]json.RawMessage
-	// Seal is set if the file ended in one, which is not in the draft.
+// A Note is a Markdown file, with its frontmatter read as the fields of a seal.
+type Note struct {
+	// Draft has no Author, Sources or ExtraFields. They are in the next two members, so that more can be added.
+	Draft   knobe.Draft
+	Sources []Source
+	Extra   map[string]json.RawMessage
+	// Seal is set if the file ended in one, which is not part of the draft's body.
 	Seal *knobe.File
-	// Notes say what was changed or left out in reading the file.
-	Notes []string
+	// Warnings say where the file may not have been read as its author meant it.
+	Warnings []string
 }
 
-// Read takes a file as an editor may have saved it. It passes over the fields for
-// which given is true, since the caller has its own values for them.
-func Read(data []byte, given func(field string) bool) (*Manuscript, error) {
-	m := &Manuscript{Extra: map[string]json.RawMessage{}}
-	text, err := m.decode(data)
-	if err != nil {
-		return nil, err
-	}
-	if layout := envelope.Scan(text); layout.Blocks == 1 {
-		if trailer := layout.Trailer(text); trailer.End > trailer.Start {
-			return nil, fmt.Errorf("line %d: text follows a seal; move that text above the seal, or indent the seal to quote it", envelope.Line(text, trailer.Start))
-		}
-		text, m.Seal = text[:layout.Block.Start], knobe.Verify(text)
-	}
-	front, body, skipped, err := split(text)
-	if err != nil {
-		return nil, err
-	}
-	entries, problem := frontmatter.Parse(front)
-	if problem != nil {
-		return nil, fmt.Errorf("line %d: %s; correct the frontmatter, and put quotes around a value that holds a colon", problem.Line+skipped, problem.Message)
-	}
-	if entries == nil && len(bytes.TrimSpace(front)) > 0 {
-		body = text // what YAML takes for comments between two rules is a heading
-	}
-	// Blank lines go, but not the indentation of the first line of text.
-	space := body[:len(body)-len(bytes.TrimLeft(body, " \t\n"))]
-	m.Draft.Body = string(body[bytes.LastIndexByte(space, '\n')+1:])
+// Options say how to read a note.
+type Options struct {
+	// Path is where the note came from, if anywhere. A Jekyll post has its date there.
+	Path     string
+	Decoding charset.Options
+	// Overridden, if set, reports whether the caller has its own value for a field of the seal.
+	// A fault in the note's value for such a field then does not matter.
+	Overridden func(field string) bool
+}
 
-	if problem := m.takeAll(entries, given); problem != nil {
-		return nil, fmt.Errorf("line %d: %s", problem.Line+skipped, problem.Message)
+// Read reads a note. Every error and warning that has a place starts with its line.
+func Read(data []byte, options Options) (*Note, error) {
+	text, err := decode(data, options.Decoding)
+	if err != nil {
+		return nil, err
 	}
-	if firstLine, _, _ := strings.Cut(m.Draft.Body, "\n"); m.Draft.Title == "" && strings.HasPrefix(firstLine, "# ") {
-		m.Draft.Title = firstLine[len("# "):]
+	text, seal, err := cutSeal(text)
+	if err != nil {
+		return nil, err
 	}
-	return m, nil
+	page, err := split(text)
+	if err != nil {
+		return nil, err
+	}
+
+	note := &Note{Extra: map[string]json.RawMessage{}, Seal: seal}
+	note.Draft.Body = string(withoutLeadingBlankLines(page.Body))
+	r := newReader(note, options, text, page)
+	if err := r.readFields(); err != nil {
+		return nil, err
+	}
+	r.warnOfMetadataInBody()
+	if note.Draft.Title == "" {
+		note.Draft.Title = headingOnFirstLine(note.Draft.Body)
+	}
+	return note, nil
 }
 
 // decode returns UTF-8 with LF line ends.
-func (m *Manuscript) decode(data []byte) ([]byte, error) {
-	text := restore.FromUTF16(data)
-	if bytes.IndexByte(text, 0) >= 0 {
+func decode(data []byte, options charset.Options) ([]byte, error) {
+	options.UnmarkedUTF16 = true
+	text, err := charset.Decode(data, options)
+	// Binary data usually fails to decode too, but advice on encodings would mislead.
+	if bytes.IndexByte(text, 0) >= 0 || (err != nil && bytes.Contains(data, []byte("\x00\x00\x00"))) {
 		return nil, errors.New("this is binary data, not Markdown; save it as plain text in UTF-8")
 	}
-	if at := strictjson.InvalidUTF8(text); at >= 0 {
-		if bytes.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError }) {
-			return nil, fmt.Errorf("line %d: the byte 0x%02X is not UTF-8, though other text is; correct it, and save the file as UTF-8", envelope.Line(text, at), text[at])
-		}
-		text, m.Notes = restore.FromWindows1252(text), append(m.Notes, "the file is not UTF-8, and was read as Windows-1252; check its accents")
-	}
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	return restore.ToLF(text), nil
+	return restore.ToLF(text), err
 }
 
-// split is more lenient than the protocol: frontmatter that went unnoticed would be
-// sealed as text, and the terms in it would not apply.
-func split(text []byte) (front, body []byte, skippedLines int, err error) {
-	start, at := -1, 0
-	for line := range bytes.Lines(text) {
-		switch content := string(bytes.TrimRight(line, " \t\n")); {
-		case start < 0 && content == "":
-			skippedLines++
-		case start < 0 && content != "---":
-			return nil, text, 0, nil
-		case start < 0:
-			start = at + len(line)
-		case content == "---" || content == "...":
-			return text[start:at], text[at+len(line):], skippedLines, nil
+// cutSeal separates a text from the seal that it ends in, if it has one.
+func cutSeal(text []byte) (unsealed []byte, seal *knobe.File, err error) {
+	if layout := envelope.Scan(text); layout.Blocks == 1 {
+		if trailer := layout.Trailer(text); trailer.End > trailer.Start {
+			return nil, nil, fmt.Errorf(
+				"line %d: text follows a seal; move that text above the seal, or indent the seal to quote it",
+				envelope.Line(text, trailer.Start))
 		}
-		at += len(line)
+		return text[:layout.Block.Start], knobe.Verify(text), nil
 	}
-	if start >= 0 {
-		return nil, nil, 0, fmt.Errorf("line %d: the frontmatter has no closing --- line; add one", skippedLines+1)
+	if at := envelope.IndexBegin(text, 0); at >= 0 {
+		return nil, nil, fmt.Errorf(
+			"line %d is a BEGIN marker, which would leave the body unchecked; indent that line to quote it",
+			envelope.Line(text, at))
 	}
-	return nil, text, 0, nil
+	return text, nil, nil
 }
 
-// Inherit carries the credit and the conditions of the file's old seal into the draft,
-// which is then an edited copy's. It returns the old sources.
-func (m *Manuscript) Inherit() (sources []json.RawMessage) {
-	d, old := &m.Draft, strictjson.Parse(m.Seal.Metadata(), strictjson.Limits{}).Root()
-	// These described the original.
-	delete(m.Extra, "created_date")
-	d.ContentType, d.QuarantineStatus = "", ""
+// split separates the frontmatter from the body.
+func split(text []byte) (frontmatter.Page, error) {
+	page, problem := frontmatter.Split(text)
+	switch {
+	case problem != nil && strings.Contains(problem.Message, "not YAML"):
+		return page, fmt.Errorf(
+			"%w; correct the frontmatter, and put quotes around a value that holds a colon or a #", problem)
+	case problem != nil:
+		return page, fmt.Errorf("%w; correct the frontmatter", problem)
+	case isOnlyJSONData(page):
+		return frontmatter.Page{Body: text}, nil
+	}
+	return page, nil
+}
 
-	d.Summary, d.Language, d.License = cmp.Or(d.Summary, old.Get("summary").Text()), cmp.Or(d.Language, old.Get("language").Text()), cmp.Or(d.License, old.Get("license").Text())
-	for name, value := range old.Members() {
-		key := name.Text()
-		isTerm := key == "use_conditions" || key == "fidelity_limits" || strings.HasPrefix(key, "ext-") || strings.Contains(key, ":")
-		if isTerm && m.Extra[key] == nil && !strings.HasPrefix(key, "identity:") {
-			m.Extra[key] = value.Raw()
-		}
+// isOnlyJSONData tells a JSON document, which is to be sealed as text, from a page that is all frontmatter.
+func isOnlyJSONData(page frontmatter.Page) bool {
+	if page.Syntax != frontmatter.JSON || len(bytes.TrimSpace(page.Body)) > 0 {
+		return false
 	}
-	for _, source := range old.Get("attribution").Get("sources").Elements() {
-		sources = append(sources, sourceOf(source))
+	return !slices.ContainsFunc(page.Entries, func(entry frontmatter.Entry) bool {
+		return isSealField(fieldOf(entry.Key))
+	})
+}
+
+// withoutLeadingBlankLines keeps the indentation of the first line of text, which may make it code.
+func withoutLeadingBlankLines(body []byte) []byte {
+	space := body[:len(body)-len(bytes.TrimLeft(body, " \t\n"))]
+	return body[bytes.LastIndexByte(space, '\n')+1:]
+}
+
+func headingOnFirstLine(body string) string {
+	firstLine, _, _ := strings.Cut(body, "\n")
+	if heading, found := strings.CutPrefix(firstLine, "# "); found {
+		return heading
 	}
-	return sources
+	return ""
 }

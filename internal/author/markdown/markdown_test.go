@@ -1,67 +1,268 @@
 package markdown
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/assay/assay/internal/format/charset"
+	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/knobe"
 )
 
-// sealed returns the notes, the body and the payload that a file gives, or the error.
-func sealed(text string) string {
-	m, err := Read([]byte(text), func(field string) bool { return field == "language" })
-	if err != nil {
-		return err.Error()
+// An example is a note, with a part of the payload that it must give, and of its only warning if it has one.
+type example struct{ text, sealed, warning string }
+
+func withYAML(front string) string { return "---\n" + front + "\n---\nText." }
+func withTOML(front string) string { return "+++\n" + front + "\n+++\nText." }
+
+// payloadOf seals a note as it stands.
+func payloadOf(t *testing.T, note *Note) string {
+	t.Helper()
+	sources := []json.RawMessage{}
+	for _, source := range note.Sources {
+		sources = append(sources, source.JSON("author"))
 	}
-	m.Draft.License, m.Draft.ExtraFields = "MIT", strictjson.Marshal(m.Extra, strictjson.Compact)
-	file, err := knobe.Create(m.Draft)
-	if err != nil {
-		return err.Error()
+	draft := note.Draft
+	draft.Sources = strictjson.Marshal(sources, strictjson.Compact)
+	draft.ExtraFields = strictjson.Marshal(note.Extra, strictjson.Compact)
+	if draft.License == "" {
+		draft.License = "MIT"
 	}
-	return fmt.Sprintf("%s %q %s", m.Notes, m.Draft.Body, file.Metadata())
+	file, err := knobe.Create(draft)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(file.Metadata())
 }
 
-func TestFrontmatterIsSealedRefusedOrRemarkedOn(t *testing.T) {
+func check(t *testing.T, examples []example) {
+	t.Helper()
+	for _, e := range examples {
+		note, err := Read([]byte(e.text), Options{})
+		if err != nil {
+			t.Errorf("%q: %v", e.text, err)
+			continue
+		}
+		if payload := payloadOf(t, note); !strings.Contains(payload, e.sealed) {
+			t.Errorf("%q: %s is not in %s", e.text, e.sealed, payload)
+		}
+		warnings := strings.Join(note.Warnings, "\n")
+		if len(note.Warnings) > 1 || (warnings == "") != (e.warning == "") || !strings.Contains(warnings, e.warning) {
+			t.Errorf("%q: got the warnings %q, want %q", e.text, warnings, e.warning)
+		}
+	}
+}
+
+const (
+	isInternal = `"privacy_level":"internal","quarantine_status"`
+	isPublic   = `"privacy_level":"public","quarantine_status"`
+	byAnn      = `"attribution":{"sources":[{"author":"Ann Example","contribution":"author"}]}`
+	byNobody   = `"attribution":{"sources":[{"author":"Anonymous","contribution":"author"}]}`
+)
+
+func TestKeysInAnySpelling(t *testing.T) {
+	check(t, []example{
+		{withYAML("privacyLevel: internal"), isInternal, ""},
+		{withYAML("useConditions: {license: Ask}"), `"use_conditions":{"license":"Ask"}`, ""},
+		{withYAML("Ext-No-Training:"), `"ext-No-Training":null`, ""},
+		{withYAML("description: D"), `"summary":"D"`, ""},
+		{withYAML("room: 010"), `"room":"010"`, ""},
+		{withYAML("language:\n- en"), `"language":"en"`, ""},
+		{withYAML("license: [cc-by-4.0]"), `"license":"cc-by-4.0"`, ""},
+		{withYAML("privacy: [internal]\nsummary: []"), isInternal, ""},
+	})
+}
+
+func TestPagesOfSiteGenerators(t *testing.T) {
+	const hugo = "title = 'Pond survey'\nauthor = 'Ann Example'\nprivacy_level = 'internal'"
+	check(t, []example{
+		{withTOML(hugo), isInternal, ""},
+		{withTOML(hugo), byAnn, ""},
+		{"{\n  \"title\": \"T\",\n  \"privacy_level\": \"internal\"\n}\n\nText.", isInternal, ""},
+		{`{"title": "Only frontmatter"}`, `"title":"Only frontmatter"`, ""},
+		{`{"rows": [1]}`, `"body_hash"`, ""},
+		{withTOML("[params]\nprivacy_level = 'internal'"), isInternal, ""},
+		{withTOML("[params.author]\nname = 'Ann Example'"), byAnn, ""},
+		{withYAML("license:\nparams:\n  license: ISC"), `"license":"ISC","params":{"license":"ISC"}`, ""},
+		{withTOML("[extra]\next-no-training = true"), `"ext-no-training":true,"extra"`, ""},
+		{withTOML("[taxonomies]\ntags = ['a']"), `"tags":["a"],"taxonomies"`, ""},
+		{withTOML("[params]\ntitle = 'A banner'"), `"title":""`, ""},
+		{withTOML("[cover]\nlicense = 'CC0'"), `"license":"MIT"`, ""},
+		{withTOML("license = 'MIT'\n[params]\nlicense = 'ISC'"), `"license":"MIT"`, "line 4: license inside params differs"},
+		{withTOML("[cover]\nalt = 'x'\nprivacy_level = 'internal'"), isPublic, "line 4: privacy_level is inside cover"},
+	})
+}
+
+func TestMetadataThatIsNotRead(t *testing.T) {
+	check(t, []example{
+		{"% Pond survey\n% Ann Example\n\nText.", byNobody, "line 1:"},
+		{"\nTitle: Pond survey\nAuthor: Ann Example\n\nText.", byNobody, "line 2:"},
+		{"<!-- c -->\n---\nprivacy_level: internal\n---\n", isPublic, "line 3:"},
+		{"\n" + withYAML("title: T") + "\n\n---\nprivacy_level: internal\n...\n", isPublic, "line 8:"},
+		{"# How to\n\n```yaml\nprivacy_level: internal\n```\nAuthor: Ann", isPublic, ""},
+	})
+}
+
+func TestAuthors(t *testing.T) {
+	const ann = `"author":"Ann Example","contribution":"author"`
+	check(t, []example{
+		{withYAML("author: [Ann Example]"), byAnn, ""},
+		{withYAML("author: [[Ann Example]]"), byAnn, ""},
+		{withYAML("authors:\n  - Ann Example\n  -"), byAnn, ""},
+		{withYAML("author: {name: Ann Example}"), byAnn, ""},
+		{withYAML("author:\n  - name: Ann Example\n    affiliation: Uni"), `[{"affiliation":"Uni",` + ann + `}]`, ""},
+		{withYAML("author:\n  - name: {given: Ann, family: Example}"), ann, ""},
+		{withYAML("author:\n  - name: {literal: Ann Example}"), ann, ""},
+		{withYAML("authors:\n  - family-names: Example\n    given-names: Ann"), ann, ""},
+		{withYAML("author:\n  - Ann Example: {institute: uni}"), ann, ""},
+		{withYAML("author: [{name: A, contribution: editor}, B]"), `"editor"},{"author":"B","contribution":"author"}`, ""},
+		{withYAML("author: {author: AI, rights_bearing: false}"), `[{"author":"AI","rights_bearing":false}]`, ""},
+		{withYAML("author: {twitter: ann}"), `[{"twitter":"ann"}]`, "has no name"},
+		{withYAML("author: false"), byNobody, "not a name"},
+		{withYAML("author: []"), byNobody, ""},
+	})
+}
+
+func TestACitedWorkIsNotAnAuthor(t *testing.T) {
+	for _, cited := range []string{
+		"https://example.org/guide", "www.example.org", "example.org/guide", "doi:10.1000/1", "10.1000/1",
+		"arXiv:2401.00001", "ISBN 978-3-16", "[[Frog guide]]", "[Guide](guide)", "Frog guide.pdf", "@smith2020",
+		"Smith, Frogs, https://example.org",
+	} {
+		text := withYAML(fmt.Sprintf("author: Ann Example\nsources: [%q]", cited))
+		check(t, []example{{text, byAnn, ""}, {text, fmt.Sprintf(`"sources":[%q],"spec_version"`, cited), ""}})
+	}
+	check(t, []example{
+		{withYAML("sources: https://example.org"), byNobody, ""},
+		{withYAML("sources: [Ann Example]"), byAnn, "is sealed as an author"},
+		{withYAML("sources: [J.R. Example]"), `"author":"J.R. Example"`, "is sealed as an author"},
+		{withYAML("author: A\nsources: [{title: B}]"), `[{"author":"A","contribution":"author"},{"title":"B"}]`, ""},
+	})
+}
+
+func TestDates(t *testing.T) {
+	const fifth = `"created_date":"2024-01-05"`
+	for _, front := range []string{
+		"date: 2024-01-05", "date: 2024-01-05 10:00:00 +0100", "date: 2024-01-05 23:30 -0800", "date: 2024-1-5",
+		"date: 2024-01-05T00:10:00+09:00", "date: January 5, 2024", "date: 5 Jan 2024", "date: 2024/01/05",
+		"Date: [2024-01-05]", "created: 2024-01-05T10:00", "publishDate: 2024-01-05",
+		"created_date: 2024-01-05 10:00", "date: 2020-02-02\ncreated_date: 2024-01-05",
+	} {
+		check(t, []example{{withYAML(front), fifth, ""}})
+	}
+	check(t, []example{
+		{withTOML("date = 2024-01-05T10:00:00Z"), fifth, ""},
+		{withYAML("date: 01/05/2024"), `"date":"01/05/2024"`, "so the seal is dated today"},
+		{withYAML("date: 2024-02-30"), `"date":"2024-02-30"`, "so the seal is dated today"},
+		{withYAML("date: today"), `"date":"today"`, ""},
+	})
+}
+
+func TestAJekyllPostIsDatedByItsName(t *testing.T) {
+	for _, test := range []struct{ path, text, want string }{
+		{"_posts/2024-01-05-pond.md", withYAML("title: T"), `"2024-01-05"`},
+		{"_posts/2024-01-05-pond.md", withYAML("date: 2023-03-03"), `"2023-03-03"`},
+		{"2024-01-05-pond.md", "No frontmatter, so no post.", ""},
+		{"2024-13-05-pond.md", withYAML("title: T"), ""},
+	} {
+		note, err := Read([]byte(test.text), Options{Path: test.path})
+		if err != nil || string(note.Extra["created_date"]) != test.want {
+			t.Errorf("%s with %q: got %+v, %v", test.path, test.text, note, err)
+		}
+	}
+}
+
+func TestTagsAndComments(t *testing.T) {
+	const noTags = `"summary":"","title"`
+	check(t, []example{
+		{withYAML("tags: a, b"), `"tags":["a","b"]`, ""},
+		{withYAML("tags: {a: b}"), `"tags":{"a":"b"}`, ""},
+		{withYAML(`tags: ["#a", 2024] # the year too`), `"tags":["#a","2024"]`, ""},
+		{withYAML("tags:\n  - a\n  #- old\n#draft: true"), `"tags":["a"]`, ""},
+		{withYAML("tags: a b"), `"tags":["a b"]`, "sealed as one tag"},
+		{withYAML("tags: #a #b"), noTags, `line 2: the tags "#a #b" are not sealed`},
+		{withYAML("tags: a #b"), `"tags":["a"]`, `"#b" are not sealed`},
+		{"\n\n" + withYAML("tags:\n- #a\n- b\n- #c/d\nx: y"), `"tags":["b"]`, `line 4: the tags "#a #c/d"`},
+		{withYAML("tags:\n  #a"), noTags, `"#a" are not sealed`},
+		{withYAML("title: Issue #3 notes"), `"title":"Issue"`, `title is sealed as "Issue"`},
+		{withYAML("title: #1 hit"), `"title":""`, "title has no value"},
+		{withYAML("title: # to come"), `"title":""`, ""},
+	})
+}
+
+func TestRefusalsNameTheLine(t *testing.T) {
 	aliases := "x: &x " + strings.Repeat("a", 40_000)
 	for i := range 2000 {
 		aliases += fmt.Sprintf("\nk%d: *x", i)
 	}
-	for front, want := range map[string]string{
-		"privacyLevel: restricted":          `"privacy_level":"restricted"`,
-		"useConditions: {license: Ask}":     `"use_conditions":{"license":"Ask"}`,
-		"Ext-No-Training:":                  `"ext-No-Training":null`,
-		"tags: a, b":                        `"tags":["a","b"]`,
-		"tags: {a: b}":                      `"tags":{"a":"b"}`,
-		"author: A\nsources: [{title: B}]":  `"sources":[{"author":"A","contribution":"author"},{"title":"B"}]`,
-		"description: D\ndate: 2020-01-02":  `"created_date":"2020-01-02"`,
-		"lang: [given by, a flag]":          `"title":""`,
-		"title: Issue #3 notes":             `title is sealed as "Issue"`,
-		"# Chapter one":                     `"---\n# Chapter one\n---\nText."`,
-		"author: A\nauthors: [B]":           "line 3: authors must be given only once",
-		"privacy: [a, b]":                   "line 2: privacy must be one value",
-		"attribution: Photo by A":           "write author: instead",
-		"use_conditions: {<<: {license: }}": "line 2: an alias or a merge",
-		aliases:                             "aliases repeat",
+	for text, want := range map[string]string{
+		withYAML("author: A\nauthors: [B]"):             "line 3: authors must be given only once",
+		withYAML("privacy: [a, b]"):                     "line 2: privacy must be one value",
+		withTOML("[extra]\nlicense = ['a', 'b']"):       "line 3: license must be one value",
+		withYAML("created_date: 01/05/2024"):            "line 2: created_date must be a date",
+		withYAML("attribution: Photo by A"):             "write author: instead",
+		withYAML("use_conditions: {<<: {license: }}"):   "line 2: an alias or a merge",
+		withYAML("tags: [#a, #b]"):                      "a colon or a #",
+		withYAML(aliases):                               "aliases repeat",
+		withYAML("a: b") + "\n" + envelope.Begin + "\n": "line 5 is a BEGIN marker",
+		"---\ntitle: T\n":                               "line 1: the frontmatter has no closing --- line",
+		"Café\n\xFF":                                    "line 2: the text mixes UTF-8",
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81":       "binary data",
 	} {
-		if got := sealed("---\n" + front + "\n---\nText."); !strings.Contains(got, want) {
-			t.Errorf("%.50q: got %.400s, want %s", front, got, want)
+		if _, err := Read([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %q", text, err, want)
 		}
 	}
 }
 
+func TestAFaultInAnOverriddenFieldDoesNotMatter(t *testing.T) {
+	options := Options{Overridden: func(field string) bool { return field == "language" || field == "tags" }}
+	note, err := Read([]byte(withYAML("lang: [en, de]\ntags: #a")), options)
+	if err != nil || len(note.Warnings) > 0 {
+		t.Errorf("got %+v, %v", note, err)
+	}
+}
+
 func TestFilesAsEditorsSaveThem(t *testing.T) {
-	for text, want := range map[string]string{
-		"\uFEFF\r\n--- \r\nprivacy: internal\r\n---\r\nText.": `"privacy_level":"internal"`,
-		"\xFF\xFEC\x00a\x00f\x00\xE9\x00":                     `[] "Café"`,
-		"Caf\xE9":                                             `read as Windows-1252; check its accents] "Café"`,
-		"Café\n\xFF":                                          "line 2: the byte 0xFF is not UTF-8",
-		"---\ntitle: T\n":                                     "no closing --- line",
-		"\x89PNG\x00":                                         "binary data",
+	for _, test := range []struct{ data, encoding, body, guess string }{
+		{"\uFEFF\r\n--- \r\ntitle: T\r\n---\r\n\r\n  Café\r\n", "", "  Café\n", ""},
+		{"+++\rtitle = 'T'\r+++\rCafé", "", "Café", ""},
+		{"---\n# Chapter one\n---\nCafé", "", "---\n# Chapter one\n---\nCafé", ""},
+		{"\xFF\xFEC\x00a\x00f\x00\xE9\x00", "", "Café", ""},
+		{"C\x00a\x00f\x00\xE9\x00", "", "Café", "utf-16le"},
+		{"Caf\xE9", "", "Café", "windows-1252"},
+		{"Caf\x8E", "macintosh", "Café", ""},
 	} {
-		if got := sealed(text); !strings.Contains(got, want) {
-			t.Errorf("%q: got %.400s, want %s", text, got, want)
+		var guessed string
+		decoding := charset.Options{OnGuess: func(guess charset.Guess) { guessed = guess.Encoding }}
+		decoding.Encoding, _ = charset.Named(test.encoding) // no name gives the zero Encoding
+		note, err := Read([]byte(test.data), Options{Decoding: decoding})
+		if err != nil || note.Draft.Body != test.body || guessed != test.guess {
+			t.Errorf("%q: got %+v and the guess %q, %v", test.data, note, guessed, err)
 		}
 	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(withYAML("tags:\n- #a\nauthor: [{name: {given: A}}]\nparams: {tags: b}\ndate: 2024-01-05"))
+	f.Add(withTOML("sources = ['a.org']\n[extra]\nlicense = 'MIT'"))
+	f.Fuzz(func(t *testing.T, text string) {
+		note, err := Read([]byte(text), Options{})
+		if err != nil {
+			return
+		}
+		for name, value := range note.Extra {
+			if !json.Valid(value) {
+				t.Fatalf("%s is not JSON: %s", name, value)
+			}
+		}
+		for _, source := range note.Sources {
+			if !json.Valid(source.JSON("author")) {
+				t.Fatalf("a source is not JSON: %+v", source)
+			}
+		}
+	})
 }

@@ -34,8 +34,8 @@ func FromUTF16(data []byte) []byte {
 	return text
 }
 
-// FromWindows1252 returns data as UTF-8, taking it for Windows-1252 if it is not UTF-8 already.
-func FromWindows1252(data []byte) []byte {
+// fromWindows1252 returns data as UTF-8, taking it for Windows-1252 if it is not UTF-8 already.
+func fromWindows1252(data []byte) []byte {
 	if utf8.Valid(data) {
 		return data
 	}

@@ -89,7 +89,7 @@ func (s *search) visit(c Candidate, remaining []guess) bool {
 func decoded(data []byte) Candidate {
 	c := Candidate{Data: data}
 	c.undo("UTF-16 encoding", FromUTF16(c.Data))
-	c.undo("Windows-1252 encoding", FromWindows1252(c.Data))
+	c.undo("Windows-1252 encoding", fromWindows1252(c.Data))
 	c.undo(CRLF, replace(c.Data, "\r\r\n", "\n")) // converted twice
 	c.undo(CRLF, replace(c.Data, "\r\n", "\n"))
 	if !bytes.Contains(c.Data, []byte("\n")) {
