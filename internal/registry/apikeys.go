@@ -26,13 +26,16 @@ const (
 // DefaultRateLimit is in requests a minute.
 const DefaultRateLimit = 60
 
+// level orders the roles from 0. It is -1 for a word that is no role.
 func (r Role) level() int { return slices.Index([]Role{Verifier, Issuer, Admin}, r) }
 
-// Includes reports whether r may do all that other may.
-func (r Role) Includes(other Role) bool { return r.level() >= max(other.level(), 0) }
+// Includes reports whether r may do all that other may. An unknown role may do nothing.
+func (r Role) Includes(other Role) bool { return r.level() >= 0 && r.level() >= other.level() }
 
 // CreateAPIKey makes a key. Only its hash is stored, so the secret cannot be shown again.
-func (r *Registry) CreateAPIKey(ctx context.Context, name string, role Role, rateLimit int) (secret string, key store.APIKey, err error) {
+func (r *Registry) CreateAPIKey(
+	ctx context.Context, name string, role Role, rateLimit int,
+) (secret string, key store.APIKey, err error) {
 	switch {
 	case role.level() < 0:
 		return "", key, fmt.Errorf(`"%s" is not a role; use verifier, issuer or admin`, printable.Value(string(role)))
@@ -44,23 +47,35 @@ func (r *Registry) CreateAPIKey(ctx context.Context, name string, role Role, rat
 	random := make([]byte, 32)
 	_, _ = rand.Read(random) // it never fails
 	secret = "assay_" + base64.RawURLEncoding.EncodeToString(random)
-	hash := npcwire.Digest([]byte(secret))
-	key = store.APIKey{ID: "key_" + hash[:12], Name: name, Role: string(role), RateLimit: rateLimit, CreatedAt: r.timestamp()}
-	return secret, key, r.store.Write(ctx, func(tx *store.Tx) error { return tx.AddAPIKey(ctx, hash, key) })
+	hash := hashOfSecret(secret)
+	key = store.APIKey{
+		ID:        "key_" + hash[:12],
+		Name:      name,
+		Role:      string(role),
+		RateLimit: rateLimit,
+		CreatedAt: r.timestamp(),
+	}
+	return secret, key, r.write(ctx, func(tx *store.Tx) error { return tx.AddAPIKey(ctx, hash, key) })
 }
+
+// hashOfSecret needs no salt or slow hash, because a secret is 256 random bits.
+func hashOfSecret(secret string) string { return npcwire.Digest([]byte(secret)) }
 
 // APIKeys describes every API key, oldest first.
 func (r *Registry) APIKeys(ctx context.Context) ([]store.APIKey, error) { return r.store.APIKeys(ctx) }
 
+// ErrNoSuchAPIKey does not quote the id, in case the operator gave the secret by mistake.
+var ErrNoSuchAPIKey = errors.New("no API key has that id")
+
 // RevokeAPIKey refuses a key from its next request on.
 func (r *Registry) RevokeAPIKey(ctx context.Context, id string) error {
-	err := store.ErrNotFound
-	if npcwire.CheckID(id) == nil {
-		err = r.store.Write(ctx, func(tx *store.Tx) error { return tx.RevokeAPIKey(ctx, id, r.timestamp()) })
+	if !isStorableID(id) {
+		return ErrNoSuchAPIKey
+	}
+	err := r.write(ctx, func(tx *store.Tx) error { return tx.RevokeAPIKey(ctx, id, r.timestamp()) })
+	if errors.Is(err, store.ErrNotFound) {
+		return ErrNoSuchAPIKey
 	}
 	awaitLeases()
-	if errors.Is(err, store.ErrNotFound) { // the argument is not quoted, in case it was the secret
-		return errors.New("no API key has that id; ids start with key_, and are shown by: assay registry api-key list")
-	}
 	return err
 }

@@ -7,27 +7,36 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/assay/assay/internal/registry/source"
+	"github.com/assay/assay/internal/registry/importer"
 	"github.com/assay/assay/internal/registry/store"
 )
+
+// ErrDemo means that a demonstration registry was about to be used as a real one.
+var ErrDemo = errors.New("this registry holds demonstration data, which must not mix with real records")
 
 //go:embed demo.jsonl
 var demoRecords string
 
-// DemoQuestions are arguments for `assay ask` that show the demonstration's records.
-func DemoQuestions() []string {
-	return []string{
-		"credential demo-welding demo-first-aid demo-forklift",
-		"product demo-kettle demo-copied-kettle",
-		"agent demo-mail-sorter",
-		`claim "The demo kettle passed its drop test"`,
+// A DemoQuestion names some records of one kind that the demonstration holds.
+type DemoQuestion struct {
+	Kind string
+	// Subjects are ids, or the texts of claims.
+	Subjects []string
+}
+
+// DemoQuestions returns questions that show each kind of answer.
+func DemoQuestions() []DemoQuestion {
+	return []DemoQuestion{
+		{"credential", []string{"demo-welding", "demo-first-aid", "demo-forklift"}},
+		{"product", []string{"demo-kettle", "demo-copied-kettle"}},
+		{"agent", []string{"demo-mail-sorter"}},
+		{"claim", []string{"The demo kettle passed its drop test"}},
 	}
 }
 
 func (r *Registry) addDemoRecords(ctx context.Context, tx *store.Tx) error {
-	var problems error
-	_, err := r.importRows(ctx, tx, source.Rows(strings.NewReader(demoRecords), source.Options{}), ImportOptions{
-		OnProblem: func(problem string) { problems = errors.Join(problems, fmt.Errorf("demonstration data: %s", problem)) },
-	})
-	return errors.Join(problems, err)
+	if _, err := r.importInto(ctx, tx, strings.NewReader(demoRecords), importer.Options{}); err != nil {
+		return fmt.Errorf("demonstration data: %w", err)
+	}
+	return nil
 }

@@ -16,6 +16,12 @@ import (
 	"github.com/assay/assay/internal/sys/safefile"
 )
 
+// ErrKeyMissing means that the database names a current key whose private half is not in the data folder.
+var ErrKeyMissing = errors.New("the current key is not in the key folder")
+
+// maxKeyFile is far more bytes than an Ed25519 key needs.
+const maxKeyFile = 4 << 10
+
 // A keyFolder holds private keys, one PKCS #8 file each, named by key id. The
 // database says which are in service.
 type keyFolder struct {
@@ -30,9 +36,10 @@ func newKeyFolder(path string) *keyFolder {
 	return &keyFolder{path: path, loaded: map[npcwire.Purpose]npcwire.Signer{}}
 }
 
+// file returns the path of a key. The id comes from the database, and must not lead out of the folder.
 func (f *keyFolder) file(id string) string { return filepath.Join(f.path, filepath.Base(id)+".pem") }
 
-// generate makes a key, and has it on disk before the database can name it.
+// generate makes a key. Its file is on disk when generate returns, so the database never names a key that is lost.
 func (f *keyFolder) generate(purpose npcwire.Purpose, createdAt string) (npcwire.Key, error) {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
@@ -43,13 +50,17 @@ func (f *keyFolder) generate(purpose npcwire.Purpose, createdAt string) (npcwire
 		return npcwire.Key{}, err
 	}
 	key := npcwire.Key{
-		ID: npcwire.KeyID(purpose, public), PublicKey: npcwire.FormatPublicKey(public),
-		Algorithm: npcwire.Algorithm, Status: npcwire.KeyActive, CreatedAt: createdAt,
+		ID:        npcwire.KeyID(purpose, public),
+		PublicKey: npcwire.FormatPublicKey(public),
+		Algorithm: npcwire.Algorithm,
+		Status:    npcwire.KeyActive,
+		CreatedAt: createdAt,
 	}
 	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
 	return key, safefile.Write(f.file(key.ID), text, safefile.WriteOptions{Private: true})
 }
 
+// signer returns the private key with an id.
 func (f *keyFolder) signer(purpose npcwire.Purpose, id string) (npcwire.Signer, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -58,7 +69,7 @@ func (f *keyFolder) signer(purpose npcwire.Purpose, id string) (npcwire.Signer, 
 	}
 	private, err := readPrivateKey(f.file(id))
 	if errors.Is(err, fs.ErrNotExist) {
-		return npcwire.Signer{}, fmt.Errorf("the current key is not in the key folder (%w); give the --data folder that the registry was made with", err)
+		return npcwire.Signer{}, fmt.Errorf("%w (%w)", ErrKeyMissing, err)
 	} else if err != nil {
 		return npcwire.Signer{}, err
 	}
@@ -77,12 +88,12 @@ func readPrivateKey(path string) (ed25519.PrivateKey, error) {
 	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 		return nil, fmt.Errorf("other users can reach the private key %s; run chmod 600 on it", path)
 	}
-	text, err := safefile.Read(path, 4<<10)
+	text, err := safefile.Read(path, maxKeyFile)
 	if err != nil {
 		return nil, err
 	}
 	if block, _ := pem.Decode(text); block != nil {
-		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes)
+		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // nil after an error
 		if private, ok := parsed.(ed25519.PrivateKey); ok {
 			return private, nil
 		}
@@ -90,6 +101,7 @@ func readPrivateKey(path string) (ed25519.PrivateKey, error) {
 	return nil, fmt.Errorf("%s is not an Ed25519 private key; restore it from a backup", path)
 }
 
+// destroy removes a key's file, if it is still there.
 func (f *keyFolder) destroy(id string) error {
 	if err := os.Remove(f.file(id)); !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -11,12 +11,9 @@ import (
 	"github.com/assay/assay/internal/registry/store"
 )
 
-// ErrUnknown means that the database answered, and holds no such record.
-var ErrUnknown = errors.New("the registry holds no such record")
-
 // Lookup returns the answer about a credential, product or agent, as it stands now.
 func (r *Registry) Lookup(ctx context.Context, kind record.Kind, id string) ([]byte, error) {
-	if npcwire.CheckID(id) != nil {
+	if !isStorableID(id) {
 		return nil, ErrUnknown
 	}
 	entry, err := r.store.Served(ctx, kind, id)
@@ -36,6 +33,10 @@ func (r *Registry) LookupClaim(ctx context.Context, hash string) ([]byte, error)
 	return r.answer(ctx, entry)
 }
 
+// isStorableID reports whether anything could be stored under an id. No other id is sent to
+// the database, because PostgreSQL answers some bytes with an error, and not with "no rows".
+func isStorableID(id string) bool { return npcwire.CheckID(id) == nil }
+
 func unknownIfAbsent(err error) error {
 	if errors.Is(err, store.ErrNotFound) {
 		return ErrUnknown
@@ -43,16 +44,19 @@ func unknownIfAbsent(err error) error {
 	return err
 }
 
-// answer returns the stored answer if it still holds, and otherwise signs what does.
+// answer returns the stored answer if it still holds. Otherwise it amends the record and signs it again.
 func (r *Registry) answer(ctx context.Context, entry store.Entry) ([]byte, error) {
-	now, basis, err := r.circumstances(ctx, entry)
-	if err != nil || now == (record.Circumstances{}) {
-		return entry.Answer, err
-	}
-	if err := r.checkStored(ctx, entry.Answer, basis); err != nil {
+	now, attestation, err := r.circumstances(ctx, entry)
+	if err != nil {
 		return nil, err
 	}
-	current, err := record.Decode(entry.Kind, entry.Answer, nil)
+	if now == (record.Circumstances{}) {
+		return entry.Answer, nil
+	}
+	if err := r.checkSignatures(ctx, entry.Answer, attestation); err != nil {
+		return nil, err
+	}
+	current, err := entry.Record()
 	if err != nil {
 		return nil, err
 	}
@@ -64,36 +68,38 @@ func (r *Registry) answer(ctx context.Context, entry store.Entry) ([]byte, error
 	return record.Seal(current, issuer), nil
 }
 
-// checkStored keeps an edit in the database from gaining a fresh signature. An
-// answer that is served as it was stored is left for the client to check.
-func (r *Registry) checkStored(ctx context.Context, answers ...[]byte) error {
-	keys, err := r.store.SigningKeys(ctx)
+// checkSignatures keeps an edit in the database from gaining a fresh signature. It skips a nil answer.
+// An answer that is served as it was stored needs no check here, because the client checks it.
+func (r *Registry) checkSignatures(ctx context.Context, answers ...[]byte) error {
+	issuers, err := publishedIssuers(ctx, r.store.Queries)
 	if err != nil {
 		return err
 	}
-	issuers := publish(keys).Issuers
 	for _, answer := range answers {
 		if answer == nil {
 			continue
 		}
 		stored, err := strictjson.Decode(answer, npcwire.MaxDepth)
 		if err != nil || npcwire.CheckWholeRecord(stored, issuers) != npcwire.SignatureValid {
-			return errors.New("a stored record has no valid signature by a published issuer key; run: assay registry audit")
+			return errors.New("a stored record has no valid signature by a published issuer key; an audit names it")
 		}
 	}
 	return nil
 }
 
-// circumstances finds what has happened to a record, and to the attestation that it
-// rests on. copied is that attestation's answer, if any of it is to be served.
-func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (now record.Circumstances, copied []byte, err error) {
-	now.OutOfDates = !entry.Covers(r.Now().Unix())
-	revocation, err := revocationOf(entry)
+// circumstances finds what has happened to a record, and to the attestation that it links to.
+// If any of that attestation is to be served with the record, it also returns the attestation's stored answer.
+func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (record.Circumstances, []byte, error) {
+	now := record.Circumstances{OutOfDates: !entry.Covers(r.Now().Unix())}
+	revocation, err := entry.DecodeRevocation()
+	if err != nil {
+		return now, nil, err
+	}
 	if revocation != nil {
 		now.RevokedAt = revocation.RevokedAt
 	}
-	if err != nil || entry.Link == "" {
-		return now, nil, err
+	if entry.Link == "" {
+		return now, nil, nil
 	}
 
 	linked, err := r.store.Latest(ctx, record.KindAttestation, entry.Link)
@@ -102,42 +108,23 @@ func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (now re
 	} else if err != nil {
 		return now, nil, err
 	}
-	basis, err := itemOf(linked)
+	item, err := linked.Item()
 	if err != nil {
 		return now, nil, err
 	}
-	if basis.Revocation != nil {
-		now.RevokedAt = cmp.Or(now.RevokedAt, basis.Revocation.RevokedAt)
+	if item.Revocation != nil {
+		now.RevokedAt = cmp.Or(now.RevokedAt, item.Revocation.RevokedAt)
 	}
 	if entry.Kind != record.KindAgent {
 		return now, nil, nil
 	}
-	attestation := basis.Record.(*record.Match).Attestation
-	now.OutOfDates, now.Anchor = now.OutOfDates || !linked.Covers(r.Now().Unix()), attestation.Anchor
+
+	// An agent also ends with its attestation, and shows that attestation's anchor.
+	attestation := item.Record.(*record.Match).Attestation
+	now.Anchor = attestation.Anchor
+	now.OutOfDates = now.OutOfDates || !linked.Covers(r.Now().Unix())
 	if linked.NotAfter < entry.NotAfter {
 		now.EndsEarlyAt = attestation.ExpiresAt
 	}
 	return now, linked.Answer, nil
-}
-
-func revocationOf(entry store.Entry) (*record.Revocation, error) {
-	if entry.Revocation == nil {
-		return nil, nil
-	}
-	decoded, err := record.Decode(record.KindRevocation, entry.Revocation, nil)
-	if err != nil {
-		return nil, err
-	}
-	revocation := decoded.(*record.Revocation)
-	if revocation.RevokedAt == "" {
-		return nil, errors.New("a stored revocation is damaged: it has no time")
-	}
-	return revocation, nil
-}
-
-func itemOf(entry store.Entry) (item record.Item, err error) {
-	if item.Record, err = record.Decode(entry.Kind, entry.Answer, entry.Private); err == nil {
-		item.Revocation, err = revocationOf(entry)
-	}
-	return item, err
 }

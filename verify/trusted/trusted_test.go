@@ -70,8 +70,8 @@ func TestRegistry(t *testing.T) {
 
 	attestation := `{"kind":"attestation","subject_type":"claim","claim_text":"` + unknown.Claim() +
 		`","verdict":"verified","tested_at":"2026-01-01","findings_summary":"Published."}`
-	if _, problems, err := registrytest.Import(t, registry, attestation); err != nil {
-		t.Fatal(err, problems)
+	if outcome := registrytest.Import(t, registry, attestation); outcome.Err != nil {
+		t.Fatal(outcome.Err, outcome.Problems)
 	}
 	expect(t, check(registrytest.PublicKey(registry)), verify.Pass, verify.CodeVouchedFor)
 

@@ -37,26 +37,24 @@ func readAgent(f *fields) *Agent {
 // Index implements [Record].
 func (a *Agent) Index() Index {
 	index := newIndex(KindAgent, a.AgentID, a.ValidUntil)
-	index.Link, index.NotBefore = orEmpty(a.AttestationID), unixOr(a.ValidFrom, index.NotBefore)
+	index.Link = orEmpty(a.AttestationID)
+	index.NotBefore = unixOr(a.ValidFrom, index.NotBefore)
 	return index
 }
 
-// Brief implements [Record].
-func (a *Agent) Brief() (state, title string) { return a.Verdict, a.Notes }
+// State implements [Record].
+func (a *Agent) State() string { return a.Verdict }
 
-func (a *Agent) signPart(npcwire.Signer) {}
+// Label implements [Record].
+func (a *Agent) Label() string { return a.Notes }
+
+func (a *Agent) signV1(npcwire.Signer) {}
 
 func (a *Agent) amend(now Circumstances) {
-	a.Verdict, a.RevokedAt, a.Anchor = now.verdict(a.Verdict), now.RevokedAt, now.Anchor
+	a.Verdict = now.verdict(a.Verdict)
+	a.RevokedAt = now.RevokedAt
+	a.Anchor = now.Anchor
 	a.ValidUntil = cmp.Or(now.EndsEarlyAt, a.ValidUntil)
 }
 
-func (a *Agent) given() any { return a }
-
-// verdict returns what a recorded verdict has become.
-func (c Circumstances) verdict(recorded string) string {
-	if c.RevokedAt != "" || c.OutOfDates && recorded != npcwire.Unknown {
-		return npcwire.NotVerified
-	}
-	return recorded
-}
+func (a *Agent) given() strictjson.Value { return strictjson.ValueOf(a) }

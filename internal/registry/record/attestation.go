@@ -9,7 +9,12 @@ import (
 	"github.com/assay/assay/internal/format/strictjson"
 )
 
-const maxSubjectID = 256
+const (
+	// maxSubjectID is in characters.
+	maxSubjectID = 256
+	// subjectClaim is the subject type of an attestation that is about a claim.
+	subjectClaim = "claim"
+)
 
 // A Match is an attestation as a claim look-up answers with it. One without a claim
 // hash is never served, but a product or an agent can rest on it.
@@ -45,49 +50,66 @@ func ParseRequest(body strictjson.Value) (*Match, error) {
 	hash := f.claimHash()
 	match := readFindings(f, hash, f.subjectType(), f.verbatim("subject_id", maxSubjectID))
 	if f.get("scope").Kind() == strictjson.Null {
-		f.problem("scope", "must be an object, or left out")
+		f.problem("scope", WrongType, "must be an object, or left out")
+	}
+	if f.problems != nil {
+		return nil, f.problems
 	}
 	random := make([]byte, 12)
 	_, _ = rand.Read(random) // it never fails
 	match.Attestation.ID = "att_" + hex.EncodeToString(random)
-	return match, f.err()
+	return match, nil
 }
 
-// readAttestation reads an imported attestation, whose subject may follow from its claim.
+// readAttestation reads an imported attestation.
 func readAttestation(f *fields, now time.Time) *Match {
-	hash := f.claimHash()
-	if f.get("claim_text").IsSet() {
-		text := f.text("claim_text", npcwire.MaxRequest)
-		if hash != "" && hash != npcwire.ClaimHash(text) {
-			f.problem("claim_hash", "is not the hash of claim_text; give only one of them")
+	hash := readClaim(f)
+	subjectType, subjectID := readSubject(f, hash)
+	match := readFindings(f, hash, subjectType, subjectID)
+
+	if created, ok := npcwire.ParseTime(f.optionalTime("created_at")); ok {
+		match.Attestation.CreatedAt = npcwire.FormatTime(created)
+		if created.After(now) {
+			f.problem("created_at", Invalid,
+				"is in the future, so no later attestation could replace this one; leave it out")
 		}
-		hash = npcwire.ClaimHash(text)
 	}
-	subjectType, subjectID := "claim", ""
-	if hash == "" || f.get("subject_type").IsSet() {
+	match.Attestation.ID = f.optionalID("id")
+	if match.Attestation.ID == "" && f.problems == nil {
+		// With an id made from the content, importing a file twice changes nothing.
+		match.Attestation.ID = "att_" + npcwire.Digest(npcwire.Canonical(match))[:24]
+	}
+	return match
+}
+
+// readClaim returns the hash of the claim that claim_text or claim_hash gives, or "" if neither does.
+func readClaim(f *fields) string {
+	givenHash := f.claimHash()
+	if !f.get("claim_text").IsSet() {
+		return givenHash
+	}
+	hash := npcwire.ClaimHash(f.text("claim_text", npcwire.MaxRequest))
+	if givenHash != "" && givenHash != hash {
+		f.problem("claim_hash", Invalid, "is not the hash of claim_text; give only one of them")
+	}
+	return hash
+}
+
+// readSubject returns what an imported attestation is about. Unless it says otherwise, that is its claim.
+func readSubject(f *fields, claimHash string) (subjectType, subjectID string) {
+	subjectType = subjectClaim
+	if claimHash == "" || f.get("subject_type").IsSet() {
 		subjectType = f.subjectType()
 	}
 	switch {
-	case subjectType != "claim" || f.get("subject_id").IsSet():
+	case subjectType != subjectClaim || f.get("subject_id").IsSet():
 		subjectID = f.verbatim("subject_id", maxSubjectID)
-	case hash != "":
-		subjectID = npcwire.ClaimSubject(hash)
+	case claimHash != "":
+		subjectID = npcwire.ClaimSubject(claimHash)
 	default:
-		f.problem("claim_text", "is missing; give it, or claim_hash")
+		f.problem("claim_text", Missing, "is missing; give it, or claim_hash")
 	}
-
-	match := readFindings(f, hash, subjectType, subjectID)
-	a := &match.Attestation
-	if created, ok := npcwire.ParseTime(f.optionalTime("created_at")); ok {
-		if a.CreatedAt = npcwire.FormatTime(created); created.After(now) {
-			f.problem("created_at", "is in the future, so no later attestation could replace this one; leave it out")
-		}
-	}
-	// With an id made from the content, importing a file twice changes nothing.
-	if a.ID = f.optionalID("id"); a.ID == "" && f.err() == nil {
-		a.ID = "att_" + npcwire.Digest(npcwire.Canonical(match))[:24]
-	}
-	return match
+	return subjectType, subjectID
 }
 
 func readFindings(f *fields, hash, subjectType, subjectID string) *Match {
@@ -105,14 +127,14 @@ func readFindings(f *fields, hash, subjectType, subjectID string) *Match {
 }
 
 func (f *fields) subjectType() string {
-	return f.oneOf("subject_type", "claim", "credential", "product", "agent")
+	return f.oneOf("subject_type", subjectClaim, "credential", "product", "agent")
 }
 
 func (f *fields) claimHash() string {
 	value := f.get("claim_hash")
 	hash, err := npcwire.ParseClaimHash(value.Text())
 	if value.IsSet() && err != nil {
-		f.problem("claim_hash", "must be 64 hexadecimal digits")
+		f.problem("claim_hash", Invalid, "must be 64 hexadecimal digits")
 	}
 	return hash
 }
@@ -120,34 +142,37 @@ func (f *fields) claimHash() string {
 // Receipt returns the receipt of a sealed attestation.
 func (m *Match) Receipt() Receipt {
 	a := m.Attestation
-	return Receipt{a.ID, a.CreatedAt, a.Anchor, a.Signature}
+	return Receipt{ID: a.ID, CreatedAt: a.CreatedAt, Anchor: a.Anchor, Signature: a.Signature}
 }
 
 // Index implements [Record].
 func (m *Match) Index() Index {
 	index := newIndex(KindAttestation, m.Attestation.ID, m.Attestation.ExpiresAt)
-	index.ClaimHash, index.Rank = orEmpty(m.ClaimHash), unixOr(m.Attestation.CreatedAt, 0)
+	index.ClaimHash = orEmpty(m.ClaimHash)
+	index.Rank = unixOr(m.Attestation.CreatedAt, 0)
 	return index
 }
 
-// Brief implements [Record].
-func (m *Match) Brief() (state, title string) {
-	return m.Attestation.Verdict, m.Attestation.SubjectID + ": " + m.Attestation.Findings
-}
+// State implements [Record].
+func (m *Match) State() string { return m.Attestation.Verdict }
 
-func (m *Match) signPart(issuer npcwire.Signer) {
+// Label implements [Record].
+func (m *Match) Label() string { return m.Attestation.SubjectID + ": " + m.Attestation.Findings }
+
+func (m *Match) signV1(issuer npcwire.Signer) {
 	message := npcwire.Canonical(m.Attestation.SignedAttestation)
 	m.Attestation.Signature = issuer.Sign(message)
 	m.Attestation.Anchor = &Anchor{Chain: "none", Hash: npcwire.Digest(message), Status: "not_anchored"}
 }
 
 func (m *Match) amend(now Circumstances) {
-	m.Attestation.Verdict, m.Attestation.RevokedAt = now.verdict(m.Attestation.Verdict), now.RevokedAt
+	m.Attestation.Verdict = now.verdict(m.Attestation.Verdict)
+	m.Attestation.RevokedAt = now.RevokedAt
 }
 
-func (m *Match) given() any {
-	return struct {
+func (m *Match) given() strictjson.Value {
+	return strictjson.ValueOf(struct {
 		Attestation
 		ClaimHash *string `json:"claim_hash"`
-	}{m.Attestation, m.ClaimHash}
+	}{m.Attestation, m.ClaimHash})
 }

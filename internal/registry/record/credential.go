@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // A Credential says that an issuer awarded something to a holder.
@@ -22,6 +23,7 @@ type Credential struct {
 	npcwire.Signature
 	signedWhole
 
+	// privateHolder is the name of a holder who is not public. It is stored, and never served.
 	privateHolder string
 }
 
@@ -36,7 +38,8 @@ func readCredential(f *fields) *Credential {
 		Skills:    f.texts("assessed_skills"),
 		URL:       f.optionalText("verification_url", maxProse),
 	}
-	if holder := f.optionalText("holder_name", maxName); f.flag("holder_public") {
+	holder := f.optionalText("holder_name", maxName)
+	if f.flag("holder_public") {
 		c.HolderName = orNull(holder)
 	} else {
 		c.privateHolder = holder
@@ -44,29 +47,36 @@ func readCredential(f *fields) *Credential {
 	return c
 }
 
+// Holder returns the holder's name, whether it is public or private.
+func (c *Credential) Holder() string { return cmp.Or(orEmpty(c.HolderName), c.privateHolder) }
+
 // Index implements [Record].
 func (c *Credential) Index() Index { return newIndex(KindCredential, c.ID, c.ExpiresAt) }
 
-// Brief implements [Record].
-func (c *Credential) Brief() (state, title string) { return c.Status, c.Title }
+// State implements [Record].
+func (c *Credential) State() string { return c.Status }
 
-func (c *Credential) signPart(issuer npcwire.Signer) {
+// Label implements [Record].
+func (c *Credential) Label() string { return c.Title }
+
+func (c *Credential) signV1(issuer npcwire.Signer) {
 	c.Signature = issuer.Sign(npcwire.Canonical(npcwire.SignedCredential{ID: c.ID, Status: c.Status}))
 }
 
 func (c *Credential) amend(now Circumstances) {
 	switch {
 	case now.RevokedAt != "":
-		c.Status, c.RevokedAt = npcwire.Revoked, now.RevokedAt
+		c.Status = npcwire.Revoked
+		c.RevokedAt = now.RevokedAt
 	case now.OutOfDates && c.Status == npcwire.Valid:
 		c.Status = npcwire.Expired
 	}
 }
 
-func (c *Credential) given() any {
-	return struct {
+func (c *Credential) given() strictjson.Value {
+	return strictjson.ValueOf(struct {
 		*Credential
 		HolderName   *string `json:"holder_name"`
 		HolderPublic bool    `json:"holder_public"`
-	}{c, cmp.Or(c.HolderName, orNull(c.privateHolder)), c.HolderName != nil}
+	}{c, orNull(c.Holder()), c.HolderName != nil})
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
 )
@@ -12,22 +11,8 @@ import (
 // exportSchema is on every exported line, so that lines can be filtered and joined freely.
 const exportSchema = "assay.export/1"
 
-// Members returns the name of every member that an operator can give, over all kinds.
-func Members() []string {
-	return []string{
-		"kind", "schema", "revoked_at", "revocation_reason",
-		"id", "status", "title", "issuer", "holder_name", "holder_public", "issued_at", "expires_at", "assessed_skills", "verification_url",
-		"tag_id", "name", "creator", "description", "provenance", "attestation_id",
-		"agent_id", "verdict", "scope", "valid_from", "valid_until", "notes",
-		"subject_type", "subject_id", "claim_text", "claim_hash", "tested_at", "findings_summary", "created_at",
-	}
-}
-
-// IsComputed reports whether a registry makes a member itself. An import drops it,
-// so another registry's answers can be loaded as they are.
-func IsComputed(member string) bool {
-	return slices.Contains([]string{"signature", "key_id", "onchain_anchor", npcwire.WholeSignatureMember}, member)
-}
+// MaxProblems bounds the problems that are listed for one record, which may have thousands of unknown members.
+const MaxProblems = 20
 
 // An Item is one line of an import or an export.
 type Item struct {
@@ -36,22 +21,22 @@ type Item struct {
 	Revocation *Revocation
 }
 
-// ParseItem reads one imported record. An unknown member is a problem, since a
-// misspelt expires_at would make a record last for ever. The error is [Problems].
-func ParseItem(object strictjson.Value, defaultKind Kind, now time.Time) (Item, error) {
+// ParseItem reads one imported record. defaultKind applies if the record states no kind.
+// The item is usable only if there are no problems.
+func ParseItem(object strictjson.Value, defaultKind Kind, now time.Time) (Item, Problems) {
 	if object.Kind() != strictjson.Object {
-		return Item{}, Problems{"a record must be an object, not " + object.Kind().String()}
+		text := "a record must be an object, not " + object.Kind().String()
+		return Item{}, Problems{{Cause: NotAnObject, Text: text}}
 	}
 	f := &fields{object: object}
 	if schema := f.get("schema"); schema.IsSet() && !schema.Is(exportSchema) {
-		f.problem("schema", "is %s, but this assay reads %s; if a newer assay wrote the file, upgrade", show(schema), exportSchema)
-		return Item{}, f.err()
+		f.problem("schema", Invalid, "is %s, but this assay reads %s; if a newer assay wrote the file, upgrade",
+			show(schema), exportSchema)
+		return Item{}, f.problems
 	}
-	kind := defaultKind
-	if f.get("kind").IsSet() || kind == "" {
-		kind = Kind(f.oneOf("kind", string(KindCredential), string(KindProduct), string(KindAgent), string(KindAttestation)))
-	}
+
 	var item Item
+	kind := f.kind(defaultKind)
 	switch kind {
 	case KindCredential:
 		item.Record = readCredential(f)
@@ -62,37 +47,74 @@ func ParseItem(object strictjson.Value, defaultKind Kind, now time.Time) (Item, 
 	case KindAttestation:
 		item.Record = readAttestation(f, now)
 	default:
-		return Item{}, append(f.problems, "add it, or give --kind for the whole file")
+		return Item{}, f.problems
 	}
+	item.Revocation = readRevocation(f, item.Record)
+	f.refuseUnknownMembers(kind)
+	return item, f.problems
+}
 
-	switch revokedAt, reason := f.optionalTime("revoked_at"), f.optionalText("revocation_reason", maxProse); {
-	case revokedAt != "":
-		item.Revocation, _ = NewRevocation(item.Record.Index(), revokedAt, reason) // the reason was checked above
-	case reason != "":
-		f.problem("revoked_at", "is missing, although revocation_reason is given")
+func (f *fields) kind(defaultKind Kind) Kind {
+	if f.get("kind").IsSet() {
+		return Kind(f.oneOf("kind",
+			string(KindCredential), string(KindProduct), string(KindAgent), string(KindAttestation)))
 	}
-	for name := range object.Members() {
-		if member := name.Text(); !slices.Contains(f.asked, member) && !IsComputed(member) && len(f.problems) < 20 {
-			f.problem(`"`+printable.Value(member)+`"`, "is not a member of the kind %s (correct its name, or pass it to --ignore)", kind)
+	if defaultKind == "" {
+		f.problem("kind", NoKind, "is missing, but must be one of credential, product, agent, attestation")
+	}
+	return defaultKind
+}
+
+// refuseUnknownMembers notes each member that no rule has asked for. Passing over
+// a misspelt expires_at would make a record last for ever.
+func (f *fields) refuseUnknownMembers(kind Kind) {
+	for name := range f.object.Members() {
+		if len(f.problems) >= MaxProblems {
+			return
+		}
+		member := name.Text()
+		if !slices.Contains(f.asked, member) && !IsComputed(member) {
+			f.problem(`"`+printable.Value(member)+`"`, UnknownMember, "is not a member of the kind %s", kind)
 		}
 	}
-	return item, f.err()
 }
 
 // Export returns the line from which [ParseItem] makes the same item.
 func (item Item) Export() []byte {
 	line := []byte(`{"schema":"` + exportSchema + `","kind":"` + item.Record.Index().Kind + `"`)
-	add := func(name string, value []byte) {
-		line = append(append(line, `,"`+name+`":`...), value...)
-	}
-	for name, value := range strictjson.ValueOf(item.Record.given()).Members() {
-		if value.IsSet() && !IsComputed(name.Text()) {
-			add(name.Text(), value.Raw())
-		}
-	}
-	if r := item.Revocation; r != nil {
-		add("revoked_at", strictjson.AppendQuote(nil, []byte(r.RevokedAt)))
-		add("revocation_reason", strictjson.AppendQuote(nil, []byte(r.Reason)))
+	for _, member := range item.Members() {
+		line = append(line, `,"`+member.Name+`":`...)
+		line = append(line, member.JSON...)
 	}
 	return strictjson.ForTerminal(append(line, "}\n"...))
+}
+
+// A Member is one member of an exported record.
+type Member struct {
+	Name string
+	JSON []byte
+}
+
+// Members returns what an operator gave for an item, in the order of an export. It leaves out null members.
+func (item Item) Members() []Member {
+	var members []Member
+	for name, value := range item.Record.given().Members() {
+		if value.IsSet() && !IsComputed(name.Text()) {
+			members = append(members, Member{name.Text(), value.Raw()})
+		}
+	}
+	if revocation := item.Revocation; revocation != nil {
+		members = append(members,
+			Member{"revoked_at", strictjson.AppendQuote(nil, []byte(revocation.RevokedAt))},
+			Member{"revocation_reason", strictjson.AppendQuote(nil, []byte(revocation.Reason))})
+	}
+	return members
+}
+
+// State returns the record's status or verdict as it was given, or "revoked" if it has a revocation.
+func (item Item) State() string {
+	if item.Revocation != nil {
+		return item.Revocation.State()
+	}
+	return item.Record.State()
 }

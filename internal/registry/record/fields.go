@@ -15,22 +15,20 @@ import (
 // MaxDepth bounds a record's nesting, well below what a client accepts in an answer.
 const MaxDepth = 32
 
-// Limits on members: characters of text, items of a list, and bytes of nested JSON.
+// Limits on members.
 const (
-	maxName   = 500
-	maxProse  = 4000
-	maxItems  = 200
-	maxNested = 256 << 10
+	maxName   = 500       // characters of a name or a title
+	maxProse  = 4000      // characters of findings, notes or a description
+	maxTime   = 64        // bytes of a date or a time
+	maxItems  = 200       // items of a list
+	maxNested = 256 << 10 // bytes of nested JSON
 )
 
-// Problems are all that is wrong with one record.
-type Problems []string
-
-func (p Problems) Error() string { return strings.Join(p, "; ") }
-
 // fields reads the members of an object, and collects what is wrong with them.
+// A method returns a value even after a problem, so that reading goes on and finds them all.
 type fields struct {
-	object   strictjson.Value
+	object strictjson.Value
+	// asked are the members that a rule has read. Any other is unknown.
 	asked    []string
 	problems Problems
 }
@@ -40,23 +38,18 @@ func (f *fields) get(name string) strictjson.Value {
 	return f.object.Get(name)
 }
 
-func (f *fields) problem(name, format string, args ...any) {
-	f.problems = append(f.problems, name+" "+fmt.Sprintf(format, args...))
-}
-
-func (f *fields) err() error {
-	if f.problems == nil {
-		return nil
-	}
-	return f.problems
+// problem notes a problem, whose text is the member's name followed by the formatted words.
+func (f *fields) problem(name string, cause Cause, format string, args ...any) {
+	text := name + " " + fmt.Sprintf(format, args...)
+	f.problems = append(f.problems, Problem{Member: name, Cause: cause, Text: text})
 }
 
 func (f *fields) optionalText(name string, limit int) string {
 	value := f.get(name)
 	if value.IsSet() && value.Kind() != strictjson.String {
-		f.problem(name, "must be a string, not %v", value.Kind())
+		f.problem(name, WrongType, "must be a string, not %v", value.Kind())
 	} else if length := utf8.RuneCount(value.Bytes()); length > limit {
-		f.problem(name, "has %d characters, and the limit is %d", length, limit)
+		f.problem(name, TooLong, "has %d characters, and the limit is %d", length, limit)
 	}
 	return value.Text()
 }
@@ -64,8 +57,9 @@ func (f *fields) optionalText(name string, limit int) string {
 // has reports whether a required member is there, and notes it if not.
 func (f *fields) has(name string) bool {
 	value := f.get(name)
-	if !value.IsSet() || value.Kind() == strictjson.String && npcwire.Trim(value.Text()) == "" {
-		f.problem(name, "is missing")
+	isBlank := value.Kind() == strictjson.String && npcwire.Trim(value.Text()) == ""
+	if !value.IsSet() || isBlank {
+		f.problem(name, Missing, "is missing")
 		return false
 	}
 	return true
@@ -78,7 +72,7 @@ func (f *fields) text(name string, limit int) string {
 	return f.optionalText(name, limit)
 }
 
-// verbatim is text for which, as in v1, white space alone is enough.
+// verbatim reads required text that may be only white space, as v1 allows.
 func (f *fields) verbatim(name string, limit int) string {
 	if f.get(name).Text() != "" {
 		return f.optionalText(name, limit)
@@ -99,7 +93,7 @@ func (f *fields) optionalID(name string) string {
 		return ""
 	}
 	if err := npcwire.CheckID(id); err != nil {
-		f.problem(name, "is not usable: %v", err)
+		f.problem(name, Invalid, "is not usable: %v", err)
 	}
 	return id
 }
@@ -113,8 +107,12 @@ func (f *fields) time(name string) string {
 
 func (f *fields) optionalTime(name string) string {
 	value := f.get(name)
-	if _, ok := npcwire.ParseTime(value.Text()); value.IsSet() && (!ok || len(value.Bytes()) > 64) {
-		f.problem(name, "is %s, but must be an ISO 8601 date or time, as in 2026-01-31 or 2026-01-31T09:00:00+00:00", show(value))
+	if !value.IsSet() {
+		return ""
+	}
+	if _, ok := npcwire.ParseTime(value.Text()); !ok || len(value.Bytes()) > maxTime {
+		f.problem(name, Invalid,
+			"is %s, but must be an ISO 8601 date or time, as in 2026-01-31 or 2026-01-31T09:00:00+00:00", show(value))
 	}
 	return value.Text()
 }
@@ -122,7 +120,11 @@ func (f *fields) optionalTime(name string) string {
 func (f *fields) oneOf(name string, choices ...string) string {
 	value := f.get(name)
 	if !slices.Contains(choices, value.Text()) {
-		f.problem(name, "is %s, but must be one of %s", show(value), strings.Join(choices, ", "))
+		cause := Invalid
+		if !value.IsSet() {
+			cause = Missing
+		}
+		f.problem(name, cause, "is %s, but must be one of %s", show(value), strings.Join(choices, ", "))
 	}
 	return value.Text()
 }
@@ -134,22 +136,33 @@ func (f *fields) verdict() string {
 func (f *fields) flag(name string) bool {
 	value := f.get(name)
 	if value.IsSet() && value.Kind() != strictjson.Bool {
-		f.problem(name, "is %s, but must be true or false", show(value))
+		f.problem(name, WrongType, "is %s, but must be true or false", show(value))
 	}
 	return value.True()
 }
 
+// texts reads an optional list. The result is never nil, because an answer must hold [] and not null.
 func (f *fields) texts(name string) []string {
-	value, texts := f.get(name), []string{}
-	fits := !value.IsSet() || value.Kind() == strictjson.Array && value.Len() <= maxItems
+	value := f.get(name)
+	texts := []string{}
+	if value.IsSet() && !isListOfNames(value) {
+		f.problem(name, Invalid, "must be an array of at most %d strings, each of at most %d characters",
+			maxItems, maxName)
+		return texts
+	}
 	for _, item := range value.Elements() {
-		fits = fits && item.Kind() == strictjson.String && utf8.RuneCount(item.Bytes()) <= maxName
 		texts = append(texts, item.Text())
 	}
-	if !fits {
-		f.problem(name, "must be an array of at most %d strings, each of at most %d characters", maxItems, maxName)
-	}
 	return texts
+}
+
+func isListOfNames(value strictjson.Value) bool {
+	for _, item := range value.Elements() {
+		if item.Kind() != strictjson.String || utf8.RuneCount(item.Bytes()) > maxName {
+			return false
+		}
+	}
+	return value.Kind() == strictjson.Array && value.Len() <= maxItems
 }
 
 // nested returns an object or array in canonical form, or an empty one if it is absent.
@@ -162,7 +175,7 @@ func (f *fields) nested(name string, kind strictjson.Kind) json.RawMessage {
 		}
 	}
 	if value.IsSet() {
-		f.problem(name, "must be %v of at most %d KiB", kind, maxNested>>10)
+		f.problem(name, Invalid, "must be %v of at most %d KiB", kind, maxNested>>10)
 	}
 	if kind == strictjson.Array {
 		return json.RawMessage("[]")
@@ -170,6 +183,7 @@ func (f *fields) nested(name string, kind strictjson.Kind) json.RawMessage {
 	return json.RawMessage("{}")
 }
 
+// show quotes a value for a message.
 func show(value strictjson.Value) string {
 	if !value.Exists() {
 		return "missing"

@@ -33,7 +33,7 @@ func readProduct(f *fields) *Product {
 	}
 	for _, event := range f.get("provenance").Elements() {
 		if event.Kind() != strictjson.Object {
-			f.problem("provenance", "must hold only objects, each with event, at and detail")
+			f.problem("provenance", WrongType, "must hold only objects, each with event, at and detail")
 			break
 		}
 	}
@@ -46,7 +46,7 @@ func readProduct(f *fields) *Product {
 		p.Verdict = npcwire.Unknown
 	}
 	if verdict := f.get("verdict"); verdict.IsSet() && !verdict.Is(p.Verdict) {
-		f.problem("verdict", "contradicts status; leave it out, since it follows from status")
+		f.problem("verdict", Invalid, "contradicts status; leave it out, since it follows from status")
 	}
 	return p
 }
@@ -58,21 +58,27 @@ func (p *Product) Index() Index {
 	return index
 }
 
-// Brief implements [Record].
-func (p *Product) Brief() (state, title string) { return p.Status, p.Name }
+// State implements [Record].
+func (p *Product) State() string { return p.Status }
 
-func (p *Product) signPart(npcwire.Signer) {}
+// Label implements [Record].
+func (p *Product) Label() string { return p.Name }
 
-// amend does not call a withdrawn product counterfeit: the registry merely no longer vouches for it.
+func (p *Product) signV1(npcwire.Signer) {}
+
+// amend makes a revoked product unknown, and not counterfeit: the registry has only stopped vouching for it.
 func (p *Product) amend(now Circumstances) {
-	if p.RevokedAt = now.RevokedAt; p.RevokedAt != "" && p.Status == npcwire.Authentic {
-		p.Status, p.Verdict = npcwire.Unknown, npcwire.Unknown
+	p.RevokedAt = now.RevokedAt
+	if p.RevokedAt != "" && p.Status == npcwire.Authentic {
+		p.Status = npcwire.Unknown
+		p.Verdict = npcwire.Unknown
 	}
 }
 
-func (p *Product) given() any {
-	return struct {
+// given leaves out the verdict, which follows from the status.
+func (p *Product) given() strictjson.Value {
+	return strictjson.ValueOf(struct {
 		*Product
 		Verdict string `json:"verdict,omitempty"`
-	}{Product: p}
+	}{Product: p})
 }

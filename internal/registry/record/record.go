@@ -7,46 +7,39 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 )
 
-// A Kind is a kind of record.
-type Kind string
-
-// The kinds. A revocation is stored like the others, but is never imported or served by itself.
-const (
-	KindCredential  Kind = "credential"
-	KindProduct     Kind = "product"
-	KindAgent       Kind = "agent"
-	KindAttestation Kind = "attestation"
-	KindRevocation  Kind = "revocation"
-)
-
 // A Record is a *[Credential], *[Product], *[Agent], *[Match] or *[Revocation]. Its JSON is the API's answer.
 type Record interface {
 	Index() Index
-	// Brief returns the record's status or verdict, and a few words that identify it.
-	Brief() (state, title string)
+	// State returns the record's status or verdict.
+	State() string
+	// Label returns a few words by which a person can tell the record from others.
+	Label() string
 
-	signPart(npcwire.Signer)
-	wholeSignature() **npcwire.Signature
+	// signV1 adds the signature that API v1 defines for this kind, if it defines one. That covers only some members.
+	signV1(issuer npcwire.Signer)
+	setWholeSignature(npcwire.Signature)
 	amend(Circumstances)
 	// given returns the members as an operator gives them, perhaps with computed ones.
-	given() any
+	given() strictjson.Value
 }
 
-// An Index is what the database keeps beside a record, to find it and to tell
-// without decoding it whether it stands as it was signed. Times are Unix seconds.
+// An Index is what the database keeps beside a record. It finds the record, and tells
+// whether the record is within its dates without decoding it. Times are Unix seconds.
 type Index struct {
 	Kind      Kind
 	ID        string
 	ClaimHash string
 	// Link is the attestation on which a product or an agent rests.
-	Link                string
+	Link string
+	// NotBefore and NotAfter are the least and greatest int64 for a record without a start or an end.
 	NotBefore, NotAfter int64
-	// Rank orders the attestations of a claim.
+	// Rank is an attestation's time of creation, which orders the attestations of a claim.
 	Rank int64
 }
 
@@ -59,12 +52,22 @@ func (i Index) Covers(now int64) bool { return now >= i.NotBefore && now < i.Not
 
 // Circumstances are what has happened to a record since it was signed.
 type Circumstances struct {
-	RevokedAt  string
+	RevokedAt string
+	// OutOfDates means that the record has not started yet, or has ended.
 	OutOfDates bool
 	// Anchor is that of the attestation to which an agent links.
 	Anchor *Anchor
 	// EndsEarlyAt is that attestation's expiry, if it comes before the agent's own.
 	EndsEarlyAt *string
+}
+
+// verdict returns what a recorded verdict has become.
+func (c Circumstances) verdict(recorded string) string {
+	lapsed := c.OutOfDates && recorded != npcwire.Unknown
+	if c.RevokedAt != "" || lapsed {
+		return npcwire.NotVerified
+	}
+	return recorded
 }
 
 // An Anchor is v1's place for a blockchain reference. assay anchors nothing.
@@ -75,29 +78,28 @@ type Anchor struct {
 	Status string  `json:"status"`
 }
 
-// signedWhole is the member that every record ends with.
+// signedWhole is part of every record. It holds the issuer's signature over all the other members.
 type signedWhole struct {
 	Whole *npcwire.Signature `json:"record_signature,omitempty"`
 }
 
-func (s *signedWhole) wholeSignature() **npcwire.Signature { return &s.Whole }
+func (s *signedWhole) setWholeSignature(signature npcwire.Signature) { s.Whole = &signature }
 
 // Seal signs a record and returns its canonical answer.
 func Seal(r Record, issuer npcwire.Signer) []byte {
-	r.signPart(issuer)
+	r.signV1(issuer)
 	message, err := npcwire.WholeRecordBytes(strictjson.ValueOf(r))
 	if err != nil {
 		panic(fmt.Sprintf("record: a checked %T has no canonical form: %v", r, err))
 	}
-	signature := issuer.Sign(message)
-	*r.wholeSignature() = &signature
+	r.setWholeSignature(issuer.Sign(message))
 	return npcwire.Canonical(r)
 }
 
 // Amend changes a record into what is true of it now. It then needs a new [Seal].
 func Amend(r Record, c Circumstances) { r.amend(c) }
 
-// Decode undoes [Seal]. private is the result of [Private].
+// Decode reads a record from the results of [Seal] and [Private]. It checks no signature.
 func Decode(kind Kind, answer, private []byte) (Record, error) {
 	var r Record
 	switch kind {
@@ -131,10 +133,13 @@ func Start(r Record) int64 {
 	return r.Index().NotBefore
 }
 
-// Vouches reports whether a record, as it was given, speaks for its subject.
+// Vouches reports whether a record, as it was given, says yes about its subject.
 func Vouches(r Record) bool {
-	state, _ := r.Brief()
-	return state == npcwire.Valid || state == npcwire.Authentic || state == npcwire.Verified || state == npcwire.VerifiedWithCaveats
+	switch r.State() {
+	case npcwire.Valid, npcwire.Authentic, npcwire.Verified, npcwire.VerifiedWithCaveats:
+		return true
+	}
+	return false
 }
 
 // Private returns what is stored with a record but never served.
@@ -144,6 +149,9 @@ func Private(r Record) []byte {
 	}
 	return nil
 }
+
+// FormatUnix writes a time from an [Index] as a registry writes all times.
+func FormatUnix(seconds int64) string { return npcwire.FormatTime(time.Unix(seconds, 0)) }
 
 func unixOr(text string, otherwise int64) int64 {
 	if t, ok := npcwire.ParseTime(text); ok {

@@ -4,33 +4,36 @@ package registrytest
 import (
 	"context"
 	"crypto/ed25519"
-	"crypto/rand"
-	"database/sql"
 	"net/http/httptest"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/server"
-	"github.com/assay/assay/internal/registry/source"
-	"github.com/assay/assay/internal/testkit"
 )
 
 // Claim is attested as verified in [Records].
 const Claim = "The kettle passed its drop test"
 
 // Records are one or more of each kind, as JSON Lines.
-const Records = `{"kind":"credential","id":"c-1","status":"valid","title":"Schweißen <2> &\u2028\u0000","issuer":"Example Institute","holder_name":"Private Holder","issued_at":"2020-01-05T00:00:00+00:00","assessed_skills":["arc"]}
-{"kind":"credential","id":"c-old","status":"valid","title":"First aid","issuer":"Example Institute","holder_name":"Public Holder","holder_public":true,"issued_at":"2020-01-05","expires_at":"2021-01-05"}
-{"kind":"attestation","id":"att_1","subject_type":"agent","subject_id":"a-1","verdict":"verified","tested_at":"2020-02-01","findings_summary":"Sorted all mail."}
-{"kind":"agent","agent_id":"a-1","verdict":"verified","scope":{"may":["sort"]},"valid_from":"2020-02-01","attestation_id":"att_1"}
-{"kind":"product","tag_id":"p-1","status":"authentic","name":"Kettle","creator":"Example Works","provenance":[{"event":"made","kg":2.0}],"attestation_id":"att_1"}
-{"kind":"attestation","claim_text":"` + Claim + `","verdict":"verified","scope":{"whole":2.0,"big":12345678901234567890123},"tested_at":"2020-02-01","findings_summary":"Ten drops."}
-`
+const Records = `{"kind":"credential","id":"c-1","status":"valid","title":"Schweißen <2> &\u2028\u0000",` +
+	`"issuer":"Example Institute","holder_name":"Private Holder","issued_at":"2020-01-05T00:00:00+00:00",` +
+	`"assessed_skills":["arc"]}` + "\n" +
+
+	`{"kind":"credential","id":"c-old","status":"valid","title":"First aid","issuer":"Example Institute",` +
+	`"holder_name":"Public Holder","holder_public":true,"issued_at":"2020-01-05","expires_at":"2021-01-05"}` + "\n" +
+
+	`{"kind":"attestation","id":"att_1","subject_type":"agent","subject_id":"a-1","verdict":"verified",` +
+	`"tested_at":"2020-02-01","findings_summary":"Sorted all mail."}` + "\n" +
+
+	`{"kind":"agent","agent_id":"a-1","verdict":"verified","scope":{"may":["sort"]},"valid_from":"2020-02-01",` +
+	`"attestation_id":"att_1"}` + "\n" +
+
+	`{"kind":"product","tag_id":"p-1","status":"authentic","name":"Kettle","creator":"Example Works",` +
+	`"provenance":[{"event":"made","kg":2.0}],"attestation_id":"att_1"}` + "\n" +
+
+	`{"kind":"attestation","claim_text":"` + Claim + `","verdict":"verified",` +
+	`"scope":{"whole":2.0,"big":12345678901234567890123},"tested_at":"2020-02-01","findings_summary":"Ten drops."}` + "\n"
 
 // Must returns value, and panics on an error.
 func Must[T any](value T, err error) T {
@@ -38,50 +41,6 @@ func Must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// SQLite returns the place of a new registry.
-func SQLite(t testing.TB) registry.Options {
-	return registry.Options{Data: filepath.Join(t.TempDir(), "a #1 %20 folder"), Create: true}
-}
-
-// Postgres returns the place of a new registry in a schema of its own, on the server
-// that ASSAY_TEST_POSTGRES names.
-func Postgres(t testing.TB) registry.Options {
-	t.Helper()
-	address := os.Getenv("ASSAY_TEST_POSTGRES")
-	if address == "" {
-		testkit.Missing(t, "a PostgreSQL server's URL in ASSAY_TEST_POSTGRES")
-	}
-	schema := "test_" + strings.ToLower(rand.Text())
-	Exec(t, registry.Options{Database: address}, "CREATE SCHEMA "+schema)
-	t.Cleanup(func() { Exec(t, registry.Options{Database: address}, "DROP SCHEMA "+schema+" CASCADE") })
-
-	own := Must(url.Parse(address))
-	query := own.Query()
-	query.Set("search_path", schema)
-	own.RawQuery = query.Encode()
-	return registry.Options{Data: t.TempDir(), Database: own.String(), Create: true}
-}
-
-// EachDatabase runs test once on each kind of database.
-func EachDatabase(t *testing.T, test func(*testing.T, registry.Options)) {
-	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
-	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
-}
-
-// Exec runs SQL behind the registry's back.
-func Exec(t testing.TB, place registry.Options, statement string, args ...any) {
-	t.Helper()
-	driver, address := "pgx", place.Database
-	if address == "" {
-		driver, address = "sqlite", filepath.Join(place.Data, "registry.db")
-	}
-	db := Must(sql.Open(driver, address))
-	defer db.Close()
-	if _, err := db.Exec(statement, args...); err != nil {
-		t.Fatal(err)
-	}
 }
 
 // Open opens a registry until the test ends, and imports records if there are any.
@@ -93,18 +52,11 @@ func Open(t testing.TB, place registry.Options, records string) *registry.Regist
 	}
 	t.Cleanup(func() { r.Close() })
 	if records != "" {
-		if _, problems, err := Import(t, r, records); err != nil {
-			t.Fatal(err, problems)
+		if outcome := Import(t, r, records); outcome.Err != nil {
+			t.Fatal(outcome.Err, outcome.Problems)
 		}
 	}
 	return r
-}
-
-// Import imports text.
-func Import(t testing.TB, r *registry.Registry, text string) (result registry.ImportResult, problems []string, err error) {
-	result, err = r.Import(t.Context(), source.Rows(strings.NewReader(text), source.Options{}),
-		registry.ImportOptions{OnProblem: func(problem string) { problems = append(problems, problem) }})
-	return result, problems, err
 }
 
 // APIKey makes an API key.
@@ -135,7 +87,7 @@ func ServeToEnvironment(t *testing.T) (*registry.Registry, *httptest.Server) {
 	return r, running
 }
 
-// PublicKey returns the key that now signs a registry's responses.
+// PublicKey returns the key that signs a registry's responses.
 func PublicKey(r *registry.Registry) ed25519.PublicKey {
 	return Must(r.Signer(context.Background(), npcwire.Responses)).Key.Public().(ed25519.PublicKey)
 }

@@ -22,10 +22,11 @@ const (
 	issueTimeout = 8 * time.Second
 )
 
-func found(answer []byte, err error, unknown string) response {
+// lookupResponse turns the result of a look-up into a response. unknownBody is for a record that the registry lacks.
+func lookupResponse(answer []byte, err error, unknownBody string) response {
 	switch {
 	case errors.Is(err, registry.ErrUnknown):
-		return response{status: http.StatusNotFound, body: []byte(unknown)}
+		return response{status: http.StatusNotFound, body: []byte(unknownBody)}
 	case err != nil:
 		return unavailable(err)
 	}
@@ -35,7 +36,7 @@ func found(answer []byte, err error, unknown string) response {
 func (s *Server) lookup(kind record.Kind) func(*call) response {
 	return func(c *call) response {
 		answer, err := s.registry.Lookup(c.Context(), kind, c.id)
-		return found(answer, err, `{"verdict":"unknown"}`)
+		return lookupResponse(answer, err, `{"verdict":"unknown"}`)
 	}
 }
 
@@ -45,6 +46,7 @@ func (s *Server) claim(c *call) response {
 			return badRequest(name + " must be a string")
 		}
 	}
+	// As in v1, the text wins if both are given, and the hash is then not checked.
 	hash, err := npcwire.ParseClaimHash(c.body.Get("claim_hash").Text())
 	if text := c.body.Get("claim_text").Text(); text != "" {
 		hash = npcwire.ClaimHash(text)
@@ -52,37 +54,37 @@ func (s *Server) claim(c *call) response {
 		return badRequest("send an object with claim_text, or with a claim_hash of 64 hexadecimal digits")
 	}
 	answer, err := s.registry.LookupClaim(c.Context(), hash)
-	return found(answer, err, `{"matched":false,"verdict":"unknown"}`)
+	return lookupResponse(answer, err, `{"matched":false,"verdict":"unknown"}`)
 }
 
 func (s *Server) attest(c *call) response {
-	once := registry.Idempotency{APIKeyID: c.caller.ID, Key: c.Header.Get("Idempotency-Key")}
+	idempotency := registry.Idempotency{APIKeyID: c.caller.ID, Key: c.Header.Get("Idempotency-Key")}
 	switch {
 	case c.body.Kind() != strictjson.Object:
 		return badRequest("the body must be a JSON object")
 	case c.body.Get("subject_id").Kind() == strictjson.Number:
 		return badRequest("subject_id must be a string")
-	case len(once.Key) > maxIdempotencyKey:
+	case len(idempotency.Key) > maxIdempotencyKey:
 		return badRequest(fmt.Sprintf("Idempotency-Key is over the limit of %d characters", maxIdempotencyKey))
 	}
 	match, err := record.ParseRequest(c.body)
 	if err != nil {
 		return failure(http.StatusUnprocessableEntity, "unprocessable", err.Error())
 	}
-	once.Request = npcwire.Canonical(json.RawMessage(c.raw))
+	idempotency.Request = npcwire.Canonical(json.RawMessage(c.rawBody))
 
 	ctx, cancel := context.WithTimeout(c.Context(), issueTimeout)
 	defer cancel()
-	switch receipt, err := s.registry.Attest(ctx, match, once); {
+	receipt, err := s.registry.Attest(ctx, match, idempotency)
+	switch {
 	case errors.Is(err, registry.ErrKeyReused):
 		return failure(http.StatusConflict, "conflict", err.Error())
 	case errors.Is(err, registry.ErrDemo):
-		return failure(http.StatusForbidden, "forbidden", "a demonstration registry takes no new records")
+		return forbidden("a demonstration registry takes no new records")
 	case err != nil:
 		return unavailable(err)
-	default:
-		return response{status: http.StatusCreated, body: receipt}
 	}
+	return response{status: http.StatusCreated, body: receipt}
 }
 
 type healthBody struct {
@@ -103,8 +105,16 @@ type chainInfo struct {
 // health has nothing left to check: admitting the request needed the database and the key.
 func (s *Server) health(c *call) response {
 	return response{status: http.StatusOK, body: npcwire.Canonical(healthBody{
-		Status: "ok", Version: "1.0.0", KeyID: c.signer.ID, Time: npcwire.FormatTime(s.registry.Now()),
-		Chain: chainInfo{"none", "disabled", "local-first", "Records are signed, not anchored to any chain."},
+		Status:  "ok",
+		Version: "1.0.0",
+		KeyID:   c.signer.ID,
+		Time:    npcwire.FormatTime(s.registry.Now()),
+		Chain: chainInfo{
+			Network:   "none",
+			Anchoring: "disabled",
+			Mode:      "local-first",
+			Note:      "Records are signed, not anchored to any chain.",
+		},
 	})}
 }
 
@@ -113,7 +123,7 @@ func (s *Server) keys(c *call) response {
 	if err != nil {
 		return unavailable(err)
 	}
-	c.signer = signer
+	c.signer = signer // the list must be signed by the key that it names as current
 	return response{status: http.StatusOK, body: npcwire.Canonical(list)}
 }
 

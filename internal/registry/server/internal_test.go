@@ -19,10 +19,12 @@ func TestOpenAPIDocumentListsJustTheRoutes(t *testing.T) {
 	for _, r := range new(Server).makeRoutes() {
 		routed = append(routed, fmt.Sprintln(strings.ToLower(r.method), r.pattern, r.name, r.role))
 	}
-	for path, methods := range strictjson.Parse([]byte(openAPIText), strictjson.Limits{}).Root().Get("paths").Members() {
+	document := strictjson.Parse([]byte(openAPIText), strictjson.Limits{}).Root()
+	for path, methods := range document.Get("paths").Members() {
 		for method, operation := range methods.Members() {
 			role := operation.Get("security").Index(0).Get("apiKey").Index(0)
-			described = append(described, fmt.Sprintln(method.Text(), path.Text(), operation.Get("operationId").Text(), role.Text()))
+			name := operation.Get("operationId").Text()
+			described = append(described, fmt.Sprintln(method.Text(), path.Text(), name, role.Text()))
 		}
 	}
 	if !slices.Equal(routed, described) {
@@ -33,16 +35,27 @@ func TestOpenAPIDocumentListsJustTheRoutes(t *testing.T) {
 func TestLimiterSlides(t *testing.T) {
 	l := newLimiter()
 	for _, step := range []struct {
-		caller string
-		at     float64
-		wait   int
-	}{{"a", 0, 0}, {"a", 30, 0}, {"a", 30.5, 30}, {"b", 31, 0}, {"a", 59.9, 1}, {"a", 60, 0}, {"a", 61, 30}, {"a", 90, 0}, {"c", 300, 0}} {
-		if got := l.take(step.caller, 2, l.start.Add(time.Duration(step.at*float64(time.Second)))); got != step.wait {
+		caller   string
+		second   float64
+		wantWait int
+	}{
+		{"a", 0, 0},
+		{"a", 30, 0},
+		{"a", 30.5, 30}, // the third in a minute
+		{"b", 31, 0},
+		{"a", 59.9, 1},
+		{"a", 60, 0}, // the first has lapsed, and the refused ones were not counted
+		{"a", 61, 30},
+		{"a", 90, 0},
+		{"c", 300, 0},
+	} {
+		at := l.start.Add(time.Duration(step.second * float64(time.Second)))
+		if got := l.take(step.caller, 2, at); got != step.wantWait {
 			t.Errorf("%+v: got %d", step, got)
 		}
 	}
-	if len(l.counted) != 1 {
-		t.Errorf("idle callers are remembered: %v", l.counted)
+	if len(l.requests) != 1 {
+		t.Errorf("idle callers are remembered: %v", l.requests)
 	}
 }
 
@@ -54,9 +67,10 @@ func TestServeLetsRequestsFinish(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error)
 	go func() {
-		served <- Serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		served <- serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			stop()
-			if time.Sleep(50 * time.Millisecond); r.Context().Err() == nil {
+			time.Sleep(50 * time.Millisecond) // long enough for the stop to reach this request, if it were to
+			if r.Context().Err() == nil {
 				w.WriteHeader(http.StatusCreated)
 			}
 		}), slog.New(slog.DiscardHandler))

@@ -13,8 +13,9 @@ import (
 
 // A response is an answer that is not signed yet. Its body is canonical JSON.
 type response struct {
-	status     int
-	body       []byte
+	status int
+	body   []byte
+	// retryAfter is in seconds. Zero sends no Retry-After.
 	retryAfter int
 	// cause is for the log alone.
 	cause error
@@ -27,44 +28,39 @@ type errorBody struct {
 }
 
 func failure(status int, code, detail string) response {
-	return response{status: status, body: npcwire.Canonical(errorBody{Error: code, Detail: strings.ToValidUTF8(detail, "?")})}
+	body := errorBody{Error: code, Detail: strings.ToValidUTF8(detail, "?")}
+	return response{status: status, body: npcwire.Canonical(body)}
 }
 
-func badRequest(detail string) response {
-	return failure(http.StatusBadRequest, "bad_request", detail)
-}
+func badRequest(detail string) response { return failure(http.StatusBadRequest, "bad_request", detail) }
+
+func forbidden(detail string) response { return failure(http.StatusForbidden, "forbidden", detail) }
 
 // unavailable stands for any trouble with the database or the keys. It must never look like "unknown".
 func unavailable(cause error) response {
-	answer := failure(http.StatusServiceUnavailable, "unavailable", "the registry cannot reach its records or its keys at the moment")
-	answer.cause, answer.retryAfter = cause, 5
+	const detail = "the registry cannot reach its records or its keys at the moment"
+	answer := failure(http.StatusServiceUnavailable, "unavailable", detail)
+	answer.cause = cause
+	answer.retryAfter = 5
 	return answer
 }
 
 func rateLimited(seconds int) response {
-	body := npcwire.Canonical(errorBody{"rate_limited", "too many requests in the last minute", seconds})
-	return response{status: http.StatusTooManyRequests, body: body, retryAfter: seconds}
+	body := errorBody{Error: "rate_limited", Detail: "too many requests in the last minute", RetryAfter: seconds}
+	return response{status: http.StatusTooManyRequests, body: npcwire.Canonical(body), retryAfter: seconds}
 }
 
+// write signs a response and sends it.
 func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	header := w.Header()
 	var signature npcwire.Signature
-	if answer.status == http.StatusTooManyRequests && !c.counted {
+	if answer.status == http.StatusTooManyRequests && !c.countedByKey {
 		signature = s.refusals.sign(c.signer, answer.body)
 	} else {
 		signature = c.signer.Sign(answer.body)
-		if nonce := c.Header.Get(httpsig.NonceHeader); httpsig.ValidNonce(nonce) {
-			exchange := httpsig.Exchange{
-				Method: c.Method, Path: c.path, Nonce: nonce, RequestBody: c.raw,
-				Status: answer.status, ResponseBody: answer.body,
-			}
-			binding, digest := httpsig.Sign(exchange, c.signer.ID, c.signer.Key, s.registry.Now())
-			header.Set(httpsig.DigestHeader, digest)
-			header.Set(httpsig.InputHeader, binding.Input)
-			header.Set(httpsig.SignatureHeader, binding.Value)
-		}
+		s.bind(header, c, answer)
 	}
-	// Header.Set would change the case of these two names.
+	// Header.Set would change the case of these two names, and NPC's first client needs them as they are.
 	header[npcwire.SignatureHeader] = []string{signature.Value}
 	header[npcwire.KeyIDHeader] = []string{signature.KeyID}
 	header.Set("Content-Type", "application/json")
@@ -79,7 +75,27 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 		header.Set("WWW-Authenticate", "Bearer")
 	}
 	w.WriteHeader(answer.status)
-	_, _ = w.Write(answer.body) // the caller has gone, and there is nobody to tell
+	_, _ = w.Write(answer.body) // this fails only if the caller has gone
+}
+
+// bind adds the second signature, which ties the answer to the request, if the caller asked for it with a nonce.
+func (s *Server) bind(header http.Header, c *call, answer response) {
+	nonce := c.Header.Get(httpsig.NonceHeader)
+	if !httpsig.ValidNonce(nonce) {
+		return
+	}
+	exchange := httpsig.Exchange{
+		Method:       c.Method,
+		Path:         c.path,
+		Nonce:        nonce,
+		RequestBody:  c.rawBody,
+		Status:       answer.status,
+		ResponseBody: answer.body,
+	}
+	binding, digest := httpsig.Sign(exchange, c.signer.ID, c.signer.Key, s.registry.Now())
+	header.Set(httpsig.DigestHeader, digest)
+	header.Set(httpsig.InputHeader, binding.Input)
+	header.Set(httpsig.SignatureHeader, binding.Value)
 }
 
 // refusalSignatures keeps the signatures of the few bodies that turn an anonymous
@@ -94,7 +110,8 @@ func (r *refusalSignatures) sign(signer npcwire.Signer, body []byte) npcwire.Sig
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.keyID != signer.ID {
-		r.keyID, r.byBody = signer.ID, map[string]npcwire.Signature{}
+		r.keyID = signer.ID
+		r.byBody = map[string]npcwire.Signature{}
 	}
 	signature, known := r.byBody[string(body)]
 	if !known {

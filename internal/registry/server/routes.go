@@ -10,16 +10,17 @@ import (
 	"github.com/assay/assay/internal/registry/record"
 )
 
-// open is the role of a route that needs no API key.
-const open registry.Role = ""
+// anyone is the role of a route that needs no API key.
+const anyone registry.Role = ""
 
 type route struct {
 	// name is the operationId in the OpenAPI document, and the label in logs and metrics.
-	name string
+	name   string
+	method string
 	// pattern is a path in which {id} stands for one segment.
-	method, pattern string
-	role            registry.Role
-	handle          func(*call) response
+	pattern string
+	role    registry.Role
+	handle  func(*call) response
 }
 
 func (s *Server) makeRoutes() []route {
@@ -29,32 +30,47 @@ func (s *Server) makeRoutes() []route {
 		{"agent", http.MethodGet, "/v1/agents/{id}/attestation", registry.Verifier, s.lookup(record.KindAgent)},
 		{"claim", http.MethodPost, "/v1/claims/verify", registry.Verifier, s.claim},
 		{"attest", http.MethodPost, "/v1/attestations", registry.Issuer, s.attest},
-		{"health", http.MethodGet, "/v1/health", open, s.health},
-		{"keys", http.MethodGet, "/v1/keys", open, s.keys},
-		{"openapi", http.MethodGet, "/v1/openapi.json", open, openAPI},
+		{"health", http.MethodGet, "/v1/health", anyone, s.health},
+		{"keys", http.MethodGet, "/v1/keys", anyone, s.keys},
+		{"openapi", http.MethodGet, "/v1/openapi.json", anyone, openAPI},
 	}
 }
 
-// match finds the route of a raw path, and the id in it. It always finds one.
+// match returns the route of a raw path, and the id in it. If the API has
+// no such route, it returns one that answers so.
 func (s *Server) match(method, path string) (route, string) {
-	if method == http.MethodHead || method == http.MethodOptions {
-		return route{name: "none", handle: notImplemented}, ""
-	}
-	path, _, _ = strings.Cut(path, "#")
-	lastSegment := strings.LastIndexByte(path, '/') + 1
-	if at := strings.IndexByte(path[lastSegment:], ';'); at >= 0 {
-		path = path[:lastSegment+at]
-	}
+	path = withoutParameters(path)
 	for _, r := range s.routes {
-		before, after, hasID := strings.Cut(r.pattern, "{id}")
-		rest, starts := strings.CutPrefix(path, before)
-		id, ends := strings.CutSuffix(rest, after)
-		if r.method == method && starts && ends && hasID == (id != "") &&
-			!strings.Contains(id, "/") && utf8.RuneCountInString(id) <= npcwire.MaxIDLength {
+		if id, ok := r.matchPath(path); ok && r.method == method {
 			return r, id
 		}
 	}
-	return route{name: "none", handle: routeMiss}, ""
+	if method == http.MethodHead || method == http.MethodOptions {
+		return route{name: "none", role: anyone, handle: notImplemented}, ""
+	}
+	return route{name: "none", role: anyone, handle: routeMiss}, ""
+}
+
+// withoutParameters drops a fragment, and anything after a semicolon in the last segment, as v1's server does.
+func withoutParameters(path string) string {
+	path, _, _ = strings.Cut(path, "#")
+	lastSegment := strings.LastIndexByte(path, '/') + 1
+	if semicolon := strings.IndexByte(path[lastSegment:], ';'); semicolon >= 0 {
+		return path[:lastSegment+semicolon]
+	}
+	return path
+}
+
+// matchPath reports whether a path fits the route's pattern, and returns what stands for {id}.
+func (r route) matchPath(path string) (id string, ok bool) {
+	prefix, suffix, hasID := strings.Cut(r.pattern, "{id}")
+	if !hasID {
+		return "", path == r.pattern
+	}
+	rest, hasPrefix := strings.CutPrefix(path, prefix)
+	id, hasSuffix := strings.CutSuffix(rest, suffix)
+	isOneSegment := id != "" && !strings.Contains(id, "/")
+	return id, hasPrefix && hasSuffix && isOneSegment && utf8.RuneCountInString(id) <= npcwire.MaxIDLength
 }
 
 func routeMiss(*call) response {

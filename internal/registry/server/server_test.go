@@ -3,7 +3,6 @@ package server_test
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -16,7 +15,8 @@ import (
 	"github.com/assay/assay/internal/registry/server"
 )
 
-const issuance = `{"subject_type":"claim","subject_id":"s","verdict":"verified","tested_at":"2026-W01-1","findings_summary":"ok","other":1}`
+const issuance = `{"subject_type":"claim","subject_id":"s","verdict":"verified",` +
+	`"tested_at":"2026-W01-1","findings_summary":"ok","other":1}`
 
 // A site is a server on a registry of the usual records.
 type site struct {
@@ -31,8 +31,12 @@ func newSite(t *testing.T, place registry.Options, options server.Options) *site
 	r := rt.Open(t, place, rt.Records)
 	keys, _, _ := r.KeyList(t.Context())
 	return &site{
-		Server: rt.Must(server.New(t.Context(), r, options)), t: t, registry: r, key: *keys.Responses.Current,
-		verifier: rt.APIKey(t, r, registry.Verifier, 1000), issuer: rt.APIKey(t, r, registry.Issuer, 1000),
+		Server:   rt.Must(server.New(t.Context(), r, options)),
+		t:        t,
+		registry: r,
+		key:      *keys.Responses.Current,
+		verifier: rt.APIKey(t, r, registry.Verifier, 1000),
+		issuer:   rt.APIKey(t, r, registry.Issuer, 1000),
 	}
 }
 
@@ -46,19 +50,27 @@ func (s *site) call(line, apiKey, body string, headers ...string) *httptest.Resp
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	if request.Header.Get("Transfer-Encoding") != "" {
-		request.ContentLength, request.Body = -1, io.NopCloser(strings.NewReader(body))
+		request.ContentLength = -1
 	}
 	got := httptest.NewRecorder()
 	s.ServeHTTP(got, request)
 
+	// Header.Get would not notice a change in the case of these names.
 	exactly := map[string][]string(got.Header())
-	if answer := got.Body.Bytes(); exactly["X-NPC-Key-ID"][0] != s.key.ID || !s.key.Signed(answer, exactly["X-NPC-Signature"][0]) ||
-		!bytes.Equal(answer, npcwire.Canonical(json.RawMessage(answer))) || got.Header().Get("Cache-Control") != "no-store" {
-		s.t.Errorf("%s: not canonical, signed by the current key and uncacheable: %v %s", line, got.Header(), answer)
+	answer := got.Body.Bytes()
+	if exactly["X-NPC-Key-ID"][0] != s.key.ID || !s.key.Signed(answer, exactly["X-NPC-Signature"][0]) {
+		s.t.Errorf("%s: not signed by the current key: %v", line, got.Header())
+	}
+	if !bytes.Equal(answer, npcwire.Canonical(json.RawMessage(answer))) {
+		s.t.Errorf("%s: not canonical: %s", line, answer)
+	}
+	if got.Header().Get("Cache-Control") != "no-store" {
+		s.t.Errorf("%s: may be cached: %v", line, got.Header())
 	}
 	return got
 }
 
+// expect is call, with a check of the status and that the body holds want. It returns the body.
 func (s *site) expect(status int, want, line, apiKey, body string, headers ...string) string {
 	s.t.Helper()
 	got := s.call(line, apiKey, body, headers...)
@@ -70,7 +82,10 @@ func (s *site) expect(status int, want, line, apiKey, body string, headers ...st
 
 func TestRoutes(t *testing.T) {
 	const miss, unknown = `{"error":"not_found","verdict":"unknown"}`, `{"verdict":"unknown"}`
+	const ask, issue = "POST /v1/claims/verify", "POST /v1/attestations"
 	large := `{"claim_text":"` + strings.Repeat("x", npcwire.MaxRequest) + `"}`
+	untidyHash := " " + strings.ToUpper(npcwire.ClaimHash(rt.Claim))
+	issuanceWith := func(old, replacement string) string { return strings.Replace(issuance, old, replacement, 1) }
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 		s := newSite(t, place, server.Options{})
 		for _, c := range []struct {
@@ -96,24 +111,24 @@ func TestRoutes(t *testing.T) {
 			{404, miss, "DELETE /v1/credentials/c-1", s.issuer, ""},
 			{501, "not_implemented", "OPTIONS /v1/health", "", ""},
 			{401, `{"error":"unauthorized"}`, "GET /v1/credentials/c-1", "", ""},
-			{200, `"matched":true`, "POST /v1/claims/verify", s.verifier, `{"claim_text":" the KETTLE passed its drop test","claim_hash":"x"}`},
-			{200, `"matched":true`, "POST /v1/claims/verify", s.verifier, `{"claim_text":"","claim_hash":" ` + strings.ToUpper(npcwire.ClaimHash(rt.Claim)) + `"}`},
-			{404, `{"matched":false,"verdict":"unknown"}`, "POST /v1/claims/verify", s.verifier, `{"claim_text":"` + rt.Claim + `."}`},
-			{400, "must be a string", "POST /v1/claims/verify", s.verifier, `{"claim_text":7}`},
-			{400, "bad_request", "POST /v1/claims/verify", s.verifier, `[]`},
+			{200, `"matched":true`, ask, s.verifier, `{"claim_text":" the KETTLE passed its drop test","claim_hash":"x"}`},
+			{200, `"matched":true`, ask, s.verifier, `{"claim_text":"","claim_hash":"` + untidyHash + `"}`},
+			{404, `{"matched":false,"verdict":"unknown"}`, ask, s.verifier, `{"claim_text":"` + rt.Claim + `."}`},
+			{400, "must be a string", ask, s.verifier, `{"claim_text":7}`},
+			{400, "bad_request", ask, s.verifier, `[]`},
 			{400, "not strict JSON", "POST /nowhere", "", `{`},
-			{400, "not strict JSON", "POST /v1/claims/verify", s.verifier, strings.Repeat("[", 100_000)},
-			{400, "over the limit", "POST /v1/claims/verify", "", large},
-			{403, "forbidden", "POST /v1/attestations", s.verifier, issuance},
-			{201, `"chain":"none"`, "POST /v1/attestations", s.issuer, issuance},
-			{422, "subject_id is missing; verdict is missing", "POST /v1/attestations", s.issuer, `{}`},
-			{422, "scope must be an object", "POST /v1/attestations", s.issuer, strings.Replace(issuance, `"other":1`, `"scope":null`, 1)},
-			{422, "limit is 4000", "POST /v1/attestations", s.issuer, strings.Replace(issuance, "ok", strings.Repeat("é", 4001), 1)},
-			{400, "subject_id", "POST /v1/attestations", s.issuer, strings.Replace(issuance, `"s"`, "7", 1)},
+			{400, "not strict JSON", ask, s.verifier, strings.Repeat("[", 100_000)},
+			{400, "over the limit", ask, "", large},
+			{403, "forbidden", issue, s.verifier, issuance},
+			{201, `"chain":"none"`, issue, s.issuer, issuance},
+			{422, "subject_id is missing; verdict is missing", issue, s.issuer, `{}`},
+			{422, "scope must be an object", issue, s.issuer, issuanceWith(`"other":1`, `"scope":null`)},
+			{422, "limit is 4000", issue, s.issuer, issuanceWith("ok", strings.Repeat("é", 4001))},
+			{400, "subject_id", issue, s.issuer, issuanceWith(`"s"`, "7")},
 		} {
 			s.expect(c.status, c.want, c.line, c.apiKey, c.body)
 		}
-		s.expect(400, "over the limit", "POST /v1/claims/verify", "", large, "Transfer-Encoding", "chunked")
+		s.expect(400, "over the limit", ask, "", large, "Transfer-Encoding", "chunked")
 	})
 }
 
@@ -139,7 +154,8 @@ func TestRateLimits(t *testing.T) {
 	s.expect(200, "", "GET /v1/products/p-1", limited, "")
 	s.expect(403, "", "POST /v1/attestations", limited, issuance)
 	got := s.call("GET /v1/products/p-1", limited, "")
-	if wait := got.Header().Get("Retry-After"); got.Code != http.StatusTooManyRequests || !strings.Contains(got.Body.String(), `"retry_after_seconds":`+wait+"}") {
+	sameWait := `"retry_after_seconds":` + got.Header().Get("Retry-After") + "}"
+	if got.Code != http.StatusTooManyRequests || !strings.Contains(got.Body.String(), sameWait) {
 		t.Errorf("got %d %v %s", got.Code, got.Header(), got.Body)
 	}
 
@@ -153,7 +169,8 @@ func TestRateLimits(t *testing.T) {
 
 func TestChangesByAnotherProcessApplyAtOnce(t *testing.T) {
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
-		s, operator := newSite(t, place, server.Options{}), rt.Open(t, place, "")
+		s := newSite(t, place, server.Options{})
+		operator := rt.Open(t, place, "")
 		s.expect(200, "", "GET /v1/products/p-1", s.verifier, "")
 		s.key = rt.Must(operator.Rotate(t.Context(), npcwire.Responses, false))
 		s.expect(200, "", "GET /v1/products/p-1", s.verifier, "")
@@ -202,11 +219,40 @@ func TestLogsAndMetricsHoldNoSecrets(t *testing.T) {
 
 	all := log.String() + metrics.Body.String()
 	for text, want := range map[string]bool{
-		"confidential": false, s.verifier: false, `"route":"claim","status":404,"caller":"key_`: true,
-		`assay_registry_requests_total{route="claim",status="400"} 1`: true, `_bucket{le="+Inf"} 3`: true,
+		"confidential": false,
+		s.verifier:     false,
+		`"route":"claim","status":404,"caller":"key_`: true,
 	} {
 		if strings.Contains(all, text) != want {
 			t.Errorf("%s: want %v in\n%s", text, want, all)
+		}
+	}
+}
+
+func TestMetricsAsReleased(t *testing.T) {
+	s := newSite(t, rt.SQLite(t), server.Options{})
+	s.call("GET /v1/products/p-1", s.verifier, "")
+	s.call("GET /v1/products/p-1", s.verifier, "")
+	s.call("GET /v1/products/p-1", "", "")
+	metrics := httptest.NewRecorder()
+	s.Metrics().ServeHTTP(metrics, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+
+	const requests, duration = "assay_registry_requests_total", "assay_registry_request_duration_seconds"
+	wants := []string{
+		"# TYPE " + requests + " counter\n",
+		requests + `{route="product",status="200"} 2`,
+		requests + `{route="product",status="401"} 1`,
+		"# TYPE " + duration + " histogram\n",
+		duration + `_bucket{le="+Inf"} 3`,
+		duration + "_count 3",
+		duration + "_sum ",
+	}
+	for _, bound := range []string{"0.0005", "0.001", "0.005", "0.025", "0.1", "0.5", "2.5", "10"} {
+		wants = append(wants, duration+`_bucket{le="`+bound+`"} `)
+	}
+	for _, want := range wants {
+		if !strings.Contains(metrics.Body.String(), want) {
+			t.Errorf("%s is not in:\n%s", want, metrics.Body)
 		}
 	}
 }

@@ -3,60 +3,60 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"sync"
+	"time"
 )
-
-// A boundFunc limits the time of one short statement.
-type boundFunc func(context.Context) (context.Context, context.CancelFunc)
 
 // Queries are the reads, which work inside a transaction and outside.
 type Queries struct {
-	on interface {
-		PrepareContext(context.Context, string) (*sql.Stmt, error)
-	}
-	prepared *sync.Map // of *sql.Stmt, by text
-	bound    boundFunc
+	runner           runner
+	statementTimeout time.Duration
 }
 
-type scanner interface{ Scan(into ...any) error }
-
-func (q Queries) statement(ctx context.Context, text string) (*sql.Stmt, error) {
-	if known, ok := q.prepared.Load(text); ok {
-		return known.(*sql.Stmt), nil
-	}
-	statement, err := q.on.PrepareContext(ctx, text)
-	if err != nil {
-		return nil, err
-	}
-	known, raced := q.prepared.LoadOrStore(text, statement)
-	if raced {
-		statement.Close()
-	}
-	return known.(*sql.Stmt), nil
+// A runner runs statements.
+type runner interface {
+	QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error)
+	ExecContext(ctx context.Context, text string, args ...any) (sql.Result, error)
 }
 
-// one scans the first row, or returns [ErrNotFound].
+// A connection is a [*sql.DB] or a [*sql.Tx].
+type connection interface {
+	runner
+	PrepareContext(ctx context.Context, text string) (*sql.Stmt, error)
+}
+
+func (d dialect) queriesOn(c connection) Queries {
+	return Queries{runner: &statementCache{connection: c}, statementTimeout: d.statementTimeout}
+}
+
+// quickly returns the context for a statement that should be quick.
+func (q Queries) quickly(ctx context.Context) (context.Context, context.CancelFunc) {
+	if q.statementTimeout == 0 {
+		// A local read is over in microseconds, and watching a context would cost more than the read.
+		return context.Background(), func() {}
+	}
+	return context.WithTimeout(ctx, q.statementTimeout)
+}
+
+// one scans the only row of a query, or returns [ErrNotFound].
 func (q Queries) one(ctx context.Context, text string, args []any, into ...any) error {
-	ctx, cancel := q.bound(ctx)
+	ctx, cancel := q.quickly(ctx)
 	defer cancel()
-	statement, err := q.statement(ctx, text)
-	if err != nil {
-		return err
+	found := false
+	err := q.each(ctx, text, args, func(row *sql.Rows) error {
+		found = true
+		return row.Scan(into...)
+	})
+	if err == nil && !found {
+		return ErrNotFound
 	}
-	if err := statement.QueryRowContext(ctx, args...).Scan(into...); !errors.Is(err, sql.ErrNoRows) {
-		return err
-	}
-	return ErrNotFound
+	return err
 }
 
-// each streams rows from one snapshot, for as long as that takes.
-func (q Queries) each(ctx context.Context, text string, args []any, visit func(scanner) error) error {
-	statement, err := q.statement(ctx, text)
-	if err != nil {
-		return err
-	}
-	rows, err := statement.QueryContext(ctx, args...)
+// each streams rows from one snapshot, for as long as that takes. Inside a transaction, visit must
+// not run another statement, because PostgreSQL's connection is busy until the last row.
+func (q Queries) each(ctx context.Context, text string, args []any, visit func(*sql.Rows) error) error {
+	rows, err := q.runner.QueryContext(ctx, text, args...)
 	if err != nil {
 		return err
 	}
@@ -71,18 +71,52 @@ func (q Queries) each(ctx context.Context, text string, args []any, visit func(s
 
 // exec runs a write, and returns [ErrNotFound] if it touched no row.
 func (t *Tx) exec(ctx context.Context, text string, args ...any) error {
-	ctx, cancel := t.bound(ctx)
+	ctx, cancel := t.quickly(ctx)
 	defer cancel()
-	statement, err := t.statement(ctx, text)
+	result, err := t.runner.ExecContext(ctx, text, args...)
 	if err != nil {
 		return err
 	}
-	result, err := statement.ExecContext(ctx, args...)
+	touched, err := result.RowsAffected()
+	if err == nil && touched == 0 {
+		return ErrNotFound
+	}
+	return err
+}
+
+// A statementCache is a [runner] that prepares each statement only once.
+type statementCache struct {
+	connection connection
+	byText     sync.Map // of *sql.Stmt
+}
+
+func (c *statementCache) prepared(ctx context.Context, text string) (*sql.Stmt, error) {
+	if known, ok := c.byText.Load(text); ok {
+		return known.(*sql.Stmt), nil
+	}
+	statement, err := c.connection.PrepareContext(ctx, text)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if touched, err := result.RowsAffected(); err != nil || touched > 0 {
-		return err
+	known, lostRace := c.byText.LoadOrStore(text, statement)
+	if lostRace {
+		statement.Close()
 	}
-	return ErrNotFound
+	return known.(*sql.Stmt), nil
+}
+
+func (c *statementCache) QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error) {
+	statement, err := c.prepared(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
+}
+
+func (c *statementCache) ExecContext(ctx context.Context, text string, args ...any) (sql.Result, error) {
+	statement, err := c.prepared(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(ctx, args...)
 }

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/importer"
+	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/sys/safefile"
+)
+
+type importFlags struct {
+	kind, dateOrder string
+	ignore          []string
+	dryRun          bool
+}
+
+func (o *operator) importCommand() *cobra.Command {
+	var f importFlags
+	command := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Load records from JSON Lines, a JSON array or CSV",
+		Long: `Load records from JSON Lines, a JSON array or CSV. If any line is bad, each bad
+line is named and nothing is stored. Importing a file again changes nothing.
+
+A record has a kind, and at least these members or columns:
+
+  credential   id, status (valid, revoked, expired), title, issuer, issued_at
+  product      tag_id, status (authentic, counterfeit, unknown), name, creator
+  agent        agent_id, verdict, valid_from
+  attestation  claim_text, verdict, tested_at, findings_summary`,
+		Args: takesOneFile,
+		RunE: func(command *cobra.Command, args []string) error { return o.importFile(command, args[0], f) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.kind, "kind", "", "the `KIND` of records that state none")
+	flags.StringVar(&f.dateOrder, "date-order", "", "the `ORDER` of a CSV date such as 01/02/2026: dmy or mdy")
+	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the column or member `NAME` (repeatable)")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "check the file, and store nothing")
+	return command
+}
+
+func (o *operator) importFile(command *cobra.Command, path string, f importFlags) error {
+	options, err := o.importOptions(command, path, f)
+	if err != nil {
+		return err
+	}
+	file, err := o.openImport(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	missing := createIfMissing
+	if f.dryRun {
+		missing = scratchIfMissing
+	}
+	return o.withRegistry(command.Context(), missing, func(r *registry.Registry) error {
+		run := r.Import
+		if f.dryRun {
+			run = r.DryRun
+		}
+		result, err := run(command.Context(), file, options)
+		if err != nil {
+			return err
+		}
+		o.printImportCounts(result.Counts, f.dryRun)
+		return nil
+	})
+}
+
+func (o *operator) importOptions(command *cobra.Command, path string, f importFlags) (importer.Options, error) {
+	kind, err := record.ParseKind(f.kind)
+	if err != nil {
+		return importer.Options{}, usageError(command, "--kind: %v", err)
+	}
+	order := importer.DateOrder(f.dateOrder)
+	if !order.IsValid() {
+		return importer.Options{}, usageError(command, "--date-order is dmy or mdy")
+	}
+	return importer.Options{
+		Kind:      kind,
+		DateOrder: order,
+		Ignore:    f.ignore,
+		OnProblem: func(problem importer.Notice) { o.note("%s: %v", path, withImportAdvice(problem)) },
+		OnWarning: func(warning importer.Notice) { o.note("%s: warning: %v", path, withImportAdvice(warning)) },
+	}, nil
+}
+
+func (o *operator) openImport(path string) (io.ReadCloser, error) {
+	if path == scan.Stdin {
+		return io.NopCloser(o.stdin), nil
+	}
+	file, _, err := safefile.FS{}.Open(path)
+	return file, err
+}
+
+func (o *operator) printImportCounts(counts importer.Counts, dryRun bool) {
+	verb := "imported"
+	if dryRun {
+		verb = "would import"
+	}
+	fmt.Fprintf(o.stdout, "%s %s: %d new, %d updated, %d unchanged\n",
+		verb, printable.Count(counts.Records(), "record"), counts.Added, counts.Updated, counts.Unchanged)
+	if counts.SignedAnew > 0 {
+		fmt.Fprintln(o.stdout, "signed anew with the current issuer key:", printable.Count(counts.SignedAnew, "record"))
+	}
+	if counts.StillRevoked > 0 {
+		o.note("still revoked: %s of this file; a revocation is final, so issue a new id instead",
+			printable.Count(counts.StillRevoked, "record"))
+	}
+}

@@ -1,0 +1,219 @@
+// Package importer loads records from an operator's file into a registry's store. The file may be
+// JSON Lines, a JSON array or CSV. Only a few of its rows are in memory at a time.
+//
+// [Run] takes each row through three steps:
+//
+//  1. It is read as a JSON object, whatever the file's format (read.go, json.go and table.go).
+//  2. It is checked by the rules of package record, and signed.
+//  3. It is compared with what is stored, and added if it is new or has changed (put.go and claim.go).
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/assay/assay/internal/format/charset"
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/registry/store"
+	"github.com/assay/assay/internal/sys/printable"
+)
+
+// Options settle what a file leaves open, and say who hears about it.
+// Every callback may be nil, and is called on the caller's own goroutine.
+type Options struct {
+	// Kind is that of the records that state none.
+	Kind record.Kind
+	// DateOrder says how to read a table's dates such as 01/02/2026.
+	DateOrder DateOrder
+	// Ignore names members or columns to leave out.
+	Ignore []string
+	// Text says how to turn the file's bytes into text.
+	Text charset.Options
+
+	// OnProblem hears of the bad lines, in order.
+	OnProblem func(Notice)
+	// OnWarning hears of what may not be as the operator expects, once every line is accepted.
+	OnWarning func(Notice)
+}
+
+// A Target is the registry that an import writes to.
+type Target struct {
+	Tx *store.Tx
+	// Issuer signs the records.
+	Issuer npcwire.Signer
+	// Published are the issuer keys that clients accept.
+	Published []npcwire.Key
+	Now       func() time.Time
+}
+
+func (t Target) sign(unsigned record.Record) store.Entry {
+	return store.NewEntry(unsigned, t.Issuer, t.Now())
+}
+
+// Counts say what became of a file's records.
+type Counts struct {
+	Added, Updated, Unchanged int
+	// StillRevoked are revoked records that the file gives without their revocation.
+	StillRevoked int
+	// SignedAnew are unchanged records that no published issuer key had signed.
+	SignedAnew int
+}
+
+// Records returns how many records the file held.
+func (c Counts) Records() int { return c.Added + c.Updated + c.Unchanged }
+
+// A Result says what an import did.
+type Result struct {
+	Counts
+}
+
+// A RefusedError means that some lines are bad. [Options.OnProblem] has heard of them.
+type RefusedError struct {
+	Problems int
+}
+
+func (e *RefusedError) Error() string {
+	return "nothing was imported, because of " + printable.Count(e.Problems, "problem")
+}
+
+// A run is one call of [Run].
+type run struct {
+	Target
+	options Options
+	// before is the number of the last entry that is older than this import.
+	before int64
+
+	result   Result
+	refusal  RefusedError
+	warnings []Notice
+	warned   int
+}
+
+// Run adds a file's records to a transaction. After an error, the caller must roll the transaction back.
+func Run(ctx context.Context, target Target, file io.Reader, options Options) (Result, error) {
+	before, err := target.Tx.LastSeq(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	r := &run{Target: target, options: options, before: before}
+	if err := r.putAll(ctx, file); err != nil {
+		return Result{}, fmt.Errorf("nothing was imported: %w", err)
+	}
+	if r.refusal.Problems > 0 {
+		return Result{}, &r.refusal
+	}
+
+	if r.result.Records() == 0 {
+		// This is no error, because an empty registry's export is such a file.
+		r.warn(0, problemf(noRecords, "%s", noRecords))
+	}
+	err = target.Tx.DoubtfulLinks(ctx, before, func(doubt string) { r.warn(0, problemf(doubtfulLink, "%s", doubt)) })
+	if err != nil {
+		return Result{}, fmt.Errorf("nothing was imported: %w", err)
+	}
+	r.reportWarnings()
+	return r.result, ctx.Err()
+}
+
+// putAll stores every good row, and reports every bad one. Its error is the database's or the context's.
+func (r *run) putAll(ctx context.Context, file io.Reader) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	// Reading and signing take about as long as storing, so they get a core of their own.
+	rows := make(chan signedRow, 32)
+	go func() {
+		defer close(rows)
+		started := r.Now()
+		for row := range readRows(file, r.options) {
+			select {
+			case rows <- r.signRow(row, started):
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+
+	for row := range rows {
+		if err := r.putOrRefuse(ctx, row); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
+	if row.err != nil || row.problems != nil {
+		r.refuse(Notice{Line: row.line, Problems: row.problems, Err: row.err})
+		return nil
+	}
+	err := r.put(ctx, row)
+	if problems, refused := errors.AsType[record.Problems](err); refused {
+		r.refuse(Notice{Line: row.line, Problems: problems})
+		return nil
+	}
+	return err
+}
+
+// A signedRow is a row that is ready to be stored, unless it has problems or an error.
+type signedRow struct {
+	line     int
+	problems record.Problems
+	err      error
+
+	item  record.Item
+	entry store.Entry
+	// givesID means that the row has an id of its own. An attestation need not.
+	givesID bool
+	// undated means that the row is an attestation without created_at, which is then the time of the import.
+	undated bool
+}
+
+// signRow checks a row and signs its record. It runs beside the rest of the import, so it changes nothing in r.
+func (r *run) signRow(row row, started time.Time) signedRow {
+	signed := signedRow{line: row.line, err: row.err}
+	signed.item, signed.problems = row.parse(r.options.Kind, started)
+	if signed.err != nil || signed.problems != nil {
+		return signed
+	}
+	signed.givesID = row.object.Get("id").Text() != ""
+	if match, ok := signed.item.Record.(*record.Match); ok && match.Attestation.CreatedAt == "" {
+		match.Attestation.CreatedAt = npcwire.FormatTime(started)
+		signed.undated = true
+	}
+	signed.entry = r.sign(signed.item.Record)
+	return signed
+}
+
+func (r *run) refuse(notice Notice) {
+	r.refusal.Problems++
+	if r.options.OnProblem != nil {
+		r.options.OnProblem(notice)
+	}
+}
+
+// maxWarnings bounds what an import holds and prints.
+const maxWarnings = 50
+
+func (r *run) warn(line int, doubt record.Problem) {
+	r.warned++
+	if r.warned <= maxWarnings {
+		r.warnings = append(r.warnings, Notice{Line: line, Problems: record.Problems{doubt}})
+	}
+}
+
+func (r *run) reportWarnings() {
+	if r.options.OnWarning == nil {
+		return
+	}
+	for _, warning := range r.warnings {
+		r.options.OnWarning(warning)
+	}
+	if more := r.warned - len(r.warnings); more > 0 {
+		r.options.OnWarning(Notice{Problems: record.Problems{{Text: printable.Count(more, "further warning") + " not shown"}}})
+	}
+}

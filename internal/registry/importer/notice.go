@@ -1,0 +1,90 @@
+package importer
+
+import (
+	"fmt"
+
+	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/sys/printable"
+)
+
+// The causes to which a front end may add its own advice, beside [record.NoKind] and [record.UnknownMember].
+const (
+	AmbiguousDate  record.Cause = "could have the day or the month first"
+	NotInDateOrder record.Cause = "is no date in the given order of day and month"
+	UnnamedColumn  record.Cause = "has no header"
+	UnknownColumn  record.Cause = "the header has an unknown name"
+	DoesNotDecide  record.Cause = "the attestation does not decide its claim"
+)
+
+// The other causes of problems.
+const (
+	notJSON            record.Cause = "not valid JSON"
+	tooLarge           record.Cause = "the record is over the size limit"
+	repeatedColumn     record.Cause = "the header repeats a name"
+	tooManyCells       record.Cause = "the row has more cells than the header"
+	notADate           record.Cause = "is not a date"
+	dayNumber          record.Cause = "looks like a spreadsheet's day number"
+	noCentury          record.Cause = "has a year without a century"
+	notInCalendar      record.Cause = "is not in the calendar"
+	roundedID          record.Cause = "is a number that a spreadsheet has rounded"
+	givenTwice         record.Cause = "an earlier line gives the record differently"
+	changedAttestation record.Cause = "an attestation cannot be changed"
+	wouldOverrule      record.Cause = "created_at would let an older test decide its claim"
+)
+
+// The other causes of warnings.
+const (
+	noRecords       record.Cause = "the file holds no records"
+	doubtfulLink    record.Cause = "the record's attestation does not support it"
+	endsBeforeStart record.Cause = "the record ends before it starts"
+	noBecomesYes    record.Cause = "a no becomes a yes"
+)
+
+// A Notice tells the operator of a problem or a doubt. Its text is safe to print.
+type Notice struct {
+	// Line is 0 if the notice is not about one line.
+	Line     int
+	Problems record.Problems
+	// Err is set instead of Line and Problems if the file could not be read further. It names its own line.
+	Err error
+}
+
+func (n Notice) Error() string {
+	switch {
+	case n.Err != nil:
+		return n.Err.Error()
+	case n.Line == 0:
+		return n.Problems.Error()
+	}
+	return fmt.Sprintf("line %d: %v", n.Line, n.Problems)
+}
+
+func (n Notice) Unwrap() error { return n.Err }
+
+// problemf describes a problem that is about no one member.
+func problemf(cause record.Cause, format string, args ...any) record.Problem {
+	return record.Problem{Cause: cause, Text: printable.Escape(fmt.Sprintf(format, args...))}
+}
+
+// refusef returns the problems of a row that has just this one.
+func refusef(cause record.Cause, format string, args ...any) record.Problems {
+	return record.Problems{problemf(cause, format, args...)}
+}
+
+// A valueFault is what is wrong with one value. Its text reads as a sentence after the value.
+type valueFault struct {
+	cause record.Cause
+	text  string
+}
+
+// faultWithFix returns a fault whose text is its cause, and then what to do about it.
+func faultWithFix(cause record.Cause, fix string) *valueFault {
+	return &valueFault{cause: cause, text: string(cause) + "; " + fix}
+}
+
+// in returns the problem of a member whose value has this fault.
+func (f *valueFault) in(member, value string) record.Problem {
+	problem := problemf(f.cause, `%s "%s" %s`, member, printable.Cut(value, 60), f.text)
+	problem.Member = member
+	return problem
+}

@@ -1,0 +1,149 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/registry/store"
+)
+
+// Options say where a registry is.
+type Options struct {
+	// Data is the folder of the private keys and, without Database, of the SQLite file.
+	Data string
+	// Database is the URL of a PostgreSQL database.
+	Database string
+	// Create makes the registry if there is none.
+	Create bool
+	// Demo asks for a registry of fictional records, and refuses any other.
+	Demo bool
+	// Now replaces the clock.
+	Now func() time.Time
+}
+
+// Place says where the records are, for a message. It leaves out a database's URL, which may hold a password.
+func (o Options) Place() string {
+	if o.Database != "" {
+		return "the database"
+	}
+	return o.Data
+}
+
+// The reasons why [Open] refuses a place.
+var (
+	ErrNoRegistry     = errors.New("there is no registry")
+	ErrNotPostgres    = errors.New("the database URL must start with postgres://")
+	ErrNotDemo        = errors.New("holds a real registry, which must not mix with demonstration data")
+	ErrDemoInDatabase = errors.New("the demonstration keeps to a SQLite file of its own")
+)
+
+// Open opens a registry.
+func Open(ctx context.Context, options Options) (*Registry, error) {
+	db, err := openStore(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	r := &Registry{Now: options.Now, store: db, keys: newKeyFolder(filepath.Join(options.Data, "keys"))}
+	if r.Now == nil {
+		r.Now = time.Now
+	}
+	if err := r.load(ctx, options); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// OpenScratch makes an empty registry that lasts only until it is closed.
+func OpenScratch(ctx context.Context) (*Registry, error) {
+	folder, err := os.MkdirTemp("", "assay-dry-run-")
+	if err != nil {
+		return nil, err
+	}
+	r, err := Open(ctx, Options{Data: folder, Create: true})
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(folder))
+	}
+	r.scratchFolder = folder
+	return r, nil
+}
+
+// Close releases the database.
+func (r *Registry) Close() error {
+	err := r.store.Close()
+	if r.scratchFolder != "" {
+		return errors.Join(err, os.RemoveAll(r.scratchFolder))
+	}
+	return err
+}
+
+func openStore(ctx context.Context, options Options) (*store.Store, error) {
+	switch {
+	case options.Database == "":
+		return openSQLite(ctx, options)
+	case options.Demo:
+		return nil, ErrDemoInDatabase
+	case strings.HasPrefix(options.Database, "postgres://"), strings.HasPrefix(options.Database, "postgresql://"):
+		return store.OpenPostgres(ctx, options.Database)
+	}
+	return nil, ErrNotPostgres
+}
+
+func openSQLite(ctx context.Context, options Options) (*store.Store, error) {
+	path := filepath.Join(options.Data, "registry.db")
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) && !options.Create {
+		return nil, fmt.Errorf("%w in %s", ErrNoRegistry, options.Place())
+	}
+	if err := os.MkdirAll(options.Data, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	return store.OpenSQLite(ctx, path)
+}
+
+// load learns whether the database holds a real registry or a demonstration. If it holds
+// neither, load makes one or fails, as the options say.
+func (r *Registry) load(ctx context.Context, options Options) (err error) {
+	r.demo, err = r.store.IsDemo(ctx)
+	if errors.Is(err, store.ErrNotFound) {
+		if !options.Create {
+			return fmt.Errorf("%w in %s", ErrNoRegistry, options.Place())
+		}
+		err = r.write(ctx, func(tx *store.Tx) error { return r.initialize(ctx, tx, options.Demo) })
+	}
+	if err == nil && options.Demo && !r.demo {
+		return fmt.Errorf("%s %w", options.Data, ErrNotDemo)
+	}
+	return err
+}
+
+// initialize makes the first keys, unless another process has just done so.
+func (r *Registry) initialize(ctx context.Context, tx *store.Tx, demo bool) (err error) {
+	r.demo, err = tx.IsDemo(ctx)
+	if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	for _, purpose := range []npcwire.Purpose{npcwire.Responses, npcwire.Records} {
+		key, err := r.keys.generate(purpose, r.timestamp())
+		if err != nil {
+			return err
+		}
+		if err := tx.AddSigningKey(ctx, purpose, key); err != nil {
+			return err
+		}
+	}
+	if err := tx.Initialize(ctx, demo); err != nil {
+		return err
+	}
+	r.demo = demo
+	r.isNew = true
+	if demo {
+		return r.addDemoRecords(ctx, tx)
+	}
+	return nil
+}

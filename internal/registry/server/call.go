@@ -1,0 +1,91 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/registry/store"
+)
+
+// A call is one request, and what has been learned about it.
+type call struct {
+	*http.Request
+	// path is as it was sent, with its escapes.
+	path  string
+	route route
+	// id is the part of the path that stands for {id} in the route's pattern.
+	id string
+
+	// caller is zero unless the request has a valid API key.
+	caller store.APIKey
+	// countedByKey means that the API key's rate limit applied, and not that of the caller's address.
+	countedByKey bool
+	signer       npcwire.Signer
+
+	rawBody []byte
+	body    strictjson.Value
+}
+
+var errBodyTooLarge = fmt.Errorf("the body is over the limit of %d bytes", npcwire.MaxRequest)
+
+// readBody reads and parses the request's body, if it has one. The error is for the caller to see.
+func (c *call) readBody(w http.ResponseWriter) (err error) {
+	if c.ContentLength == 0 {
+		return nil
+	}
+	if c.ContentLength > npcwire.MaxRequest {
+		return errBodyTooLarge
+	}
+	c.rawBody, err = io.ReadAll(http.MaxBytesReader(w, c.Body, npcwire.MaxRequest))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errBodyTooLarge
+	} else if err != nil {
+		return errors.New("the body did not arrive whole")
+	}
+	if len(c.rawBody) == 0 {
+		return nil
+	}
+	c.body, err = strictjson.Decode(c.rawBody, record.MaxDepth)
+	if err != nil {
+		return fmt.Errorf("the body is not strict JSON: %w", err)
+	}
+	return nil
+}
+
+// rawPath returns the path as the client wrote it, which is what the second signature covers.
+func rawPath(request *http.Request) string {
+	isWholeURL := !strings.HasPrefix(request.RequestURI, "/")
+	if isWholeURL {
+		return request.URL.EscapedPath()
+	}
+	path, _, _ := strings.Cut(request.RequestURI, "?")
+	return path
+}
+
+func (c *call) bearerToken() string {
+	scheme, token, _ := strings.Cut(c.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// network names where the call comes from: one IPv4 address, or an IPv6 /64, all of which one host may use.
+func (c *call) network() string {
+	remote, err := netip.ParseAddrPort(c.RemoteAddr)
+	if err != nil {
+		return c.RemoteAddr
+	}
+	address := remote.Addr().Unmap()
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
+}

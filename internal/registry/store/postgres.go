@@ -1,0 +1,38 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+// postgresTimeout turns a database that has gone silent into an error while the caller is still listening.
+const postgresTimeout = 4 * time.Second
+
+// postgresLock takes the lock that all writers share, and changes two settings for this write alone.
+//
+// With sequential scans allowed, a plan made while the table was small would scan it for every row
+// of an import. With synchronous_commit off, the server would acknowledge a write before it is on disk.
+const postgresLock = `SELECT pg_advisory_xact_lock(418498830713),
+	set_config('enable_seqscan', 'off', true),
+	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`
+
+// OpenPostgres connects to the database at a URL, and migrates it as needed.
+func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
+	config, err := pgx.ParseConfig(databaseURL)
+	if err != nil {
+		// The parser's own message is left out, because it may hold the password.
+		return nil, errors.New("the database URL is malformed; write it as postgres://USER:PASSWORD@HOST:5432/NAME")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = postgresTimeout
+	}
+	return open(ctx, stdlib.OpenDB(*config), dialect{
+		connections:      10,
+		statementTimeout: postgresTimeout,
+		lockSQL:          postgresLock,
+	})
+}

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+	_ "modernc.org/sqlite" // the driver
+)
+
+const sqliteSettings = "_txlock=immediate" + // a write takes the lock first, so it cannot fail halfway for lack of it
+	"&_pragma=busy_timeout(8000)" + // milliseconds to wait for another process's write
+	"&_pragma=journal_mode(WAL)" + // look-ups go on during a write
+	"&_pragma=synchronous(FULL)" + // a commit is on disk when it returns
+	"&_pragma=journal_size_limit(16777216)" + // the journal shrinks again after a large import
+	"&_pragma=cache_size(-6144)" // KiB of cache for each connection
+
+// OpenSQLite opens the database in a file, creating and migrating it as needed.
+func OpenSQLite(ctx context.Context, path string) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// SQLite does not wait for its own lock when two processes switch a new file to WAL.
+	unlock, err := lockedfile.MutexAt(path + ".lock").Lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	// The file holds holders' names, so it is created here with a private mode.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	}
+	location := url.URL{Path: filepath.ToSlash(path)}
+	db, err := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+sqliteSettings)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, db, dialect{connections: min(runtime.GOMAXPROCS(0)+2, 8)})
+}
