@@ -31,7 +31,8 @@ var largeRegistry = flag.Int("records", 1_000_000, "the size of the large regist
 //	go test ./tests -run '^$' -bench RegistryLookups -benchtime 10x
 func BenchmarkRegistryLookups(b *testing.B) {
 	binary := testkit.Binary(b)
-	small, large := loadRegistry(b, binary, 1000), loadRegistry(b, binary, *largeRegistry)
+	small := loadRegistry(b, binary, 1000)
+	large := loadRegistry(b, binary, *largeRegistry)
 	var signatures, smallV1, largeV1, largeBound float64
 	for b.Loop() {
 		signatures += signingRate()
@@ -52,11 +53,14 @@ func BenchmarkRegistryLookups(b *testing.B) {
 	b.ReportMetric(large.importTime.Seconds(), "import-s")
 }
 
+// turn is how long each measurement runs before the next one.
 const turn = 500 * time.Millisecond
 
 func signingRate() float64 {
-	key, body := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), make([]byte, 600)
-	count, start := 0, time.Now()
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	body := make([]byte, 600)
+	count := 0
+	start := time.Now()
 	for ; time.Since(start) < turn; count++ {
 		ed25519.Sign(key, body)
 	}
@@ -73,7 +77,8 @@ type loadedRegistry struct {
 
 func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
 	o := operator{b, binary, registrytest.SQLite(b)}
-	loaded, start := loadedRegistry{records: records}, time.Now()
+	loaded := loadedRegistry{records: records}
+	start := time.Now()
 	command := o.command("import", "-")
 	pipe := registrytest.Must(command.StdinPipe())
 	if err := command.Start(); err != nil {
@@ -81,8 +86,8 @@ func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
 	}
 	lines := bufio.NewWriter(pipe)
 	for i := range records {
-		fmt.Fprintf(lines, `{"kind":"credential","id":"cred-%d","status":"valid","title":"Welding, level 2","issuer":"Example Institute",`+
-			`"holder_name":"Example Holder","issued_at":"2026-01-05T00:00:00+00:00"}`+"\n", i)
+		fmt.Fprintf(lines, `{"kind":"credential","id":"cred-%d","status":"valid","title":"Welding, level 2",`+
+			`"issuer":"Example Institute","holder_name":"Example Holder","issued_at":"2026-01-05T00:00:00+00:00"}`+"\n", i)
 	}
 	lines.Flush()
 	loaded.importMiB = peakMiB(command.Process)
@@ -90,7 +95,9 @@ func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
 	if err := command.Wait(); err != nil {
 		b.Fatal(err)
 	}
-	loaded.importTime, loaded.apiKey, loaded.server = time.Since(start), o.apiKey("verifier"), o.start()
+	loaded.importTime = time.Since(start)
+	loaded.apiKey = o.apiKey("verifier")
+	loaded.server = o.start()
 	loaded.address = strings.TrimPrefix(loaded.server.awaitURL(), "http://")
 	return loaded
 }
@@ -107,15 +114,17 @@ func (l loadedRegistry) lookupRate(b *testing.B, extraHeaders string) float64 {
 				return err
 			}
 			defer connection.Close()
-			for replies := bufio.NewReader(connection); time.Since(start) < turn; answered.Add(1) {
-				fmt.Fprintf(connection, "GET /v1/credentials/cred-%d HTTP/1.1\r\nHost: registry\r\nAuthorization: Bearer %s\r\n%s\r\n",
-					rand.IntN(l.records), l.apiKey, extraHeaders)
+			const request = "GET /v1/credentials/cred-%d HTTP/1.1\r\nHost: registry\r\nAuthorization: Bearer %s\r\n%s\r\n"
+			replies := bufio.NewReader(connection)
+			for ; time.Since(start) < turn; answered.Add(1) {
+				fmt.Fprintf(connection, request, rand.IntN(l.records), l.apiKey, extraHeaders)
 				reply, err := http.ReadResponse(replies, nil)
 				if err != nil {
 					return err
 				}
 				_, err = io.Copy(io.Discard, reply.Body)
-				if reply.Body.Close(); err != nil || reply.StatusCode != http.StatusOK {
+				reply.Body.Close()
+				if err != nil || reply.StatusCode != http.StatusOK {
 					return fmt.Errorf("status %d, error %w", reply.StatusCode, err)
 				}
 			}

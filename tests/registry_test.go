@@ -12,11 +12,14 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/assay/assay/internal/registry"
 	rt "github.com/assay/assay/internal/registry/registrytest"
@@ -28,6 +31,7 @@ func newClient(url, apiKey string, settings *tls.Config) *npc.Client {
 	return rt.Must(npc.NewClient(npc.Config{URL: url, APIKey: apiKey, PinOnFirstUse: true, TLS: settings}))
 }
 
+// stands asks about a credential, and insists on a bound answer with the wanted standing.
 func stands(t *testing.T, client *npc.Client, credential string, want npc.Standing) *npc.Answer {
 	t.Helper()
 	answer, err := client.Ask(t.Context(), npc.Question{Kind: npc.Credential, Subject: credential})
@@ -62,6 +66,8 @@ func TestRegistry(t *testing.T) {
 			rt.EachDatabase(t, func(t *testing.T, place registry.Options) { test(t, operator{t, binary, place}) })
 		})
 	}
+	t.Run("two replicas behind PgBouncer", func(t *testing.T) { testTwoReplicas(t, operator{t, binary, rt.PgBouncer(t)}) })
+	t.Run("signal during a rotation", func(t *testing.T) { testSignalDuringRotation(t, operator{t, binary, rt.SQLite(t)}) })
 	t.Run("database outage", func(t *testing.T) { testOutage(t, operator{t, binary, rt.Postgres(t)}) })
 	t.Run("demonstration over TLS", func(t *testing.T) { testDemoOverTLS(t, operator{t, binary, rt.SQLite(t)}) })
 	t.Run("independent RFC 9421 check", func(t *testing.T) { testIndependentCheck(t, operator{t, binary, rt.SQLite(t)}) })
@@ -74,7 +80,8 @@ func testTwoReplicas(t *testing.T, o operator) {
 	apiKey := o.apiKey("issuer")
 	clients := []*npc.Client{newClient(urls[0], apiKey, nil), newClient(urls[1], apiKey, nil)}
 	agreedKey := func(want npc.Standing) string {
-		a, b := stands(t, clients[0], "c-1", want), stands(t, clients[1], "c-1", want)
+		a := stands(t, clients[0], "c-1", want)
+		b := stands(t, clients[1], "c-1", want)
 		if a.KeyID != b.KeyID {
 			t.Fatalf("the replicas sign with %s and %s", a.KeyID, b.KeyID)
 		}
@@ -112,7 +119,8 @@ func testKilledDuringWrites(t *testing.T, o operator) {
 	var acknowledged []string
 	for round := range 10 {
 		server := o.start()
-		url, receipts := server.awaitURL(), make(chan string)
+		url := server.awaitURL()
+		receipts := make(chan string)
 		var writers sync.WaitGroup
 		for writer := range 4 {
 			writers.Go(func() {
@@ -125,10 +133,14 @@ func testKilledDuringWrites(t *testing.T, o operator) {
 				}
 			})
 		}
-		go func() { writers.Wait(); close(receipts) }()
+		go func() {
+			writers.Wait()
+			close(receipts)
+		}()
 		killAt := len(acknowledged) + 1 + 3*round
 		for id := range receipts {
-			if acknowledged = append(acknowledged, id); len(acknowledged) == killAt {
+			acknowledged = append(acknowledged, id)
+			if len(acknowledged) == killAt {
 				server.kill()
 			}
 		}
@@ -143,6 +155,31 @@ func testKilledDuringWrites(t *testing.T, o operator) {
 		}
 	}
 	o.run("", "audit")
+}
+
+// testSignalDuringRotation stops each rotation as soon as its new key is on disk, which is just before its commit.
+func testSignalDuringRotation(t *testing.T, o operator) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it sends a signal")
+	}
+	o.apiKey("verifier") // this makes the registry
+	keyFiles := func() []string { return rt.Must(filepath.Glob(filepath.Join(o.place.Data, "keys", "*.pem"))) }
+	for delay := range 5 {
+		before := keyFiles()
+		rotation := o.command("key", "rotate")
+		if err := rotation.Start(); err != nil {
+			t.Fatal(err)
+		}
+		for deadline := time.Now().Add(time.Minute); slices.Equal(keyFiles(), before); time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatal("the rotation made no key")
+			}
+		}
+		time.Sleep(time.Duration(delay) * 5 * time.Millisecond)
+		_ = rotation.Process.Signal(syscall.SIGTERM) // it may have ended already
+		_ = rotation.Wait()                          // it may fail, if the signal came before the commit
+		o.run("", "audit")
+	}
 }
 
 // A cable carries connections to a database, and can be pulled.
@@ -183,7 +220,8 @@ func (c *cable) setPulled(pulled bool) {
 
 func testOutage(t *testing.T, o operator) {
 	o.run(rt.Records, "import", "-")
-	apiKey, database := o.apiKey("verifier"), rt.Must(url.Parse(o.place.Database))
+	apiKey := o.apiKey("verifier")
+	database := rt.Must(url.Parse(o.place.Database))
 	link := &cable{Listener: rt.Must(net.Listen("tcp", "127.0.0.1:0"))}
 	defer link.Close()
 	defer link.setPulled(true)
@@ -195,8 +233,8 @@ func testOutage(t *testing.T, o operator) {
 	stands(t, client, "absent", npc.Unknown)
 	link.setPulled(true)
 	// The client passes on a refusal's words only if they are signed.
-	if answer, err := client.Ask(t.Context(), npc.Question{Kind: npc.Credential, Subject: "absent"}); err == nil ||
-		!strings.Contains(err.Error(), "503") || !strings.Contains(err.Error(), "cannot reach its records") {
+	answer, err := client.Ask(t.Context(), npc.Question{Kind: npc.Credential, Subject: "absent"})
+	if err == nil || !strings.Contains(err.Error(), "503") || !strings.Contains(err.Error(), "cannot reach its records") {
 		t.Errorf("got %+v, %v", answer, err)
 	}
 	link.setPulled(false)
@@ -206,7 +244,8 @@ func testOutage(t *testing.T, o operator) {
 func testDemoOverTLS(t *testing.T, o operator) {
 	lender := httptest.NewTLSServer(nil) // only for its loopback certificate
 	lender.Close()
-	certificate, folder := lender.TLS.Certificates[0], t.TempDir()
+	certificate := lender.TLS.Certificates[0]
+	folder := t.TempDir()
 	write := func(kind string, der []byte) string {
 		return testkit.Write(t, folder, kind, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
 	}
@@ -216,7 +255,8 @@ func testDemoOverTLS(t *testing.T, o operator) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the rest reads Unix shell lines, and sends a signal")
 	}
-	client := newClient(url, server.printed("export NPC_VERIFY_API_KEY="), lender.Client().Transport.(*http.Transport).TLSClientConfig)
+	trustingLender := lender.Client().Transport.(*http.Transport).TLSClientConfig
+	client := newClient(url, server.printed("export NPC_VERIFY_API_KEY="), trustingLender)
 	offered := strings.Fields(server.printed("assay ask credential "))
 	for i, want := range []npc.Standing{npc.InForce, npc.Lapsed, npc.Withdrawn} {
 		stands(t, client, offered[i], want)

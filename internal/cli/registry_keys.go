@@ -72,7 +72,12 @@ their next answer on. The old private key endorses the new one and is destroyed.
 	return command
 }
 
-func (o *operator) rotateKey(ctx context.Context, r *registry.Registry, purpose npcwire.Purpose, compromised bool) error {
+func (o *operator) rotateKey(
+	ctx context.Context, r *registry.Registry, purpose npcwire.Purpose, compromised bool,
+) error {
+	// A signal must not come between retiring the old key and destroying it.
+	ctx, stop := cancelOnFirstSignal(ctx)
+	defer stop()
 	key, err := r.Rotate(ctx, purpose, compromised)
 	if err != nil {
 		return err

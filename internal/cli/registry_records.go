@@ -72,8 +72,8 @@ func (o *operator) auditCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "audit",
 		Short: "Check every stored signature again",
-		Long: `Check every stored signature again, and that the history's numbering has no gap.
-Exits 1 on any problem.`,
+		Long: `Check every stored signature again, that the history's numbering has no gap,
+and that no retired private key is still on disk. Exits 1 on any problem.`,
 		Args: takes(0, 0, "no arguments"),
 		RunE: o.onRegistry(failIfMissing, o.audit),
 	}

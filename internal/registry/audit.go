@@ -55,6 +55,10 @@ func (a *audit) checkKeys(keys []store.SigningKey) {
 		if fault := a.keyFault(key, previous[key.Purpose]); fault != nil {
 			a.problem("key %s: %w", key.ID, fault)
 		}
+		if key.RetiredAt != nil && a.registry.keys.holds(key.ID) {
+			a.problem("key %s: it is retired, but its private key is still on disk; delete %s",
+				key.ID, a.registry.keys.file(key.ID))
+		}
 		previous[key.Purpose] = key
 		if key.Disowned && key.Purpose == npcwire.Records {
 			a.disownedIssuers = append(a.disownedIssuers, key.Key)
@@ -81,7 +85,8 @@ func (a *audit) keyFault(key, previous store.SigningKey) error {
 }
 
 func endorses(previous, key store.SigningKey) bool {
-	return key.Endorsement.KeyID == previous.ID && previous.Signed(key.EndorsedBytes(key.Purpose), key.Endorsement.Value)
+	endorsement := key.Endorsement
+	return endorsement.KeyID == previous.ID && previous.Signed(key.EndorsedBytes(key.Purpose), endorsement.Value)
 }
 
 // checkEntry checks the next entry of the history. It returns only errors of the database.

@@ -101,6 +101,11 @@ func readPrivateKey(path string) (ed25519.PrivateKey, error) {
 	return nil, fmt.Errorf("%s is not an Ed25519 private key; restore it from a backup", path)
 }
 
+func (f *keyFolder) holds(id string) bool {
+	_, err := os.Lstat(f.file(id))
+	return err == nil
+}
+
 // destroy removes a key's file, if it is still there.
 func (f *keyFolder) destroy(id string) error {
 	if err := os.Remove(f.file(id)); !errors.Is(err, fs.ErrNotExist) {

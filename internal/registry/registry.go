@@ -24,10 +24,11 @@ type Registry struct {
 	// Now is the registry's clock.
 	Now func() time.Time
 
-	store *store.Store
-	keys  *keyFolder
-	demo  bool
-	isNew bool
+	store      *store.Store
+	keys       *keyFolder
+	demo       bool
+	isNew      bool
+	firstWrite sync.Once
 	// scratchFolder is removed on closing. Only [OpenScratch] sets it.
 	scratchFolder string
 	// admissions holds an *admission for each API key that has been used, by the key's hash.
@@ -45,7 +46,14 @@ func (r *Registry) IsDemo() bool { return r.demo }
 
 // write runs change in one transaction. Every change to a registry passes through here.
 func (r *Registry) write(ctx context.Context, change func(*store.Tx) error) error {
-	return r.store.Write(ctx, change)
+	if err := r.store.Write(ctx, change); err != nil {
+		return err
+	}
+	r.firstWrite.Do(func() {
+		// This finishes any rotation that was killed. A failure must not fail the change, and an audit reports it.
+		_ = r.DestroyRetiredKeys(ctx)
+	})
+	return nil
 }
 
 func (r *Registry) timestamp() string { return npcwire.FormatTime(r.Now()) }

@@ -75,7 +75,9 @@ func (r *Registry) RevokeClaim(ctx context.Context, hash, reason string) (result
 	return result, err
 }
 
-func (r *Registry) revoke(ctx context.Context, tx *store.Tx, reason string, targets ...revocable) (RevokeResult, error) {
+func (r *Registry) revoke(
+	ctx context.Context, tx *store.Tx, reason string, targets ...revocable,
+) (RevokeResult, error) {
 	var result RevokeResult
 	issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
 	if err != nil {

@@ -30,9 +30,8 @@ func (r *Registry) Rotate(ctx context.Context, purpose npcwire.Purpose, compromi
 		replace = r.replaceAndDisown
 	}
 	var key npcwire.Key
-	var oldID string
-	err := r.write(ctx, func(tx *store.Tx) (err error) {
-		oldID, err = tx.ActiveKeyID(ctx, purpose)
+	err := r.write(ctx, func(tx *store.Tx) error {
+		oldID, err := tx.ActiveKeyID(ctx, purpose)
 		if err != nil {
 			return err
 		}
@@ -42,14 +41,34 @@ func (r *Registry) Rotate(ctx context.Context, purpose npcwire.Purpose, compromi
 		}
 		return tx.AddSigningKey(ctx, purpose, key)
 	})
+	// This comes even after an error, because a commit that was interrupted may have taken effect.
+	notDestroyed := r.DestroyRetiredKeys(context.WithoutCancel(ctx))
 	if err != nil {
 		return npcwire.Key{}, err
 	}
 	awaitLeases()
-	if err := r.keys.destroy(oldID); err != nil {
-		return key, fmt.Errorf("the key was rotated, but the old one is still on disk; delete it: %w", err)
+	if notDestroyed != nil {
+		return key, fmt.Errorf("the key was rotated, but an old one is still on disk; delete it: %w", notDestroyed)
 	}
 	return key, nil
+}
+
+// DestroyRetiredKeys removes the private half of every retired key. A rotation that was
+// killed leaves one behind, and so does a key folder that was restored from a backup.
+//
+// It leaves alone a file that the database does not name. That may be the key of a rotation
+// in progress, or the only copy of a key that a newer backup of the database needs.
+func (r *Registry) DestroyRetiredKeys(ctx context.Context) error {
+	keys, err := r.store.SigningKeys(ctx)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		if key.RetiredAt != nil && r.keys.holds(key.ID) {
+			err = errors.Join(err, r.keys.destroy(key.ID))
+		}
+	}
+	return err
 }
 
 // replaceAndEndorse retires a key, and returns its successor with the retired key's endorsement.

@@ -96,18 +96,59 @@ func (row signedRow) followsRevocation(revoked record.Item) bool {
 
 // whyRepeated finds an overruled verdict that returns under another id, as it does
 // when a file's dates or wording are rewritten.
-func (r *run) whyRepeated(ctx context.Context, row signedRow, deciding store.Entry) (reason string, err error) {
-	err = r.Tx.Attestations(ctx, row.entry.ClaimHash, func(entry store.Entry) error {
-		earlier, err := entry.Record()
-		if err != nil || reason != "" {
+func (r *run) whyRepeated(ctx context.Context, row signedRow, deciding store.Entry) (string, error) {
+	passed, err := r.passedTestsOf(ctx, row.entry.ClaimHash)
+	if err != nil {
+		return "", err
+	}
+	if id, found := passed[testOf(row.item.Record)]; found {
+		return fmt.Sprintf("it repeats %s, which %s overruled", id, deciding.ID), nil
+	}
+	return "", nil
+}
+
+// A test is the date and the verdict of an attestation.
+type test struct {
+	date    int64
+	verdict string
+}
+
+func testOf(attestation record.Record) test {
+	return test{record.Start(attestation), attestation.State()}
+}
+
+// passedTests holds, for each test of one claim that said yes, the id of its first attestation.
+type passedTests map[test]string
+
+func (p passedTests) add(attestation record.Record) {
+	if _, known := p[testOf(attestation)]; !known && record.Vouches(attestation) {
+		p[testOf(attestation)] = attestation.Index().ID
+	}
+}
+
+// longHistory is the number of attestations from which a claim's tests are remembered. Reading a long
+// history again for each row would take quadratic time, and remembering every claim would take too much memory.
+const longHistory = 32
+
+func (r *run) passedTestsOf(ctx context.Context, claimHash string) (passedTests, error) {
+	if remembered, ok := r.longHistories[claimHash]; ok {
+		return remembered, nil
+	}
+	passed := passedTests{}
+	attestations := 0
+	err := r.Tx.Attestations(ctx, claimHash, func(entry store.Entry) error {
+		attestation, err := entry.Record()
+		if err != nil {
 			return err
 		}
-		if earlier.State() == row.item.Record.State() && record.Start(earlier) == record.Start(row.item.Record) {
-			reason = fmt.Sprintf("it repeats %s, which %s overruled", entry.ID, deciding.ID)
-		}
+		attestations++
+		passed.add(attestation)
 		return nil
 	})
-	return reason, err
+	if attestations >= longHistory {
+		r.longHistories[claimHash] = passed
+	}
+	return passed, err
 }
 
 // repeatInClaim handles a row that repeats a stored attestation, whose entry is old.

@@ -41,7 +41,8 @@ var spreadsheetDate = sync.OnceValue(func() *regexp.Regexp {
 		clock     = `(?:,? |t)(\d{1,2}:\d\d(?::\d\d)? ?(?:[ap]m)?)`
 		zone      = ` ?(?:z|utc|gmt|([+-]\d\d:?\d\d))?`
 	)
-	return regexp.MustCompile(`^` + weekday + part + separator + part + separator + lastPart + `(?:` + clock + zone + `)?$`)
+	const day = part + separator + part + separator + lastPart
+	return regexp.MustCompile(`^` + weekday + day + `(?:` + clock + zone + `)?$`)
 })
 
 // readDate returns a cell's date in full RFC 3339, so that every way of writing one

@@ -86,6 +86,8 @@ type run struct {
 	options Options
 	// before is the number of the last entry that is older than this import.
 	before int64
+	// longHistories holds the tests of the claims that have many, by claim hash.
+	longHistories map[string]passedTests
 
 	result   Result
 	refusal  RefusedError
@@ -99,7 +101,7 @@ func Run(ctx context.Context, target Target, file io.Reader, options Options) (R
 	if err != nil {
 		return Result{}, err
 	}
-	r := &run{Target: target, options: options, before: before}
+	r := &run{Target: target, options: options, before: before, longHistories: map[string]passedTests{}}
 	if err := r.putAll(ctx, file); err != nil {
 		return Result{}, fmt.Errorf("nothing was imported: %w", err)
 	}

@@ -230,3 +230,29 @@ func TestImportSignsAnewAfterAnIssuerKeyIsDisowned(t *testing.T) {
 		}
 	})
 }
+
+// Each yes of this file has the date of the no before it, so the import looks for an earlier yes that it repeats.
+func TestALongHistoryOfOneClaimTakesLinearWork(t *testing.T) {
+	sheetOf := func(days int) string {
+		var tests []string
+		for day := range days {
+			date := time.Date(2020, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+			tests = append(tests, "not_verified,"+date, "verified,"+date)
+		}
+		return claimSheet(tests...)
+	}
+	var r *registry.Registry
+	allocations := func(sheet string) float64 {
+		return testing.AllocsPerRun(1, func() { r = rt.Open(t, rt.SQLite(t), sheet) })
+	}
+	// The last yes comes again in other words, after a no has overruled it.
+	again := strings.ReplaceAll(claimSheet("not_verified,2020-07-18", "verified,2020-07-18"), "Drops.", "Falls.")
+	_, againRows, _ := strings.Cut(again, "\n")
+
+	short := allocations(sheetOf(40))
+	long := allocations(sheetOf(200) + againRows)
+	if long > 7*short {
+		t.Errorf("5 times the rows took %.1f times the allocations", long/short)
+	}
+	rt.SaysOfClaim(t, r, saysNo)
+}

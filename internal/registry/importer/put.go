@@ -33,7 +33,13 @@ func (r *run) put(ctx context.Context, row signedRow) error {
 func (r *run) putNew(ctx context.Context, row signedRow) error {
 	r.result.Added++
 	if row.entry.ClaimHash != "" {
-		return r.putInClaim(ctx, row)
+		if err := r.putInClaim(ctx, row); err != nil {
+			return err
+		}
+		if remembered, ok := r.longHistories[row.entry.ClaimHash]; ok {
+			remembered.add(row.item.Record)
+		}
+		return nil
 	}
 	return r.Tx.Append(ctx, row.entry)
 }

@@ -153,3 +153,14 @@ func FuzzImport(f *testing.F) {
 		}
 	})
 }
+
+func TestAVeryWideTableGetsAShortMessage(t *testing.T) {
+	const columns = 10_000
+	unknownNames := strings.Repeat("x,", columns) + header
+	unnamedCells := strings.Repeat(",", columns) + header + strings.Repeat("x,", columns) + cells
+	for _, text := range []string{unknownNames, unnamedCells} {
+		if got := read(text, Options{}); len(got) != 1 || !strings.HasPrefix(got[0], "line") || len(got[0]) > 2000 {
+			t.Errorf("got %.300q", got)
+		}
+	}
+}

@@ -22,7 +22,8 @@ func isHeader(keys []string) bool {
 			known++
 		}
 	}
-	hasTellingName := slices.Contains(keys, "kind") || slices.Contains(keys, "status") || slices.Contains(keys, "verdict")
+	hasTellingName := slices.Contains(keys, "kind") ||
+		slices.Contains(keys, "status") || slices.Contains(keys, "verdict")
 	return known >= 3 || known == 2 && hasTellingName
 }
 
@@ -85,7 +86,11 @@ func mapColumns(reader *table.Reader, ignore []string) ([]column, record.Problem
 		}
 	}
 	if unknown != nil {
-		return nil, refusef(UnknownColumn, "no kind of record has a member named %s", strings.Join(unknown, " or "))
+		names := strings.Join(unknown[:min(len(unknown), record.MaxProblems)], " or ")
+		if more := len(unknown) - record.MaxProblems; more > 0 {
+			names += fmt.Sprintf(", and %d more names are unknown", more)
+		}
+		return nil, refusef(UnknownColumn, "no kind of record has a member named %s", names)
 	}
 	return columns, nil
 }
@@ -115,6 +120,9 @@ func (s sheet) convert(cells table.Row) row {
 	var object objectBuilder
 	var problems record.Problems
 	for i, cell := range cells.Cells {
+		if len(problems) >= record.MaxProblems {
+			break
+		}
 		column := s.columns[i]
 		if cell == "" || column.ignored {
 			continue

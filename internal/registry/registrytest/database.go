@@ -31,6 +31,24 @@ func Postgres(t testing.TB) registry.Options {
 	return WithSetting(place, "search_path", schema)
 }
 
+// PgBouncer returns the place of a new registry behind the PgBouncer that ASSAY_TEST_PGBOUNCER names,
+// which pools by transaction. The registry has a whole database, because PgBouncer passes on no search_path.
+func PgBouncer(t testing.TB) registry.Options {
+	t.Helper()
+	address := os.Getenv("ASSAY_TEST_PGBOUNCER")
+	if address == "" {
+		testkit.Missing(t, "the URL of a PgBouncer in front of the PostgreSQL server, in ASSAY_TEST_PGBOUNCER")
+	}
+	server := postgresServer(t)
+	database := uniqueName()
+	Exec(t, server, "CREATE DATABASE "+database)
+	t.Cleanup(func() { Exec(t, server, "DROP DATABASE "+database+" WITH (FORCE)") })
+
+	pooled := Must(url.Parse(address))
+	pooled.Path = "/" + database
+	return registry.Options{Data: t.TempDir(), Database: pooled.String(), Create: true}
+}
+
 func postgresServer(t testing.TB) registry.Options {
 	t.Helper()
 	address := os.Getenv("ASSAY_TEST_POSTGRES")

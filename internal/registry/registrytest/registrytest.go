@@ -33,7 +33,8 @@ const Records = `{"kind":"credential","id":"c-1","status":"valid","title":"Schwe
 	`"provenance":[{"event":"made","kg":2.0}],"attestation_id":"att_1"}` + "\n" +
 
 	`{"kind":"attestation","claim_text":"` + Claim + `","verdict":"verified",` +
-	`"scope":{"whole":2.0,"big":12345678901234567890123},"tested_at":"2020-02-01","findings_summary":"Ten drops."}` + "\n"
+	`"scope":{"whole":2.0,"big":12345678901234567890123},"tested_at":"2020-02-01",` +
+	`"findings_summary":"Ten drops."}` + "\n"
 
 // Must returns value, and panics on an error.
 func Must[T any](value T, err error) T {

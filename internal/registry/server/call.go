@@ -29,8 +29,9 @@ type call struct {
 	countedByKey bool
 	signer       npcwire.Signer
 
-	rawBody []byte
-	body    strictjson.Value
+	bodyWasRead bool
+	rawBody     []byte
+	body        strictjson.Value
 }
 
 var errBodyTooLarge = fmt.Errorf("the body is over the limit of %d bytes", npcwire.MaxRequest)
@@ -40,9 +41,7 @@ func (c *call) readBody(w http.ResponseWriter) (err error) {
 	if c.ContentLength == 0 {
 		return nil
 	}
-	if c.ContentLength > npcwire.MaxRequest {
-		return errBodyTooLarge
-	}
+	c.bodyWasRead = true
 	c.rawBody, err = io.ReadAll(http.MaxBytesReader(w, c.Body, npcwire.MaxRequest))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errBodyTooLarge
@@ -57,6 +56,20 @@ func (c *call) readBody(w http.ResponseWriter) (err error) {
 		return fmt.Errorf("the body is not strict JSON: %w", err)
 	}
 	return nil
+}
+
+func (c *call) hasUnreadBody() bool { return c.ContentLength != 0 && !c.bodyWasRead }
+
+// discardBody sends the answer, and then drops the body as it arrives. Many clients write a whole
+// request before they read, and would see a broken connection in place of the answer.
+func (c *call) discardBody(w http.ResponseWriter) {
+	willSendNothing := strings.EqualFold(c.Header.Get("Expect"), "100-continue")
+	if willSendNothing || c.ContentLength > npcwire.MaxRequest {
+		return
+	}
+	if err := http.NewResponseController(w).Flush(); err == nil {
+		_, _ = io.CopyN(io.Discard, c.Body, npcwire.MaxRequest) // the connection closes either way
+	}
 }
 
 // rawPath returns the path as the client wrote it, which is what the second signature covers.

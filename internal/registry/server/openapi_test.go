@@ -48,6 +48,9 @@ func (d apiDocument) checkAnswer(t *testing.T, operation strictjson.Value, got *
 	if !response.Exists() {
 		t.Fatalf("%s: status %d is not described", name, got.Code)
 	}
+	if name == "health_head" {
+		return // its answers have no body
+	}
 	if err := d.validate(response, got.Body.Bytes()); err != nil {
 		t.Errorf("%s: %v", name, err)
 	}

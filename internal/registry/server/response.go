@@ -81,7 +81,8 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 // bind adds the second signature, which ties the answer to the request, if the caller asked for it with a nonce.
 func (s *Server) bind(header http.Header, c *call, answer response) {
 	nonce := c.Header.Get(httpsig.NonceHeader)
-	if !httpsig.ValidNonce(nonce) {
+	// The signature covers the request's body, so a body that was not read rules it out.
+	if !httpsig.ValidNonce(nonce) || c.hasUnreadBody() {
 		return
 	}
 	exchange := httpsig.Exchange{
@@ -91,6 +92,9 @@ func (s *Server) bind(header http.Header, c *call, answer response) {
 		RequestBody:  c.rawBody,
 		Status:       answer.status,
 		ResponseBody: answer.body,
+	}
+	if c.Method == http.MethodHead {
+		exchange.ResponseBody = nil // net/http sends none
 	}
 	binding, digest := httpsig.Sign(exchange, c.signer.ID, c.signer.Key, s.registry.Now())
 	header.Set(httpsig.DigestHeader, digest)

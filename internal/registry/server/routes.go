@@ -31,6 +31,7 @@ func (s *Server) makeRoutes() []route {
 		{"claim", http.MethodPost, "/v1/claims/verify", registry.Verifier, s.claim},
 		{"attest", http.MethodPost, "/v1/attestations", registry.Issuer, s.attest},
 		{"health", http.MethodGet, "/v1/health", anyone, s.health},
+		{"health_head", http.MethodHead, "/v1/health", anyone, s.health},
 		{"keys", http.MethodGet, "/v1/keys", anyone, s.keys},
 		{"openapi", http.MethodGet, "/v1/openapi.json", anyone, openAPI},
 	}
@@ -78,5 +79,5 @@ func routeMiss(*call) response {
 }
 
 func notImplemented(*call) response {
-	return failure(http.StatusNotImplemented, "not_implemented", "the API has only GET and POST")
+	return failure(http.StatusNotImplemented, "not_implemented", "the API has only GET and POST, and HEAD for /v1/health")
 }

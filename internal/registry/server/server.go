@@ -49,6 +49,10 @@ func New(ctx context.Context, r *registry.Registry, options Options) (*Server, e
 	}
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	options.AnonymousLimit = cmp.Or(options.AnonymousLimit, DefaultAnonymousLimit)
+	if err := r.DestroyRetiredKeys(ctx); err != nil {
+		// A replica may have a key folder that it can only read.
+		options.Log.Warn("a retired private key may still be on disk", "error", err.Error())
+	}
 	s := &Server{registry: r, options: options, limiter: newLimiter(), metrics: newRequestMetrics()}
 	s.routes = s.makeRoutes()
 	s.lastSigner.Store(&signer)
@@ -62,16 +66,16 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	c.route, c.id = s.match(request.Method, c.path)
 
 	answer := s.answer(w, c)
-	if !c.countedByKey {
-		if wait := s.limiter.take(c.network(), s.options.AnonymousLimit, time.Now()); wait > 0 {
-			answer = rateLimited(wait)
-		}
+	if c.hasUnreadBody() {
+		// Otherwise net/http would wait for the body before it sends the answer.
+		w.Header().Set("Connection", "close")
+		defer c.discardBody(w)
 	}
 	s.write(w, c, answer)
 	s.observe(c, answer, time.Since(started))
 }
 
-// answer makes v1's checks in v1's order: size, syntax, route, key, rate and role.
+// answer admits the caller, and only then reads the body, so that a stranger cannot make the server hold one.
 func (s *Server) answer(w http.ResponseWriter, c *call) (answer response) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -79,26 +83,45 @@ func (s *Server) answer(w http.ResponseWriter, c *call) (answer response) {
 			answer.cause = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	malformed := c.readBody(w)
-	if err := s.identify(c); err != nil {
-		return unavailable(err)
+	if refusal, refused := s.admit(c); refused {
+		return refusal
 	}
-	switch {
-	case malformed != nil:
-		return badRequest(malformed.Error())
-	case c.route.role == anyone:
-		return c.route.handle(c)
-	case c.caller.ID == "":
-		return failure(http.StatusUnauthorized, "unauthorized", "")
+	// No route that is open to anyone has a use for a body.
+	if c.caller.ID != "" {
+		if err := c.readBody(w); err != nil {
+			return badRequest(err.Error())
+		}
 	}
-	c.countedByKey = true
-	if wait := s.limiter.take(c.caller.ID, c.caller.RateLimit, time.Now()); wait > 0 {
-		return rateLimited(wait)
-	}
-	if !registry.Role(c.caller.Role).Includes(c.route.role) {
+	if c.route.role != anyone && !registry.Role(c.caller.Role).Includes(c.route.role) {
 		return forbidden(fmt.Sprintf("this needs an API key with the role %s", c.route.role))
 	}
 	return c.route.handle(c)
+}
+
+// admit makes the checks that need only the headers: the rate limit, the body's stated size and the API key.
+func (s *Server) admit(c *call) (refusal response, refused bool) {
+	err := s.identify(c)
+	wait := s.count(c)
+	switch {
+	case wait > 0:
+		return rateLimited(wait), true
+	case err != nil:
+		return unavailable(err), true
+	case c.ContentLength > npcwire.MaxRequest:
+		return badRequest(errBodyTooLarge.Error()), true
+	case c.route.role != anyone && c.caller.ID == "":
+		return failure(http.StatusUnauthorized, "unauthorized", ""), true
+	}
+	return response{}, false
+}
+
+// count applies the rate limit of the call's API key, or else that of its address. It returns the seconds to wait.
+func (s *Server) count(c *call) int {
+	c.countedByKey = c.route.role != anyone && c.caller.ID != ""
+	if c.countedByKey {
+		return s.limiter.take(c.caller.ID, c.caller.RateLimit, time.Now())
+	}
+	return s.limiter.take(c.network(), s.options.AnonymousLimit, time.Now())
 }
 
 // identify finds out who is calling, and which key is to sign the answer.

@@ -116,7 +116,10 @@ func TestRoutes(t *testing.T) {
 			{404, `{"matched":false,"verdict":"unknown"}`, ask, s.verifier, `{"claim_text":"` + rt.Claim + `."}`},
 			{400, "must be a string", ask, s.verifier, `{"claim_text":7}`},
 			{400, "bad_request", ask, s.verifier, `[]`},
-			{400, "not strict JSON", "POST /nowhere", "", `{`},
+			{400, "not strict JSON", "POST /nowhere", s.verifier, `{`},
+			{404, miss, "POST /nowhere", "", `{`},
+			{401, "unauthorized", ask, "", `{`},
+			{501, "not_implemented", "HEAD /v1/keys", "", ""},
 			{400, "not strict JSON", ask, s.verifier, strings.Repeat("[", 100_000)},
 			{400, "over the limit", ask, "", large},
 			{403, "forbidden", issue, s.verifier, issuance},
@@ -128,7 +131,7 @@ func TestRoutes(t *testing.T) {
 		} {
 			s.expect(c.status, c.want, c.line, c.apiKey, c.body)
 		}
-		s.expect(400, "over the limit", ask, "", large, "Transfer-Encoding", "chunked")
+		s.expect(400, "over the limit", ask, s.verifier, large, "Transfer-Encoding", "chunked")
 	})
 }
 

@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,9 +32,16 @@ func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = postgresTimeout
 	}
+	if !strings.Contains(databaseURL, "default_query_exec_mode=") {
+		// pgx would keep named statements in the server's session. A pooler such as PgBouncer
+		// may give each transaction another session, where those names are missing or taken.
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	return open(ctx, stdlib.OpenDB(*config), dialect{
 		connections:      10,
 		statementTimeout: postgresTimeout,
 		lockSQL:          postgresLock,
+		// At a stricter level, a write would see the database as it was before it waited for the lock.
+		writeIsolation: sql.LevelReadCommitted,
 	})
 }

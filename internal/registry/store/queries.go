@@ -26,7 +26,11 @@ type connection interface {
 }
 
 func (d dialect) queriesOn(c connection) Queries {
-	return Queries{runner: &statementCache{connection: c}, statementTimeout: d.statementTimeout}
+	queries := Queries{runner: c, statementTimeout: d.statementTimeout}
+	if d.keepsStatements {
+		queries.runner = &statementCache{connection: c}
+	}
+	return queries
 }
 
 // quickly returns the context for a statement that should be quick.

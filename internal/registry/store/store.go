@@ -20,6 +20,9 @@ type dialect struct {
 	connections int
 	// statementTimeout limits a statement that should be quick. Zero means no limit.
 	statementTimeout time.Duration
+	// keepsStatements says to prepare each statement once, and keep it. Otherwise that is left to the driver.
+	keepsStatements bool
+	writeIsolation  sql.IsolationLevel
 	// lockSQL is the first statement of a write, and waits for any other write to end.
 	// It is empty if starting the transaction does that already.
 	lockSQL string
@@ -69,7 +72,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	tx, err := s.db.BeginTx(ctx, nil)
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: s.dialect.writeIsolation})
 	if err != nil {
 		return fmt.Errorf("cannot start a write, perhaps because an import is running: %w", err)
 	}

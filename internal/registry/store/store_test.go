@@ -273,3 +273,22 @@ func TestOnlyAnInitializedDatabaseIsARegistry(t *testing.T) {
 		}
 	})
 }
+
+func TestWritersTakeTurnsUnderAnyDefaultIsolation(t *testing.T) {
+	for _, level := range []string{"repeatable read", "serializable"} {
+		t.Run(level, func(t *testing.T) {
+			testConcurrentWriters(t, openerOf(t, rt.WithSetting(rt.Postgres(t), "default_transaction_isolation", level)))
+		})
+	}
+}
+
+func TestBehindPgBouncer(t *testing.T) {
+	t.Run("concurrent writers", func(t *testing.T) { testConcurrentWriters(t, openerOf(t, rt.PgBouncer(t))) })
+
+	// An operator may have named one of pgx's own modes for poolers in the URL.
+	for _, mode := range []string{"exec", "simple_protocol"} {
+		t.Run(mode, func(t *testing.T) {
+			testEntryComesBack(t, openerOf(t, rt.WithSetting(rt.PgBouncer(t), "default_query_exec_mode", mode))())
+		})
+	}
+}
