@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay/assay/internal/mcp"
 	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/internal/trust"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -26,64 +27,91 @@ On standard input and output, the tools can reach every file that this user can,
 unless --root confines them. Over --http they reach no file without --root.`,
 		Args: takes(0, 0, "no arguments, or install or uninstall"),
 	}
-	command.AddCommand(a.installCommand(), a.uninstallCommand())
-	serverConfig, web := a.serverFlags(command), newHTTPFlags(command)
+	command.AddCommand(a.mcpInstallCommand(), a.mcpUninstallCommand())
+	serverFlags := addMCPServerFlags(command)
+	httpFlags := addMCPHTTPFlags(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if err := web.check(command); err != nil {
-			return err
-		}
-		config, err := serverConfig(web.address != "")
-		if err != nil {
-			return err
-		}
-		config.Log = a.stderr
-		server, err := mcp.New(config)
-		if err != nil {
-			return usageError(command, "--tools: %v", err)
-		}
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		if web.address != "" {
-			return a.serveHTTP(ctx, server, web)
-		}
-		return a.serveStdio(ctx, server)
+		return a.serveMCP(command, serverFlags, httpFlags)
 	}
 	return command
 }
 
-// serverFlags adds the flags that shape a server, and returns a function that reads them.
-func (a *app) serverFlags(command *cobra.Command) func(confined bool) (mcp.Config, error) {
-	var config mcp.Config
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringSliceVar(&config.Groups, "tools", mcp.Groups(), "`GROUPS` of tools to offer, from: "+strings.Join(mcp.Groups(), ", "))
-	roots := flags.StringArray("root", nil, "allow file access only inside `DIR` (repeatable)")
-	flags.BoolVar(&config.ReadOnly, "read-only", false, "let no tool write a file")
-	trustSettings := trustFlags(command)
-	return func(confined bool) (_ mcp.Config, err error) {
-		if slices.Contains(*roots, "") {
-			return config, usageError(command, "--root is empty")
-		}
-		if confined || flags.Changed("root") {
-			if config.Files, err = safefile.Confine(*roots); err != nil {
-				return config, fmt.Errorf("--root: %w", err)
-			}
-		}
-		config.Trust, err = trustSettings()
-		if err == nil && config.Trust.Signers != "" {
-			// Each call loads these again. This only finds a mistake early.
-			_, err = a.withWarnings(config.Trust).LoadSigners()
-		}
-		return config, err
+func (a *app) serveMCP(command *cobra.Command, serverFlags *mcpServerFlags, httpFlags *mcpHTTPFlags) error {
+	if err := httpFlags.check(command); err != nil {
+		return err
 	}
+	overHTTP := httpFlags.address != ""
+	serverFlags.alwaysConfined = overHTTP
+	config, err := a.mcpConfig(command, serverFlags)
+	if err != nil {
+		return err
+	}
+	server, err := mcp.New(config)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if overHTTP {
+		return a.serveMCPOverHTTP(ctx, server, httpFlags)
+	}
+	return a.serveMCPOverStdio(ctx, server)
 }
 
-func (a *app) serveStdio(ctx context.Context, server *mcp.Server) error {
+// mcpServerFlags shape a server. `assay mcp install` has them too, and writes them into the client's entry.
+type mcpServerFlags struct {
+	groups   []string
+	roots    []string
+	readOnly bool
+	trust    func() (trust.Settings, error)
+	// alwaysConfined means that without roots the tools reach no file, instead of every file.
+	alwaysConfined bool
+}
+
+func addMCPServerFlags(command *cobra.Command) *mcpServerFlags {
+	f := &mcpServerFlags{}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&f.groups, "tools", mcp.Groups(),
+		"`GROUPS` of tools to offer, from: "+strings.Join(mcp.Groups(), ", "))
+	flags.StringArrayVar(&f.roots, "root", nil, "allow file access only inside `DIR` (repeatable)")
+	flags.BoolVar(&f.readOnly, "read-only", false, "let no tool write a file")
+	f.trust = trustFlags(command)
+	return f
+}
+
+// mcpConfig checks the flags, and the folders and files that they name.
+func (a *app) mcpConfig(command *cobra.Command, f *mcpServerFlags) (mcp.Config, error) {
+	config := mcp.Config{Groups: f.groups, ReadOnly: f.readOnly, Log: a.stderr}
+	if err := config.Check(); err != nil {
+		return config, usageError(command, "--tools: %v", err)
+	}
+	if slices.Contains(f.roots, "") {
+		return config, usageError(command, "--root is empty")
+	}
+	var err error
+	if f.alwaysConfined || len(f.roots) > 0 {
+		if config.Files, err = safefile.Confine(f.roots); err != nil {
+			return config, fmt.Errorf("--root: %w", err)
+		}
+	}
+	if config.Trust, err = f.trust(); err != nil {
+		return config, err
+	}
+	if config.Trust.Signers != "" {
+		// Each call loads the signers again. Loading them here finds a mistake early.
+		_, err = a.withWarnings(config.Trust).LoadSigners()
+	}
+	return config, err
+}
+
+func (a *app) serveMCPOverStdio(ctx context.Context, server *mcp.Server) error {
 	if isTerminal(os.Stdin) {
 		a.note("waiting for an MCP client on standard input; press Ctrl-C to stop")
 	}
-	// Only the transport may hold the real standard output, and it handles a closed pipe itself.
+	// The transport reports a closed pipe itself.
 	signal.Ignore(syscall.SIGPIPE)
+	// A stray line on standard output would break the client, so only the transport may hold it.
 	out := os.Stdout
 	os.Stdout = os.Stderr
 	return server.ServeStdio(ctx, a.stdin, out)

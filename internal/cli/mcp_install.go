@@ -1,173 +1,172 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/assay/assay/internal/mcp"
 	"github.com/assay/assay/internal/mcp/clients"
 	"github.com/assay/assay/internal/sys/printable"
 )
 
-// settingsFlags say which of a client's files to edit.
-type settingsFlags struct {
-	path           string
-	project, print bool
+// mcpClientFlags say which of a client's files to edit, and whether to edit it at all.
+type mcpClientFlags struct {
+	path    string
+	project bool
+	print   bool
 }
 
-func clientCommand(verb, short, long string) (*cobra.Command, *settingsFlags) {
+// newMCPClientCommand returns what install and uninstall have in common.
+func newMCPClientCommand(verb, short, long string) (*cobra.Command, *mcpClientFlags) {
 	names := strings.Join(clients.Names(), ", ")
 	command := &cobra.Command{
-		Use: verb + " CLIENT", Short: short, Long: short + ".\n\n" + long + "\n\nThe clients are:\n  " + names,
-		Args: takes(1, 1, "one CLIENT of "+names), ValidArgs: clients.Names(),
+		Use:       verb + " CLIENT",
+		Short:     short,
+		Long:      short + ".\n\n" + long + "\n\nThe clients are:\n  " + names,
+		Args:      takes(1, 1, "one CLIENT of "+names),
+		ValidArgs: clients.Names(),
 	}
-	f := &settingsFlags{}
-	command.Flags().BoolVar(&f.print, "print", false, "show the entry and its file, and change nothing")
-	command.Flags().BoolVar(&f.project, "project", false, "edit the settings of the project in this folder, not the user's")
-	command.Flags().StringVar(&f.path, "config", "", "edit the settings in `FILE`")
+	f := &mcpClientFlags{}
+	flags := command.Flags()
+	flags.BoolVar(&f.print, "print", false, "show the entry and its file, and change nothing")
+	flags.BoolVar(&f.project, "project", false, "edit the settings of the project in this folder, not the user's")
+	flags.StringVar(&f.path, "config", "", "edit the settings in `FILE`")
 	command.MarkFlagsMutuallyExclusive("project", "config")
 	return command, f
 }
 
-func (f *settingsFlags) find(command *cobra.Command, name string) (client clients.Client, path string, err error) {
-	if client, err = clients.Named(name); err != nil {
-		return client, "", usageError(command, "%v", err)
-	}
-	if err := refuseEmpty(command, "config"); err != nil || f.path != "" {
-		return client, f.path, err
-	}
-	path, err = client.File(f.project)
-	return client, path, err
+// mcpSettings are the settings that a command is to edit.
+type mcpSettings struct {
+	client clients.Client
+	path   string
 }
 
-func (a *app) installCommand() *cobra.Command {
-	command, settings := clientCommand("install", "Add assay to a client's settings",
+func (f *mcpClientFlags) find(command *cobra.Command, clientName string) (mcpSettings, error) {
+	client, err := clients.Named(clientName)
+	if err != nil {
+		return mcpSettings{}, usageError(command, "%v", err)
+	}
+	settings := mcpSettings{client: client, path: f.path}
+	switch {
+	case command.Flag("config").Changed:
+		err = refuseEmpty(command, "config")
+	case f.project:
+		settings.path, err = client.ProjectFile()
+	default:
+		settings.path, err = client.UserFile()
+	}
+	return settings, err
+}
+
+func (a *app) mcpInstallCommand() *cobra.Command {
+	command, clientFlags := newMCPClientCommand("install", "Add assay to a client's settings",
 		"Every other setting and comment stays, and the old file is kept as a backup. A file\n"+
 			"that cannot be parsed is left alone. Server flags given here go into the entry,\n"+
 			"which keeps those that it has. To drop one, uninstall first.")
 	command.Example = "  assay mcp install claude-desktop\n  assay mcp install cursor --root ~/papers --read-only"
-	serverConfig := a.serverFlags(command)
+	serverFlags := addMCPServerFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		client, path, err := settings.find(command, args[0])
+		settings, err := clientFlags.find(command, args[0])
 		if err != nil {
 			return err
 		}
-		config, err := serverConfig(false)
-		if err == nil {
-			_, err = mcp.New(config)
-		}
-		entry, entryErr := entryFor(command)
-		if err = cmp.Or(err, entryErr); err != nil {
+		// A client would only say that the server failed, so mistakes in the flags are found here.
+		if _, err := a.mcpConfig(command, serverFlags); err != nil {
 			return err
 		}
-		if settings.print {
-			return a.printEntry(client, entry, path)
+		entry, err := mcpEntry(command)
+		if err != nil {
+			return err
 		}
-		if strings.HasPrefix(filepath.Base(filepath.Dir(filepath.Dir(filepath.Dir(entry.Command)))), "go-build") {
-			return errors.New("this binary is a temporary one from go run; run go install ./cmd/assay, and use that")
+		if clientFlags.print {
+			return a.printMCPEntry(settings, entry)
 		}
-		change, err := client.Apply(path, &entry)
-		if err == nil {
-			a.reportChange(client, change, "Added assay to "+path, "assay is already in "+path)
-		}
-		return err
+		return a.installMCPEntry(settings, entry)
 	}
 	return command
 }
 
-// ownPath prefers the name by which assay was run, since a link outlasts the version that it points at.
-func ownPath() (string, error) {
-	actual, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	invoked, lookErr := exec.LookPath(os.Args[0])
-	invoked, absErr := filepath.Abs(invoked)
-	if target, linkErr := filepath.EvalSymlinks(invoked); cmp.Or(lookErr, absErr, linkErr) == nil && target == actual {
-		return invoked, nil
-	}
-	return actual, nil
-}
-
-// entryFor gives absolute paths, since a client has neither the shell's PATH nor its working directory.
-func entryFor(command *cobra.Command) (clients.Entry, error) {
-	binary, err := ownPath()
-	entry := clients.Entry{Command: binary, Args: []string{clients.Subcommand}}
-	command.Flags().Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		for _, value := range values {
-			switch {
-			case slices.Contains([]string{"print", "project", "config"}, flag.Name), value == "false" && flag.Value.Type() == "bool":
-			case flag.Value.Type() == "bool":
-				entry.Args = append(entry.Args, "--"+flag.Name)
-			case slices.Contains([]string{"root", "signers", "revoked-keys"}, flag.Name):
-				absolute, absErr := filepath.Abs(value)
-				entry.Args, err = append(entry.Args, "--"+flag.Name, absolute), cmp.Or(err, absErr)
-			default:
-				entry.Args = append(entry.Args, "--"+flag.Name, value)
-			}
-		}
-	})
-	return entry, err
-}
-
-func (a *app) printEntry(client clients.Client, entry clients.Entry, path string) error {
-	snippet, err := client.Snippet(entry)
+func (a *app) printMCPEntry(settings mcpSettings, entry clients.Entry) error {
+	snippet, err := settings.client.Snippet(entry)
 	if err != nil {
 		return err
 	}
-	a.note("the entry for %s, in %s:", client.Title, path)
-	_, _ = a.stdout.Write(snippet)
-	if client.Name == "cursor" {
+	a.note("the entry for %s, in %s:", settings.client.Title, settings.path)
+	fmt.Fprintf(a.stdout, "%s", snippet)
+	if settings.client.Name == "cursor" {
 		fmt.Fprintf(a.stdout, "\n%s\n", entry.CursorLink())
 	}
 	return nil
 }
 
-func (a *app) uninstallCommand() *cobra.Command {
-	command, settings := clientCommand("uninstall", "Remove assay from a client's settings",
+func (a *app) installMCPEntry(settings mcpSettings, entry clients.Entry) error {
+	if isBuiltByGoRun(entry.Command) {
+		return errors.New("this binary is a temporary one from go run; run go install ./cmd/assay, and use that")
+	}
+	change, err := settings.client.Install(settings.path, entry)
+	if err != nil {
+		return adviseOnMCPSettings(err)
+	}
+	if change.Changed {
+		a.printMCPStatus("Added assay to %s", settings.path)
+		a.printMCPStatus("It runs: assay %s", strings.Join(change.Args, " "))
+		a.printMCPBackup(change)
+		a.printMCPStatus("Restart %s for this to take effect.", settings.client.Title)
+	} else {
+		a.printMCPStatus("assay is already in %s", settings.path)
+	}
+	return nil
+}
+
+func (a *app) mcpUninstallCommand() *cobra.Command {
+	command, clientFlags := newMCPClientCommand("uninstall", "Remove assay from a client's settings",
 		"Every other setting stays, and the old file is kept as a backup.")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		client, path, err := settings.find(command, args[0])
+		settings, err := clientFlags.find(command, args[0])
 		if err != nil {
 			return err
 		}
-		if settings.print {
-			fmt.Fprintf(a.stdout, "Remove the server \"assay\" from %s\n", printable.Escape(path))
+		if clientFlags.print {
+			a.printMCPStatus(`Remove the server "assay" from %s`, settings.path)
 			return nil
 		}
-		change, err := client.Apply(path, nil)
-		if err == nil {
-			a.reportChange(client, change, "Removed assay from "+path, "assay is not in "+path)
-		}
-		return err
+		return a.uninstallMCPEntry(settings)
 	}
 	return command
 }
 
-func (a *app) reportChange(client clients.Client, change clients.Change, changed, unchanged string) {
+func (a *app) uninstallMCPEntry(settings mcpSettings) error {
+	change, err := settings.client.Uninstall(settings.path)
+	if err != nil {
+		return adviseOnMCPSettings(err)
+	}
 	if !change.Changed {
-		fmt.Fprintln(a.stdout, printable.Escape(unchanged))
-		return
+		a.printMCPStatus("assay is not in %s", settings.path)
+		return nil
 	}
-	fmt.Fprintln(a.stdout, printable.Escape(changed))
-	if change.Args != nil {
-		fmt.Fprintln(a.stdout, "It runs: assay", printable.Escape(strings.Join(change.Args, " ")))
+	a.printMCPStatus("Removed assay from %s", settings.path)
+	a.printMCPBackup(change)
+	a.printMCPStatus("Restart %s for this to take effect.", settings.client.Title)
+	return nil
+}
+
+// adviseOnMCPSettings adds what a user can do about a file that could not be edited.
+func adviseOnMCPSettings(err error) error {
+	if _, ok := errors.AsType[*clients.EditError](err); ok {
+		return fmt.Errorf("%w. Correct it, or edit it by hand: --print shows the entry", err)
 	}
+	return err
+}
+
+func (a *app) printMCPBackup(change clients.Change) {
 	if change.Backup != "" {
-		fmt.Fprintln(a.stdout, "The old file is kept as", printable.Escape(change.Backup))
+		a.printMCPStatus("The old file is kept as %s", change.Backup)
 	}
-	fmt.Fprintf(a.stdout, "Restart %s for this to take effect.\n", client.Title)
+}
+
+// printMCPStatus prints one line, whatever the paths in it hold.
+func (a *app) printMCPStatus(format string, args ...any) {
+	fmt.Fprintln(a.stdout, printable.Escape(fmt.Sprintf(format, args...)))
 }

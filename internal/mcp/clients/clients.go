@@ -1,99 +1,90 @@
 package clients
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
 // A Client is a program that can start an MCP server.
 type Client struct {
-	Name, Title string
-	// servers is the top-level key under which it lists them.
-	servers     string
-	isTOML      bool
-	statesType  bool // its entries say "type": "stdio"
+	// Name is for the command line, and Title is for messages.
+	Name  string
+	Title string
+
+	syntax syntax
+	// serversKey is the top-level key under which the client lists its servers.
+	serversKey string
+	// needsType means that its entries say "type": "stdio".
+	needsType bool
+	// userFile returns the path of the settings that the client reads for this user.
+	userFile func(folders) string
+	// projectFile is relative to a project's folder. It is empty if the client has no such file.
 	projectFile string
-	// userFiles lists the places of its own settings. The first that exists is used, or else the last.
-	userFiles func(home, config string) []string
 }
 
-func inHome(path string) func(home, config string) []string {
-	return func(home, _ string) []string { return []string{filepath.Join(home, path)} }
-}
-
-// clients returns every supported client.
-func clients() []Client {
-	const usual = "mcpServers"
+// all returns every supported client.
+func all() []Client {
 	return []Client{
-		{Name: "claude-desktop", Title: "Claude Desktop", servers: usual, userFiles: func(_, config string) []string {
-			// The Windows Store build ignores the documented place.
-			if local := os.Getenv("LOCALAPPDATA"); local != "" {
-				if packages, _ := filepath.Glob(filepath.Join(local, "Packages", "Claude_*")); packages != nil {
-					return []string{filepath.Join(packages[0], "LocalCache", "Roaming", "Claude", "claude_desktop_config.json")}
-				}
-			}
-			return []string{filepath.Join(config, "Claude", "claude_desktop_config.json")}
-		}},
-		{Name: "claude-code", Title: "Claude Code", servers: usual, statesType: true, projectFile: ".mcp.json", userFiles: func(home, _ string) []string {
-			return []string{filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")}
-		}},
-		{Name: "cursor", Title: "Cursor", servers: usual, projectFile: ".cursor/mcp.json", userFiles: inHome(".cursor/mcp.json")},
-		{Name: "vscode", Title: "VS Code", servers: "servers", statesType: true, projectFile: ".vscode/mcp.json", userFiles: func(_, config string) []string {
-			return []string{filepath.Join(config, "Code", "User", "mcp.json")}
-		}},
-		{Name: "windsurf", Title: "Windsurf", servers: usual, userFiles: inHome(".codeium/windsurf/mcp_config.json")},
-		{Name: "cline", Title: "Cline", servers: usual, userFiles: func(home, config string) []string {
-			extension := filepath.Join(config, "Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json")
-			return []string{extension, filepath.Join(home, ".cline/data/settings/cline_mcp_settings.json"), extension}
-		}},
-		{Name: "codex", Title: "Codex", servers: "mcp_servers", isTOML: true, projectFile: ".codex/config.toml", userFiles: func(home, _ string) []string {
-			return []string{filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")}
-		}},
-		{Name: "gemini", Title: "Gemini CLI", servers: usual, projectFile: ".gemini/settings.json", userFiles: inHome(".gemini/settings.json")},
+		{
+			Name: "claude-desktop", Title: "Claude Desktop",
+			syntax: jsonSyntax{}, serversKey: "mcpServers",
+			userFile: folders.claudeDesktop,
+		},
+		{
+			Name: "claude-code", Title: "Claude Code",
+			syntax: jsonSyntax{}, serversKey: "mcpServers", needsType: true,
+			userFile: folders.claudeCode, projectFile: ".mcp.json",
+		},
+		{
+			Name: "cursor", Title: "Cursor",
+			syntax: jsonSyntax{}, serversKey: "mcpServers",
+			userFile: folders.cursor, projectFile: ".cursor/mcp.json",
+		},
+		{
+			Name: "vscode", Title: "VS Code",
+			syntax: jsonSyntax{}, serversKey: "servers", needsType: true,
+			userFile: folders.vsCode, projectFile: ".vscode/mcp.json",
+		},
+		{
+			Name: "windsurf", Title: "Windsurf",
+			syntax: jsonSyntax{}, serversKey: "mcpServers",
+			userFile: folders.windsurf,
+		},
+		{
+			Name: "cline", Title: "Cline",
+			syntax: jsonSyntax{}, serversKey: "mcpServers",
+			userFile: folders.cline,
+		},
+		{
+			Name: "codex", Title: "Codex",
+			syntax: tomlSyntax{}, serversKey: "mcp_servers",
+			userFile: folders.codex, projectFile: ".codex/config.toml",
+		},
+		{
+			Name: "gemini", Title: "Gemini CLI",
+			syntax: jsonSyntax{}, serversKey: "mcpServers",
+			userFile: folders.gemini, projectFile: ".gemini/settings.json",
+		},
 	}
 }
 
 // Names returns the name of each client.
-func Names() (names []string) {
-	for _, c := range clients() {
+func Names() []string {
+	var names []string
+	for _, c := range all() {
 		names = append(names, c.Name)
 	}
 	return names
 }
 
-// Named finds a client by its name or title, however that is spaced.
+// Named finds a client by its name or title. It ignores case, spaces, hyphens and underscores.
 func Named(name string) (Client, error) {
-	squeeze := strings.NewReplacer(" ", "", "-", "", "_", "").Replace
-	for _, c := range clients() {
-		if strings.EqualFold(squeeze(name), squeeze(c.Name)) || strings.EqualFold(squeeze(name), squeeze(c.Title)) {
+	withoutSeparators := strings.NewReplacer(" ", "", "-", "", "_", "").Replace
+	matches := func(known string) bool { return strings.EqualFold(withoutSeparators(name), withoutSeparators(known)) }
+	for _, c := range all() {
+		if matches(c.Name) || matches(c.Title) {
 			return c, nil
 		}
 	}
 	return Client{}, fmt.Errorf("%q is not one of %s", name, strings.Join(Names(), ", "))
-}
-
-// File returns the path of the client's settings for this user, or for the project in the working directory.
-func (c Client) File(project bool) (string, error) {
-	if project && c.projectFile == "" {
-		return "", fmt.Errorf("%s has no settings for a project", c.Title)
-	} else if project {
-		return filepath.Abs(c.projectFile)
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", err
-	}
-	config, err := os.UserConfigDir()
-	if err != nil {
-		return "", err
-	}
-	files := c.userFiles(home, config)
-	if at := slices.IndexFunc(files, func(path string) bool { _, err := os.Stat(path); return err == nil }); at >= 0 {
-		return files[at], nil
-	}
-	return files[len(files)-1], nil
 }

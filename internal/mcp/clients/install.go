@@ -6,197 +6,124 @@ package clients
 
 import (
 	"bytes"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"reflect"
-	"unicode/utf8"
 
-	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/safefile"
 )
 
-const (
-	// Subcommand is the first of an entry's arguments.
-	Subcommand = "mcp"
-	// serverKey is short because some clients limit the length of a server's and a tool's names together.
-	serverKey       = "assay"
-	maxSettingsSize = 64 << 20
-)
+const maxSettingsSize = 64 << 20
 
-// An Entry tells a client how to start the server.
-type Entry struct {
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-}
-
-// CursorLink returns the link that offers the entry to Cursor.
-func (e Entry) CursorLink() string {
-	config := base64.StdEncoding.EncodeToString(bytes.TrimSpace(strictjson.Marshal(e, strictjson.Compact)))
-	return "cursor://anysphere.cursor-deeplink/mcp/install?name=" + serverKey + "&config=" + url.QueryEscape(config)
-}
-
-// settings are a whole file's values. Their shape is the client's, and unknown to us.
-type settings = map[string]any
-
-// A member is one setting of our entry, with its value in JSON. The strings and arrays that we write are TOML too.
-type member struct {
-	name  string
-	value []byte
-}
-
-// A syntax edits one kind of settings file. With no members, edit removes the entry.
-type syntax struct {
-	parse func(text []byte) (settings, error)
-	edit  func(text []byte, servers string, members []member) ([]byte, error)
-}
-
-func (c Client) syntax() syntax {
-	if c.isTOML {
-		return syntax{parseTOML, editTOML}
-	}
-	return syntax{parseJSON, editJSON}
-}
-
-// Snippet returns settings that hold only the entry.
-func (c Client) Snippet(entry Entry) ([]byte, error) { return c.rewrite(nil, &entry) }
-
-// A Change is what [Client.Apply] did.
+// A Change is what [Client.Install] or [Client.Uninstall] did.
 type Change struct {
 	Changed bool
-	// Backup holds the file as it was, if there was one.
+	// Backup is the path of a copy of the old file, if there was one to change.
 	Backup string
-	// Args are those of the entry as it now stands.
+	// Args are those of the installed entry. They include the flags that it kept.
 	Args []string
 }
 
-// Apply puts the entry in the settings at path, or removes ours if entry is nil.
-func (c Client) Apply(path string, entry *Entry) (Change, error) {
-	// Settings are often a link into a repository of dotfiles.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	} else if target, linkErr := os.Readlink(path); linkErr == nil && errors.Is(err, fs.ErrNotExist) {
-		return Change{}, fmt.Errorf("%s is a link to %s, which does not exist; create that file, or remove the link", path, target)
-	}
-	old, err := safefile.Read(path, maxSettingsSize)
-	exists := !errors.Is(err, fs.ErrNotExist)
-	if err != nil && exists {
+// An EditError says why the content of a file could not be edited. The file is unchanged.
+type EditError struct {
+	Path string
+	Err  error
+}
+
+func (e *EditError) Error() string { return fmt.Sprintf("%s was left alone: %v", e.Path, e.Err) }
+func (e *EditError) Unwrap() error { return e.Err }
+
+// Install puts the entry in the settings at path.
+func (c Client) Install(path string, entry Entry) (Change, error) {
+	file, err := readSettings(path)
+	if err != nil {
 		return Change{}, err
 	}
-	updated, err := c.rewrite(bytes.TrimPrefix(old, []byte("\uFEFF")), entry)
+	updated, args, err := c.withEntry(file.text(), entry)
 	if err != nil {
-		return Change{}, fmt.Errorf("%s was left alone: %w. Correct it, or edit it by hand: --print shows the entry", path, err)
+		return Change{}, &EditError{Path: file.path, Err: err}
 	}
-	if bytes.Equal(updated, old) || entry == nil && bytes.Equal(updated, bytes.TrimPrefix(old, []byte("\uFEFF"))) {
+	// A file that differs only by its byte order mark is rewritten too, because some clients cannot read one.
+	if bytes.Equal(updated, file.content) {
+		return Change{Args: args}, nil
+	}
+	backup, err := file.replace(updated)
+	return Change{Changed: err == nil, Backup: backup, Args: args}, err
+}
+
+// Uninstall removes assay's entry from the settings at path.
+func (c Client) Uninstall(path string) (Change, error) {
+	file, err := readSettings(path)
+	if err != nil {
+		return Change{}, err
+	}
+	updated, err := c.withoutEntry(file.text())
+	if err != nil {
+		return Change{}, &EditError{Path: file.path, Err: err}
+	}
+	if bytes.Equal(updated, file.text()) {
 		return Change{}, nil
 	}
-	change := Change{Changed: true, Args: c.argsIn(updated)}
-	if exists {
-		if change.Backup, err = backUp(path, old); err != nil {
-			return Change{}, err
+	backup, err := file.replace(updated)
+	return Change{Changed: err == nil, Backup: backup}, err
+}
+
+// A settingsFile is a file as it was read. One that does not exist is empty.
+type settingsFile struct {
+	path    string
+	exists  bool
+	content []byte
+}
+
+func readSettings(path string) (settingsFile, error) {
+	path, err := followLinks(path)
+	if err != nil {
+		return settingsFile{}, err
+	}
+	content, err := safefile.Read(path, maxSettingsSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return settingsFile{path: path}, nil
+	}
+	return settingsFile{path: path, exists: true, content: content}, err
+}
+
+// followLinks finds the file to replace. Settings are often a link into a repository of
+// dotfiles, and that link must stay.
+func followLinks(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		return resolved, nil
+	}
+	if target, linkErr := os.Readlink(path); linkErr == nil && errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%s is a link to %s, which does not exist; create that file, or remove the link",
+			path, target)
+	}
+	return path, nil // the file is new, or reading it will say what is wrong
+}
+
+// text returns the content without a byte order mark.
+func (f settingsFile) text() []byte { return bytes.TrimPrefix(f.content, []byte("\uFEFF")) }
+
+// replace writes new content, and returns the path of the backup if it made one.
+func (f settingsFile) replace(content []byte) (backup string, err error) {
+	if f.exists {
+		if backup, err = f.backUp(); err != nil {
+			return "", err
 		}
 	}
-	return change, safefile.Write(path, updated, safefile.WriteOptions{Overwrite: exists})
+	return backup, safefile.Write(f.path, content, safefile.WriteOptions{Overwrite: f.exists})
 }
 
-// argsIn reads our entry's arguments from settings that rewrite has checked.
-func (c Client) argsIn(text []byte) []string {
-	all, _ := c.syntax().parse(text)
-	if ours, _ := takeEntry(all, c.servers); ours != nil {
-		return mergedArgs(ours, []string{Subcommand})
-	}
-	return nil
-}
-
-// backUp never replaces an earlier backup. Settings can hold secrets, so only the user may read it.
-func backUp(path string, content []byte) (string, error) {
-	for n, name := 2, path+".bak"; ; n, name = n+1, fmt.Sprint(path, ".", n, ".bak") {
-		if err := safefile.Write(name, content, safefile.WriteOptions{Private: true}); !errors.Is(err, fs.ErrExist) {
+// backUp never replaces an earlier backup. Settings can hold secrets, so only the user may read the copy.
+func (f settingsFile) backUp() (string, error) {
+	name := f.path + ".bak"
+	for number := 2; ; number++ {
+		err := safefile.Write(name, f.content, safefile.WriteOptions{Private: true})
+		if !errors.Is(err, fs.ErrExist) {
 			return name, err
 		}
+		name = fmt.Sprintf("%s.%d.bak", f.path, number)
 	}
-}
-
-func (c Client) rewrite(text []byte, entry *Entry) ([]byte, error) {
-	if !utf8.Valid(text) {
-		return nil, errors.New("it is not UTF-8")
-	}
-	syntax := c.syntax()
-	before, err := syntax.parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("it cannot be parsed (%w)", err)
-	}
-	ours, err := takeEntry(before, c.servers)
-	if err != nil {
-		return nil, err
-	}
-	if entry != nil && (ours["url"] != nil || ours["serverUrl"] != nil || ours["httpUrl"] != nil) {
-		return nil, errors.New("its entry for assay is a remote server, which assay mcp uninstall removes")
-	}
-	members := c.missingMembers(ours, entry)
-	if entry == nil && ours == nil || entry != nil && members == nil {
-		return text, nil
-	}
-	updated, err := syntax.edit(text, c.servers, members)
-	if err != nil {
-		return nil, err
-	}
-
-	after, err := syntax.parse(updated)
-	if err == nil {
-		ours, err = takeEntry(after, c.servers)
-	}
-	if err != nil || !reflect.DeepEqual(before, after) || (ours == nil) != (entry == nil) || c.missingMembers(ours, entry) != nil {
-		return nil, errors.New("its servers are written in a form that assay cannot edit safely")
-	}
-	return updated, nil
-}
-
-// takeEntry removes our entry from all and returns it, so that the rest can be compared.
-func takeEntry(all settings, key string) (settings, error) {
-	servers, isTable := all[key].(settings)
-	ours, isEntry := servers[serverKey].(settings)
-	if _, present := all[key]; present && !isTable {
-		return nil, fmt.Errorf("its %s is not a table of servers", key)
-	}
-	if _, present := servers[serverKey]; present && !isEntry {
-		return nil, fmt.Errorf("its %s.%s is not a server's entry", key, serverKey)
-	}
-	if delete(servers, serverKey); len(servers) == 0 {
-		delete(all, key)
-	}
-	return ours, nil
-}
-
-// missingMembers lists what must be set for ours to be the entry. All else in it stays.
-func (c Client) missingMembers(ours settings, entry *Entry) (members []member) {
-	if entry == nil {
-		return nil
-	}
-	want := func(name string, value any) {
-		if text := encode(value); !bytes.Equal(text, encode(ours[name])) {
-			members = append(members, member{name, text})
-		}
-	}
-	if c.statesType {
-		want("type", "stdio")
-	}
-	want("command", entry.Command)
-	want("args", mergedArgs(ours, entry.Args))
-	return members
-}
-
-func encode(value any) []byte {
-	return bytes.TrimSpace(strictjson.MarshalForTerminal(value, strictjson.Compact))
-}
-
-func lineEnd(text []byte) string {
-	if bytes.Contains(text, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
 }

@@ -11,11 +11,16 @@ import (
 	"github.com/assay/assay/internal/testkit"
 )
 
-var entry = Entry{`C:\Program Files\assay "1".exe`, []string{"mcp"}}
+// entry has a command that needs escaping, and quotedCommand is how a file holds it.
+var entry = Entry{Command: `C:\Program Files\assay "1".exe`, Args: []string{"mcp"}}
 
-const command = `"C:\\Program Files\\assay \"1\".exe"`
+const (
+	quotedCommand = `"C:\\Program Files\\assay \"1\".exe"`
+	byteOrderMark = "\uFEFF"
+)
 
-func client(t testing.TB, name string) Client {
+func named(t testing.TB, name string) Client {
+	t.Helper()
 	c, err := Named(name)
 	if err != nil {
 		t.Fatal(err)
@@ -23,61 +28,177 @@ func client(t testing.TB, name string) Client {
 	return c
 }
 
-var roundTrips = []struct{ client, before, after string }{
-	{"Cursor", "{\n    \"mcpServers\": {}\n}\n",
-		"{\n    \"mcpServers\": {\n        \"assay\": {\n            \"command\": " + command + ",\n            \"args\": [\"mcp\"]\n        }\n    }\n}\n"},
-	{"vs-code", "// mine\r\n{\r\n\t\"servers\": {\r\n\t\t\"a\": {\"n\": 1.0}, // first\r\n\t},\r\n}",
-		"// mine\r\n{\r\n\t\"servers\": {\r\n\t\t\"a\": {\"n\": 1.0}, // first\r\n\t\t\"assay\": {\r\n\t\t\t\"type\": \"stdio\",\r\n\t\t\t\"command\": " + command +
-			",\r\n\t\t\t\"args\": [\"mcp\"]\r\n\t\t},\r\n\t},\r\n}"},
-	{"gemini-cli", "{\n  \"mcpServers\": {\n    \"a\": {} // last\n  },\n  \"id\": 12345678901234567890\n}\n",
-		"{\n  \"mcpServers\": {\n    \"a\": {}, // last\n    \"assay\": {\n      \"command\": " + command + ",\n      \"args\": [\"mcp\"]\n    }\n  },\n  \"id\": 12345678901234567890\n}\n"},
-	{"codex", "# mine\nnote = '''\n[mcp_servers.assay]\n'''\n\n[mcp_servers.other]\ncommand = \"x\"\n",
-		"# mine\nnote = '''\n[mcp_servers.assay]\n'''\n\n[mcp_servers.other]\ncommand = \"x\"\n\n[mcp_servers.assay]\ncommand = " + command + "\nargs = [\"mcp\"]\n"},
+func writeSettings(t *testing.T, content string) string {
+	t.Helper()
+	return testkit.Write(t, t.TempDir(), "settings", []byte(content))
 }
+
+func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+
+// roundTrips are files without and with the entry.
+var roundTrips = []struct{ client, without, with string }{
+	{
+		client: "Cursor",
+		without: `{
+    "mcpServers": {}
+}
+`,
+		with: `{
+    "mcpServers": {
+        "assay": {
+            "command": ` + quotedCommand + `,
+            "args": ["mcp"]
+        }
+    }
+}
+`,
+	},
+	{
+		client: "vs-code",
+		without: withCRLF(`// mine
+{
+	"servers": {
+		"a": {"n": 1.0}, // first
+	},
+}`),
+		with: withCRLF(`// mine
+{
+	"servers": {
+		"a": {"n": 1.0}, // first
+		"assay": {
+			"type": "stdio",
+			"command": ` + quotedCommand + `,
+			"args": ["mcp"]
+		},
+	},
+}`),
+	},
+	{
+		client: "gemini-cli",
+		without: `{
+  "mcpServers": {
+    "a": {} // last
+
+    // "b": {}
+  },
+  "id": 12345678901234567890
+}
+`,
+		with: `{
+  "mcpServers": {
+    "a": {}, // last
+
+    // "b": {}
+    "assay": {
+      "command": ` + quotedCommand + `,
+      "args": ["mcp"]
+    }
+  },
+  "id": 12345678901234567890
+}
+`,
+	},
+	{
+		client:  "codex",
+		without: codexSettings,
+		with: codexSettings + `
+[mcp_servers.assay]
+command = ` + quotedCommand + `
+args = ["mcp"]
+`,
+	},
+}
+
+// codexSettings has a string that only looks like the entry's header.
+const codexSettings = `# mine
+note = '''
+[mcp_servers.assay]
+'''
+
+[mcp_servers.other]
+command = "x"
+`
 
 func TestInstallThenUninstall(t *testing.T) {
 	for _, test := range roundTrips {
-		c, path := client(t, test.client), testkit.Write(t, t.TempDir(), "settings", []byte("\uFEFF"+test.before))
-		for i, step := range []struct {
-			entry   *Entry
-			changed bool
-			want    string
-		}{{&entry, true, test.after}, {&entry, false, test.after}, {nil, true, test.before}, {nil, false, test.before}} {
-			change, err := c.Apply(path, step.entry)
-			if got := string(testkit.Read(t, path)); err != nil || got != step.want || change.Changed != step.changed || (change.Backup != "") != step.changed {
-				t.Errorf("%s, step %d: got %+v, %v and\n%s", test.client, i, change, err, got)
+		t.Run(test.client, func(t *testing.T) {
+			c := named(t, test.client)
+			path := writeSettings(t, byteOrderMark+test.without)
+			install := func() (Change, error) { return c.Install(path, entry) }
+			uninstall := func() (Change, error) { return c.Uninstall(path) }
+			for _, step := range []struct {
+				name    string
+				do      func() (Change, error)
+				changes bool
+				want    string
+			}{
+				{"install", install, true, test.with},
+				{"install again", install, false, test.with},
+				{"uninstall", uninstall, true, test.without},
+				{"uninstall again", uninstall, false, test.without},
+			} {
+				change, err := step.do()
+				if err != nil || change.Changed != step.changes || (change.Backup != "") != step.changes {
+					t.Errorf("%s: got %+v, %v", step.name, change, err)
+				}
+				if got := string(testkit.Read(t, path)); got != step.want {
+					t.Errorf("%s: the file holds\n%s", step.name, got)
+				}
 			}
-		}
-		if first := string(testkit.Read(t, path+".bak")); first != "\uFEFF"+test.before {
-			t.Errorf("%s: the first backup holds %q", test.client, first)
+			if backup := string(testkit.Read(t, path+".bak")); backup != byteOrderMark+test.without {
+				t.Errorf("the first backup holds %q", backup)
+			}
+		})
+	}
+}
+
+func TestAFileOfCommentsKeepsThem(t *testing.T) {
+	for _, before := range []string{"// mine", "/* mine */\n", "{} // mine"} {
+		got, _, err := named(t, "cursor").withEntry([]byte(before), entry)
+		if err != nil || !bytes.Contains(got, []byte(" mine")) || !bytes.Contains(got, []byte(quotedCommand)) {
+			t.Errorf("%q: got %s, %v", before, got, err)
 		}
 	}
 }
 
 func TestAnExistingEntryKeepsTheUsersOwnSettings(t *testing.T) {
-	for _, test := range []struct{ client, before string }{
-		{"cline", `{"mcpServers": {"assay": {"command": "old", /* why */ "args": ["mcp", "--read-only"], "env": {"A": "b"}}}}`},
-		{"codex", "[mcp_servers.\"assay\"]\nargs = [\n  'mcp', # one\n  '--read-only',\n]\ncommand = \"old\" # why\n\n[mcp_servers.assay.env]\nA = 'b'\n"},
+	for name, before := range map[string]string{
+		"cline": `{"mcpServers": {"assay": {
+			// which
+			"command": "old", /* why */ "args": ["mcp", "--read-only"], "env": {"A": "b"}}}}`,
+		"codex": `[mcp_servers."assay"]
+args = [
+  'mcp', # one
+  '--read-only',
+]
+command = "old" # why
+
+[mcp_servers.assay.env]
+A = 'b'
+`,
 	} {
-		c := client(t, test.client)
-		if got, err := c.rewrite([]byte(test.before), &entry); err != nil || string(got) != strings.Replace(test.before, `"old"`, command, 1) {
-			t.Errorf("got %s, %v", got, err)
+		c := named(t, name)
+		got, _, err := c.withEntry([]byte(before), entry)
+		if err != nil || string(got) != strings.Replace(before, `"old"`, quotedCommand, 1) {
+			t.Errorf("%s: installing gave %s, %v", name, got, err)
 		}
-		if got, err := c.rewrite([]byte(test.before), nil); err != nil || bytes.Contains(got, []byte("assay")) {
-			t.Errorf("uninstalling gave %s, %v", got, err)
+		got, err = c.withoutEntry([]byte(before))
+		if err != nil || bytes.Contains(got, []byte("assay")) {
+			t.Errorf("%s: uninstalling gave %s, %v", name, got, err)
 		}
 	}
 }
 
 func TestInstallingAgainDropsNoFlag(t *testing.T) {
+	const confined = `"mcp","--root","/a","--root=/b","--read-only"`
 	for _, test := range []struct{ old, given, want string }{
-		{`"mcp","--root","/a","--root=/b","--read-only"`, "mcp --tools knobe", "mcp --root /a --root=/b --read-only --tools knobe"},
-		{`"mcp","--root","/a","--root=/b","--read-only"`, "mcp --root /c", "mcp --read-only --root /c"},
+		{confined, "mcp --tools knobe", "mcp --root /a --root=/b --read-only --tools knobe"},
+		{confined, "mcp --root /c", "mcp --read-only --root /c"},
 		{`"run","--rm","assay","mcp","--root","/d"`, "mcp", "mcp --root /d"},
 		{`"--yes","other"`, "mcp", "mcp"},
 	} {
-		path := testkit.Write(t, t.TempDir(), "settings", []byte(`{"mcpServers": {"assay": {"args": [`+test.old+`]}}}`))
-		change, err := client(t, "cursor").Apply(path, &Entry{"assay", strings.Fields(test.given)})
+		path := writeSettings(t, `{"mcpServers": {"assay": {"args": [`+test.old+`]}}}`)
+		change, err := named(t, "cursor").Install(path, Entry{Command: "assay", Args: strings.Fields(test.given)})
 		want := strings.Fields(test.want)
 		if err != nil || !slices.Equal(change.Args, want) || !bytes.Contains(testkit.Read(t, path), encode(want)) {
 			t.Errorf("%s over %s: got %q, %v", test.given, test.old, change.Args, err)
@@ -85,10 +206,17 @@ func TestInstallingAgainDropsNoFlag(t *testing.T) {
 	}
 }
 
-func TestUninstallingKeepsACommentBeforeTheComma(t *testing.T) {
-	got, err := client(t, "cursor").rewrite([]byte("{\"mcpServers\":{\"assay\":{}\n// about y\n,\"y\":{}}}"), nil)
-	if want := "{\"mcpServers\":{\n// about y\n\"y\":{}}}"; err != nil || string(got) != want {
-		t.Errorf("got %q, %v", got, err)
+func TestUninstallingKeepsTheCommentsAroundTheEntry(t *testing.T) {
+	for before, want := range map[string]string{
+		"\"assay\":{}\n// about y\n,\"y\":{}":   "\n// about y\n\"y\":{}",
+		"\n// servers\n\"assay\":{},\n\"y\":{}": "\n// servers\n\"y\":{}",
+		"\"y\":{},\n\"assay\":{} // the last\n": "\"y\":{} // the last\n",
+	} {
+		file := func(servers string) string { return `{"mcpServers":{` + servers + `}}` }
+		got, err := named(t, "cursor").withoutEntry([]byte(file(before)))
+		if err != nil || string(got) != file(want) {
+			t.Errorf("%q: got %q, %v", before, got, err)
+		}
 	}
 }
 
@@ -103,39 +231,37 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 		{"codex", "a = 1\nb = \n", "line 2"},
 		{"codex", "mcp_servers = { other = { command = 'x' } }\n", "cannot edit safely"},
 	} {
-		path := testkit.Write(t, t.TempDir(), "settings", []byte(test.content))
-		_, err := client(t, test.client).Apply(path, &entry)
-		if files, _ := os.ReadDir(filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), test.want) || len(files) != 1 || string(testkit.Read(t, path)) != test.content {
-			t.Errorf("%q: got %v, want %s", test.content, err, test.want)
+		path := writeSettings(t, test.content)
+		_, err := named(t, test.client).Install(path, entry)
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%.80q: got %v, want %s", test.content, err, test.want)
+		}
+		files, _ := os.ReadDir(filepath.Dir(path))
+		if len(files) != 1 || string(testkit.Read(t, path)) != test.content {
+			t.Errorf("%.80q: the folder was changed", test.content)
 		}
 	}
 }
 
-func TestClaudeDesktopFromTheWindowsStore(t *testing.T) {
-	local := t.TempDir()
-	t.Setenv("LOCALAPPDATA", local)
-	for _, isPackaged := range []bool{false, true} {
-		if isPackaged {
-			testkit.Write(t, local, "Packages/Claude_abc/marker", nil)
-		}
-		if path, err := client(t, "claude-desktop").File(false); err != nil || strings.HasPrefix(path, local) != isPackaged {
-			t.Errorf("got %s, %v", path, err)
-		}
-	}
-}
-
-func FuzzRewrite(f *testing.F) {
+func FuzzEdits(f *testing.F) {
 	for _, test := range roundTrips {
-		f.Add(test.client == "codex", []byte(test.after))
+		f.Add(test.client == "codex", []byte(test.with))
 	}
 	f.Fuzz(func(t *testing.T, isTOML bool, text []byte) {
-		c := client(t, map[bool]string{true: "codex", false: "vscode"}[isTOML])
-		once, err := c.rewrite(text, &entry)
+		c := named(t, "vscode")
+		if isTOML {
+			c = named(t, "codex")
+		}
+		once, _, err := c.withEntry(text, entry)
 		if err != nil {
 			return
 		}
-		if twice, err := c.rewrite(once, &entry); err != nil || !bytes.Equal(once, twice) {
+		if twice, _, err := c.withEntry(once, entry); err != nil || !bytes.Equal(once, twice) {
 			t.Fatalf("a second install gave %q, %v", twice, err)
+		}
+		// In TOML an entry may be written in a form that has no header to remove.
+		if _, err := c.withoutEntry(once); err != nil && !isTOML {
+			t.Fatalf("uninstalling from %q: %v", once, err)
 		}
 	})
 }

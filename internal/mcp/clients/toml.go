@@ -8,9 +8,14 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-func parseTOML(text []byte) (settings, error) {
+// tomlSyntax edits whole lines, because go-toml cannot write a file back with its comments.
+// It knows the entry only as a table with a header, such as [mcp_servers.assay].
+type tomlSyntax struct{}
+
+func (tomlSyntax) parse(text []byte) (settings, error) {
 	all := settings{}
 	err := toml.Unmarshal(text, &all)
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -20,102 +25,132 @@ func parseTOML(text []byte) (settings, error) {
 	return all, err
 }
 
-// A statement is a header, a key with its value, or a line with neither.
+func (tomlSyntax) setMembers(text []byte, serversKey string, members []member) ([]byte, error) {
+	statements, err := splitStatements(text)
+	if err != nil {
+		return nil, err
+	}
+	lineEnd := lineEndOf(text)
+	table := []string{serversKey, entryName}
+	header := slices.IndexFunc(statements, func(s statement) bool { return s.isHeader && slices.Equal(s.key, table) })
+	if header < 0 {
+		if len(statements) > 0 {
+			statements = append(statements, statement{text: lineEnd})
+		}
+		header = len(statements)
+		statements = append(statements, statement{text: "[" + strings.Join(table, ".") + "]" + lineEnd, isHeader: true})
+	}
+
+	// A new key goes right below the header, so going backwards keeps the members in order.
+	for _, m := range slices.Backward(members) {
+		line := fmt.Sprintf("%s = %s", m.name, m.value)
+		existing := findKey(statements[header+1:], m.name)
+		if existing == nil {
+			statements = slices.Insert(statements, header+1, statement{text: line + lineEnd})
+			continue
+		}
+		if existing.comment != "" {
+			line += " " + existing.comment
+		}
+		existing.text = line + lineEnd
+	}
+	return joinStatements(statements), nil
+}
+
+// findKey looks no further than the next header. It returns nil if the key is not there.
+func findKey(statements []statement, key string) *statement {
+	for i, s := range statements {
+		if s.isHeader {
+			break
+		}
+		if slices.Equal(s.key, []string{key}) {
+			return &statements[i]
+		}
+	}
+	return nil
+}
+
+// removeEntry drops the entry's table and those inside it. Lines of comment stay, because
+// they may be about the next table.
+func (tomlSyntax) removeEntry(text []byte, serversKey string) ([]byte, error) {
+	statements, err := splitStatements(text)
+	if err != nil {
+		return nil, err
+	}
+	var kept []statement
+	inEntry := false
+	for _, s := range statements {
+		if s.isHeader {
+			inEntry = len(s.key) >= 2 && s.key[0] == serversKey && s.key[1] == entryName
+		}
+		switch {
+		case !inEntry || s.key == nil:
+			kept = append(kept, s)
+		case s.isHeader && len(kept) > 0 && strings.TrimSpace(kept[len(kept)-1].text) == "":
+			kept = kept[:len(kept)-1] // the blank line above the header goes with it
+		}
+	}
+	return joinStatements(kept), nil
+}
+
+// A statement is a table's header, a key with its value, or a line with neither.
 type statement struct {
+	// text is one or more whole lines.
 	text     string
 	isHeader bool
-	keys     []string // the dotted name of a header, or the first key of a value
+	// key holds the parts of a dotted name. It is nil for a blank line or a line of comment.
+	key []string
+	// comment is the one after a value.
+	comment string
 }
 
-// endsValue reports whether a value of several lines could end on this one.
-func endsValue(line []byte) bool {
-	return bytes.ContainsAny(line, "]}") || bytes.Contains(line, []byte(`"""`)) || bytes.Contains(line, []byte("'''"))
-}
-
-// statements splits valid TOML. A value can span lines, so lines are gathered until they parse.
-func statements(text []byte) (list []statement) {
-	var pending []byte
-	for line := range bytes.Lines(text) {
-		continues := len(pending) > 0
-		if pending = append(pending, line...); continues && !endsValue(line) {
-			continue
-		}
-		parsed, err := parseTOML(pending)
-		if err != nil {
-			continue
-		}
-		s := statement{text: string(pending), isHeader: bytes.HasPrefix(bytes.TrimSpace(pending), []byte("["))}
-		for len(parsed) == 1 {
-			for key, value := range parsed {
-				s.keys = append(s.keys, key)
-				parsed, _ = value.(settings)
-			}
-		}
-		list, pending = append(list, s), nil
-	}
-	return list
-}
-
-func editTOML(text []byte, servers string, members []member) ([]byte, error) {
-	end, table := lineEnd(text), []string{servers, serverKey}
+// splitStatements cuts a file into statements. It ends the last line if the file does not.
+func splitStatements(text []byte) ([]statement, error) {
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-		text = slices.Concat(text, []byte(end))
+		text = slices.Concat(text, []byte(lineEndOf(text)))
 	}
-	list := statements(text)
-	if members == nil {
-		return joinStatements(withoutTable(list, table)), nil
-	}
-	header := slices.IndexFunc(list, func(s statement) bool { return s.isHeader && slices.Equal(s.keys, table) })
-	if header < 0 {
-		if len(list) > 0 {
-			list = append(list, statement{text: end})
-		}
-		header, list = len(list), append(list, statement{text: "[" + strings.Join(table, ".") + "]" + end, isHeader: true})
-	}
-	for _, m := range slices.Backward(members) {
-		line := statement{text: fmt.Sprintf("%s = %s%s", m.name, m.value, end), keys: []string{m.name}}
-		body := list[header+1:]
-		if at := slices.IndexFunc(body, func(s statement) bool { return s.isHeader || slices.Equal(s.keys, line.keys) }); at >= 0 && !body[at].isHeader {
-			line.text = strings.TrimSuffix(line.text, end) + trailingComment(body[at].text) + end
-			body[at] = line
-		} else {
-			list = slices.Insert(list, header+1, line)
+	var statements []statement
+	addOtherLines := func(lines []byte) {
+		for line := range bytes.Lines(lines) {
+			statements = append(statements, statement{text: string(line)})
 		}
 	}
-	return joinStatements(list), nil
+	var parser unstable.Parser
+	parser.Reset(text)
+	done := 0
+	for parser.NextExpression() {
+		next, start := statementOf(text, parser.Expression())
+		addOtherLines(text[done:start])
+		statements = append(statements, next)
+		done = start + len(next.text)
+	}
+	addOtherLines(text[done:])
+	return statements, parser.Error()
 }
 
-// trailingComment returns the comment after a value: the first # at which the statement can end.
-func trailingComment(text string) string {
-	for at, c := range text {
-		if c == '#' {
-			if _, err := parseTOML([]byte(text[:at])); err == nil {
-				return " " + strings.TrimSpace(text[at:])
-			}
-		}
-	}
-	return ""
-}
-
-// withoutTable drops a table and those inside it. Comment lines stay, since they may be about the next.
-func withoutTable(list []statement, table []string) (kept []statement) {
-	inside := false
-	for _, s := range list {
+// statementOf widens an expression to whole lines, and also returns the offset of the first.
+func statementOf(text []byte, expression *unstable.Node) (statement, int) {
+	s := statement{isHeader: expression.Kind != unstable.KeyValue}
+	span := expression.Raw
+	for parts := expression.Key(); parts.Next(); {
+		s.key = append(s.key, string(parts.Node().Data))
 		if s.isHeader {
-			inside = len(s.keys) >= len(table) && slices.Equal(s.keys[:len(table)], table)
-			if last := len(kept) - 1; inside && last >= 0 && strings.TrimSpace(kept[last].text) == "" {
-				kept = kept[:last]
-			}
-		}
-		if !inside || s.keys == nil {
-			kept = append(kept, s)
+			span = parts.Node().Raw // a header is one line, so any part of its name places it
 		}
 	}
-	return kept
+	spanEnd := int(span.Offset + span.Length)
+	start := bytes.LastIndexByte(text[:span.Offset], '\n') + 1
+	end := spanEnd + bytes.IndexByte(text[spanEnd:], '\n') + 1
+	s.text = string(text[start:end])
+	if !s.isHeader {
+		s.comment = string(bytes.TrimSpace(text[spanEnd:end]))
+	}
+	return s, start
 }
 
-func joinStatements(list []statement) (text []byte) {
-	for _, s := range list {
+func joinStatements(statements []statement) []byte {
+	var text []byte
+	for _, s := range statements {
 		text = append(text, s.text...)
 	}
 	return text
