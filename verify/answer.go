@@ -42,7 +42,11 @@ func (e *examination) examineAnswer(ctx context.Context) {
 		e.reportUnprovenAnswer(err)
 		return
 	}
-	e.reportAnswer(saved)
+	if undone.Damage != nil {
+		e.reportAnswer(ctx, saved, undone.Data)
+	} else {
+		e.reportAnswer(ctx, saved, e.data)
+	}
 	e.reportDamage(undone, "it matches its signature",
 		"Save the JSON alone, or get it again as an attachment or a download.")
 }
@@ -60,7 +64,8 @@ func (e *examination) checkAnswerOrRestored(ctx context.Context) (SavedAnswer, r
 	return SavedAnswer{}, restore.Candidate{}, err
 }
 
-func (e *examination) reportAnswer(saved SavedAnswer) {
+// reportAnswer takes what a saved answer says, and the data in which its signatures held.
+func (e *examination) reportAnswer(ctx context.Context, saved SavedAnswer, data []byte) {
 	e.Protocol.Answer = saved.JSON
 	e.Headline = saved.Verdict + " when saved: " + saved.Subject
 	signed := "signed by " + saved.SignedBy
@@ -73,7 +78,7 @@ func (e *examination) reportAnswer(saved SavedAnswer) {
 		e.leaveOut(CheckTime, "when a saved answer without a second signature was given")
 		when += " by the asker's own word, which is unproven"
 	}
-	e.leaveOut(CheckCurrent, "what the registry of a saved answer says now: it may have changed since")
+	e.checkCurrent(ctx, data)
 
 	said := fmt.Sprintf("about %s, the registry said, %s: %s", saved.Subject, when, saved.Summary)
 	if saved.Standing != StandingInForce {
@@ -83,18 +88,23 @@ func (e *examination) reportAnswer(saved SavedAnswer) {
 		return
 	}
 	e.addCheck(CheckAnswer, Passed, said)
-	e.addFinding(CodeAnswerMayHaveChanged, said+"; "+signed,
-		"It may have changed since. For the present answer, run: assay ask")
+	if e.policy.Registry == nil {
+		e.addFinding(CodeAnswerMayHaveChanged, said+"; "+signed,
+			"It may have changed since. For the present answer, run: assay ask")
+	}
 }
 
 func (e *examination) reportUnprovenAnswer(err error) {
-	switch codeOf(err) {
-	case CodeAnswerUntrusted:
+	switch code := codeOf(err); {
+	case code == CodeAnswerUntrusted && e.policy.Registry != nil:
+		e.withholdAnswer(NotChecked, "no trusted key of the configured registry signed the answer")
+		e.reportOtherRegistry(err)
+	case code == CodeAnswerUntrusted:
 		e.withholdAnswer(Failed, "no key that you trust signed the answer")
 		e.addFinding(CodeAnswerUntrusted, err.Error(),
 			"Get the key that the registry had at the time from its operator, never from this file, "+
 				"and pass it with --trust-key. If you have pinned a later key, one assay ask learns the earlier ones.")
-	case CodeAnswerInvalid:
+	case code == CodeAnswerInvalid:
 		e.withholdAnswer(Failed, "its signatures do not hold")
 		e.addFinding(CodeAnswerInvalid, err.Error(), "Do not rely on it. Ask again with: assay ask --save FILE")
 	default:

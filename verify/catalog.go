@@ -85,6 +85,7 @@ var catalog = []catalogEntry{
 	{CodeConditionsApply, Error, "a person must judge its conditions"},
 	{CodeObligation, Note, "an obligation applies"},
 
+	{CodeSignatureNotChecked, Note, "a signature lies beside it, unchecked"},
 	{CodeUnsigned, Error, "unsigned"},
 	{CodeUnknownSigner, Error, "signed by an unknown key"},
 	{CodeSignerLapsed, Error, "signed by a key that has lapsed, or is not yet valid"},
@@ -96,10 +97,11 @@ var catalog = []catalogEntry{
 	{CodeWithdrawn, Error, "withdrawn by its publisher"},
 	{CodeRegistryUnavailable, Error, "no reliable answer from the registry"},
 
-	{CodeAnswerUnchecked, Error, "no key to check it with"},
+	{CodeAnswerUnchecked, Error, "no key of its registry to check it with"},
 	{CodeAnswerInvalid, Error, "its signatures do not hold"},
 	{CodeAnswerUntrusted, Error, "not signed by a key that you trust"},
 	{CodeAnswerNotPositive, Error, "genuine, but not a yes that is in force"},
+	{CodeAnswerChanged, Error, "the registry no longer says this"},
 	{CodeAnswerMayHaveChanged, Note, "the answer may have changed since"},
 
 	{CodeSyntaxError, Error, "not acceptable JSON"},

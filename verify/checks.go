@@ -34,6 +34,8 @@ const (
 	CheckExpectedHash CheckName = "expected_hash"
 	CheckSigner       CheckName = "signer"
 	CheckRegistry     CheckName = "registry"
+	// CheckContent is never checked. It is listed for [RawBytes].
+	CheckContent CheckName = "content"
 	// CheckTruth is never checked. It is listed so that no report overstates.
 	CheckTruth CheckName = "truth"
 )

@@ -40,11 +40,12 @@ const (
 
 // The codes for a signature.
 const (
-	CodeUnsigned          Code = "unsigned"
-	CodeUnknownSigner     Code = "unknown_signer"
-	CodeSignerLapsed      Code = "signer_lapsed"
-	CodeSignerRevoked     Code = "signer_revoked"
-	CodeSignatureMismatch Code = "signature_mismatch"
+	CodeSignatureNotChecked Code = "signature_not_checked"
+	CodeUnsigned            Code = "unsigned"
+	CodeUnknownSigner       Code = "unknown_signer"
+	CodeSignerLapsed        Code = "signer_lapsed"
+	CodeSignerRevoked       Code = "signer_revoked"
+	CodeSignatureMismatch   Code = "signature_mismatch"
 )
 
 // The codes for a registry's backing.
@@ -61,6 +62,7 @@ const (
 	CodeAnswerInvalid        Code = "answer_invalid"
 	CodeAnswerUntrusted      Code = "answer_untrusted"
 	CodeAnswerNotPositive    Code = "answer_not_positive"
+	CodeAnswerChanged        Code = "answer_changed"
 	CodeAnswerMayHaveChanged Code = "answer_may_have_changed"
 )
 

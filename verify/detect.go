@@ -3,12 +3,15 @@ package verify
 import (
 	"bytes"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/assay/assay/internal/format/restore"
 )
 
 // Detect returns the format that [Bytes] would check a file as. It recognises a damaged
 // file too, but not a document or a program that only mentions a format.
+// It never returns [RawBytes], which depends on the policy.
 func Detect(name string, data []byte) Format {
 	if kind := detectKind(name, data); kind != nil {
 		return kind.format
@@ -66,6 +69,20 @@ func newSample(name string, data []byte) *sample {
 func (s *sample) startsAsJSON() bool {
 	return bytes.HasPrefix(s.start, []byte("{")) || bytes.HasPrefix(s.start, []byte("["))
 }
+
+// dashes includes the ones that word processors turn hyphens into.
+const dashes = "-–—"
+
+func (s *sample) startsWithDash() bool {
+	first, _ := utf8.DecodeRune(s.start)
+	return strings.ContainsRune(dashes, first)
+}
+
+// isBinary looks for a zero byte, which no text has once it is out of UTF-16.
+func (s *sample) isBinary() bool { return bytes.IndexByte(firstBytes(s.text, headSize), 0) >= 0 }
+
+// mayHoldTraces is false for an archive or an image. One of those may have a KNOBE inside, but is not a damaged one.
+func (s *sample) mayHoldTraces() bool { return !s.isBinary() || s.startsWithDash() || s.startsAsJSON() }
 
 func startsWithFence(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("```")) || bytes.HasPrefix(text, []byte("~~~"))

@@ -26,6 +26,10 @@
 // saved answer needs an [AnswerChecker]. The package
 // [github.com/assay/assay/verify/trusted] has one of each.
 //
+// A file of any other kind, such as a PDF, has no seal. It is checked as [RawBytes] if the
+// policy has a signature, a registry's record or an expected hash for it. [Reader] does
+// that in little memory, whatever the file's size.
+//
 // This package itself uses no files, network or environment, and builds for WebAssembly.
 // It reads the clock only to date a Record's report and to limit the time spent on it.
 // Its functions are safe for concurrent use.

@@ -32,6 +32,19 @@ func (e *examination) checkExpectedHash() {
 	e.addFinding(CodeUnexpectedHash, message, fix)
 }
 
+// checkExpectedFileHash is for a file that is checked as bytes.
+func (e *examination) checkExpectedFileHash() {
+	expected := e.policy.expectedHash()
+	if e.fileHash() == expected {
+		e.addCheck(CheckExpectedHash, Passed, "the file's bytes have the expected SHA-256")
+		e.Headline += "; expected hash"
+		return
+	}
+	e.addCheck(CheckExpectedHash, Failed, "the file's bytes do not have the expected SHA-256")
+	e.addFinding(CodeUnexpectedHash, "expected the hash "+expected+", but the file's bytes give "+e.fileHash(),
+		getTheExpectedVersion)
+}
+
 const getTheExpectedVersion = "This is not the version that you were told of. " +
 	"Get that one, or confirm the new hash with its author."
 

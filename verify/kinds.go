@@ -7,10 +7,14 @@ type Format string
 
 // The formats.
 const (
+	Nomue  Format = "nomue"
+	Knobe  Format = "knobe"
+	Answer Format = "answer"
+	// RawBytes is a file of any other kind, for which there was a signature, a registry's
+	// record or an expected hash to go on. Its content is not examined.
+	RawBytes Format = "bytes"
+	// Unknown is a file of any other kind, for which there was nothing to go on.
 	Unknown Format = "unknown"
-	Nomue   Format = "nomue"
-	Knobe   Format = "knobe"
-	Answer  Format = "answer"
 )
 
 // A kind is all that this package knows about one format. To add a format, write a file
@@ -32,6 +36,9 @@ var kinds = []*kind{&answerKind, &knobeKind, &recordKind}
 
 // Title returns what people call a file of the format, or "" for [Unknown].
 func (f Format) Title() string {
+	if f == RawBytes {
+		return "File"
+	}
 	for _, kind := range kinds {
 		if kind.format == f {
 			return kind.title

@@ -10,19 +10,15 @@ func detectKnobe(file *sample, strength clue) bool {
 	case byName:
 		return strings.HasSuffix(strings.ToLower(file.name), ".knobe.md")
 	case byTraces:
-		return holdsSeal(file)
+		return file.mayHoldTraces() && holdsSeal(file)
 	}
 	return false
 }
 
-// dashes includes the ones that word processors turn hyphens into.
-const dashes = "-–—"
-
 // holdsSeal looks for a seal's marker. A page about KNOBEs shows the marker too, so it
 // counts only if Base64 follows it or if the file starts with a KNOBE's frontmatter.
 func holdsSeal(file *sample) bool {
-	startsWithDash := len(bytes.TrimLeft(file.start, dashes)) < len(file.start)
-	hasFrontmatter := startsWithDash && containsAny(firstBytes(file.start, 4096), "spec_version")
+	hasFrontmatter := file.startsWithDash() && containsAny(firstBytes(file.start, 4096), "spec_version")
 
 	// The marker ends in "KNOBE B64-----". Its spaces and dashes may be damaged, so "B64" is the anchor.
 	rest := file.text

@@ -19,17 +19,18 @@ type Policy struct {
 	AcceptConditions bool
 
 	// ExpectHash is the payload hash or content digest that the file must have.
+	// For a file of no known format it is the SHA-256 of the bytes.
 	// It has 64 hex digits, with or without "sha256:" before them.
 	ExpectHash string
 
 	// Signatures, if set, must accept the file's signature.
 	Signatures SignatureChecker
-	// Registry, if set, must vouch for the file.
+	// Registry, if set, must vouch for the file, or confirm a saved answer.
 	Registry Registry
 	// Answers checks saved registry answers.
 	Answers AnswerChecker
 
-	// OmitSHA256 leaves [Result.SHA256] empty, which saves a pass over a large file.
+	// OmitSHA256 leaves [Result.SHA256] empty where no check needs it, which saves a pass over the file.
 	OmitSHA256 bool
 }
 

@@ -42,6 +42,10 @@ func (c failingChecker) AskClaim(context.Context, string) (Statement, error) {
 	return Statement{Standing: StandingInForce}, c.err
 }
 
+func (c failingChecker) AskAgain(ctx context.Context, _ []byte) (Statement, error) {
+	return c.AskClaim(ctx, "")
+}
+
 func (c failingChecker) CheckAnswer(context.Context, []byte) (SavedAnswer, error) {
 	return SavedAnswer{Statement: Statement{Standing: StandingInForce}}, c.err
 }
@@ -59,6 +63,9 @@ func TestNoErrorOfATrustCheckLetsAFilePass(t *testing.T) {
 			Bytes(t.Context(), "file", note, Policy{Signatures: checker}),
 			Bytes(t.Context(), "file", note, Policy{Registry: checker}),
 			Bytes(t.Context(), "file", answer, Policy{Answers: checker}),
+			Bytes(t.Context(), "file", answer, Policy{Answers: failingChecker{}, Registry: checker}),
+			Bytes(t.Context(), "file", []byte("%PDF"), Policy{Signatures: checker}),
+			Bytes(t.Context(), "file", []byte("%PDF"), Policy{Registry: checker}),
 		} {
 			if passed := result.Gate == Pass; passed != (err == nil) {
 				t.Errorf("%#v: got %s", err, outline(result))
@@ -68,7 +75,10 @@ func TestNoErrorOfATrustCheckLetsAFilePass(t *testing.T) {
 }
 
 // A silentChecker returns zero values and no error.
-type silentChecker struct{ SignatureChecker }
+type silentChecker struct {
+	SignatureChecker
+	Registry
+}
 
 func (silentChecker) AskClaim(context.Context, string) (Statement, error) { return Statement{}, nil }
 

@@ -6,7 +6,7 @@ import "context"
 func (e *examination) checkRegistry(ctx context.Context) {
 	switch {
 	case e.policy.Registry == nil:
-		e.leaveOut(CheckRegistry, "whether a registry vouches for a file, or has withdrawn it (see --registry)")
+		e.leaveOutRegistry()
 	case e.Claim() == "":
 		e.addCheck(CheckRegistry, Failed, "no hash covers the content, so no registry can vouch for it")
 		e.addFinding(CodeNotVouchedFor,
@@ -23,11 +23,19 @@ func (e *examination) checkRegistry(ctx context.Context) {
 	}
 }
 
+func (e *examination) leaveOutRegistry() {
+	e.leaveOut(CheckRegistry, "whether a registry vouches for a file, or has withdrawn it (see --registry)")
+}
+
+func (e *examination) reportUnavailable(check CheckName, cause error) {
+	e.addCheck(check, NotChecked, "the registry gave no answer that can be relied on")
+	e.addFinding(CodeRegistryUnavailable, cause.Error(),
+		"This says nothing about the file. Verify it again once the registry answers under a key that you trust.")
+}
+
 func (e *examination) reportStatement(statement Statement, err error) {
 	if err != nil {
-		e.addCheck(CheckRegistry, NotChecked, "the registry gave no answer that can be relied on")
-		e.addFinding(CodeRegistryUnavailable, err.Error(),
-			"This says nothing about the file. Verify it again once the registry answers under a key that you trust.")
+		e.reportUnavailable(CheckRegistry, err)
 		return
 	}
 	says := statement.Registry + " says: " + statement.Summary

@@ -15,7 +15,7 @@ import (
 type Result struct {
 	Path   string `json:"path"`
 	Format Format `json:"format"`
-	// SHA256 is the hash of the whole file, as it was given.
+	// SHA256 is the hash of the whole file, as it was given. It is empty if the file was not read to its end.
 	SHA256 string `json:"sha256,omitempty"`
 	// SealedHash is a KNOBE's payload hash or a Record's content digest. It is set only
 	// if the file's content matches it.
@@ -37,10 +37,18 @@ type Result struct {
 // Claim returns the text of the registry claim that vouches for the file, or "" if no
 // hash covers its content. Registries store this text, so its form never changes.
 func (r *Result) Claim() string {
-	if r.SealedHash == "" {
+	hash := r.SealedHash
+	if r.Format == RawBytes {
+		hash = r.SHA256
+	}
+	if hash == "" {
 		return ""
 	}
-	return fmt.Sprintf("assay-file/1 %s sha256:%s", r.Format, r.SealedHash)
+	return claimText(r.Format, hash)
+}
+
+func claimText(format Format, hash string) string {
+	return fmt.Sprintf("assay-file/1 %s sha256:%s", format, hash)
 }
 
 // A Gate says whether a file meets the policy. It does not say that the file is true.

@@ -11,7 +11,7 @@ import (
 // checkSignature requires a signature that [Policy.Signatures] accepts, if that is set.
 func (e *examination) checkSignature() {
 	if e.policy.Signatures == nil {
-		e.leaveOut(CheckSigner, "who signed a file (see --signers): anyone can edit one and seal it again")
+		e.leaveOutSigner()
 		return
 	}
 	signer, err := e.signerOf(e.data)
@@ -19,6 +19,10 @@ func (e *examination) checkSignature() {
 		signer, err = e.signerBeforeDamage(err)
 	}
 	e.reportSignature(signer, err)
+}
+
+func (e *examination) leaveOutSigner() {
+	e.leaveOut(CheckSigner, "who signed a file (see --signers): anyone can edit one and seal it again")
 }
 
 func (e *examination) signerOf(content []byte) (Signer, error) {

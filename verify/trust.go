@@ -26,11 +26,16 @@ type Signer struct {
 	Key string
 }
 
-// A Registry says whether it vouches for a file.
+// A Registry says whether it vouches for a file, and whether an answer that it once gave still holds.
 type Registry interface {
 	// AskClaim asks about the text that [Result.Claim] gives. It returns a statement only
 	// if a trusted key signed it. An error leaves the file unchecked.
 	AskClaim(ctx context.Context, claim string) (Statement, error)
+
+	// AskAgain puts the question of a saved answer, whose signatures have been checked, to this
+	// registry. It must never contact the address in the file. If another registry signed the
+	// answer, the error is a [*TrustError] with [CodeAnswerUntrusted]. Any error leaves the file unchecked.
+	AskAgain(ctx context.Context, savedAnswer []byte) (Statement, error)
 }
 
 // A Statement is what a registry said about a subject.
@@ -40,6 +45,9 @@ type Statement struct {
 	Standing Standing
 	// Summary gives the answer in words, with its scope and dates.
 	Summary string
+	// Changed is for [Registry.AskAgain]. It names the parts of the record that say who or
+	// what it is for, and that are not as they were saved.
+	Changed []string
 }
 
 // A Standing is what a [Statement] amounts to. Only [StandingInForce] is a yes.

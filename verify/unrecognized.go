@@ -2,16 +2,25 @@ package verify
 
 import (
 	"bytes"
+	"path"
 	"strings"
 )
 
-// reportUnrecognized says what a file of no known format seems to be, and which tool checks it.
-func (e *examination) reportUnrecognized() {
-	message, fix := describeUnrecognized(e.Path, e.data)
-	e.addFinding(CodeUnrecognizedFormat, message, fix)
+// reportUnrecognized says what a file of no known format seems to be, and what would make it checkable.
+func (e *examination) reportUnrecognized(file otherFile) *Finding {
+	message, fix := describeForeignFormat(e.Path, file.head)
+	if message == "" {
+		message = "this is not a nomue Record, a KNOBE or a saved answer"
+		if file.size > MaxSize {
+			message = overTheLimit() + ", and does not start like a nomue Record or a KNOBE"
+		}
+		fix = "Check the path. " + suggestCommand(e.Path, firstBytes(file.head, headSize))
+	}
+	return e.addFindingAt(0, CodeUnrecognizedFormat, message, fix)
 }
 
-func describeUnrecognized(name string, data []byte) (message, fix string) {
+// describeForeignFormat knows the files that people mistake for assay's. For any other it returns "".
+func describeForeignFormat(name string, data []byte) (message, fix string) {
 	switch {
 	case len(bytes.TrimSpace(data)) == 0:
 		return "the file is empty", "Check the step that made or copied it."
@@ -29,6 +38,43 @@ func describeUnrecognized(name string, data []byte) (message, fix string) {
 		return "this looks like a verifier's output, which proves nothing by itself",
 			"Verify the file that it is about."
 	}
-	return "this is not a nomue Record, a KNOBE or a saved answer",
-		"Check the path. To seal Markdown, run: assay knobe create FILE"
+	return "", ""
+}
+
+// suggestCommand goes by a file's extension. Only where that says nothing does it look at the text.
+func suggestCommand(name string, head []byte) string {
+	const (
+		forTable    = "To make a Record from a table, run: assay nomue create FILE"
+		forMarkdown = "To seal Markdown, run: assay knobe create FILE"
+	)
+	switch strings.ToLower(path.Ext(name)) {
+	case ".csv", ".tsv", ".tab", ".xlsx":
+		return forTable
+	case ".md", ".markdown", ".mdx", ".qmd", ".rmd":
+		return forMarkdown
+	case "", ".txt", ".dat":
+		file := newSample(name, head)
+		if bytes.HasPrefix(file.start, []byte("# ")) || file.startsWithDash() {
+			return forMarkdown
+		}
+		if !file.isBinary() && startsAsTable(file.start) {
+			return forTable
+		}
+	}
+	return "To vouch for a file of any kind, run: assay sign FILE --key KEY"
+}
+
+// startsAsTable reports whether the first three lines all have the same number of some delimiter.
+func startsAsTable(text []byte) bool {
+	lines := bytes.SplitN(text, []byte("\n"), 4)
+	if len(lines) < 3 {
+		return false
+	}
+	for _, delimiter := range [][]byte{{','}, {';'}, {'\t'}} {
+		inHeader := bytes.Count(lines[0], delimiter)
+		if inHeader > 0 && bytes.Count(lines[1], delimiter) == inHeader && bytes.Count(lines[2], delimiter) == inHeader {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -8,7 +9,7 @@ import (
 	"github.com/assay/assay/nomue"
 )
 
-// MaxSize is the size of the largest file whose content is examined.
+// MaxSize is the size of the largest file whose content is examined. Checking bytes alone has no limit.
 const MaxSize = knobe.MaxSize
 
 // Bytes checks a file's content against a policy.
@@ -19,17 +20,11 @@ const MaxSize = knobe.MaxSize
 func Bytes(ctx context.Context, name string, data []byte, policy Policy) *Result {
 	return examine(name, policy, func(e *examination) {
 		if len(data) > MaxSize {
-			e.refuseOversized(data[:headSize], int64(len(data)))
+			_ = e.examineLarge(ctx, data, bytes.NewReader(nil), int64(len(data))) // memory gives no read errors
 			return
 		}
 		e.examineContent(ctx, data)
 	})
-}
-
-// Oversized is [Bytes] for a file that is larger than [MaxSize], and so need not be read
-// whole. It takes the file's first 64 KiB and its size.
-func Oversized(name string, head []byte, size int64, policy Policy) *Result {
-	return examine(name, policy, func(e *examination) { e.refuseOversized(head, size) })
 }
 
 // ExplainRecord returns the findings for data that [nomue.Verify] has already judged.
@@ -78,7 +73,8 @@ func (e *examination) examineContent(ctx context.Context, data []byte) {
 		e.Format = kind.format
 		kind.check(ctx, e)
 	} else {
-		e.reportUnrecognized()
+		file := otherFile{head: data, content: bytes.NewReader(data), size: int64(len(data))}
+		_ = e.examineOther(ctx, file) // memory gives no read errors
 	}
 	if !e.policy.OmitSHA256 {
 		e.SHA256 = e.fileHash()
@@ -90,20 +86,6 @@ func (e *examination) checkOrigin(ctx context.Context) {
 	e.checkExpectedHash()
 	e.checkSignature()
 	e.checkRegistry(ctx)
-}
-
-// headSize is how much of an oversized file is looked at, to tell what it is.
-const headSize = 64 << 10
-
-func (e *examination) refuseOversized(head []byte, size int64) {
-	kind := detectKind(e.Path, head)
-	if kind == nil {
-		e.addFinding(CodeUnrecognizedFormat, overTheLimit()+", and does not start like a nomue Record or a KNOBE",
-			"Check the path, or name it with --exclude.")
-		return
-	}
-	e.Format = kind.format
-	kind.overLimit(e, head, size)
 }
 
 func overTheLimit() string {

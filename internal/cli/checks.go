@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/author/vouch"
 	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
@@ -77,17 +79,52 @@ func (a *app) withWarnings(settings trust.Settings) trust.Settings {
 	return settings
 }
 
+// newProgress returns the progress line of a run over some items. Standard output clears it before each write.
+func (a *app) newProgress(verb string, items int) *render.Progress {
+	progress := render.NewProgress(a.stderr, takesEscapes(os.Stderr), verb, items)
+	a.stdout.Reset(progress.Around(os.Stdout))
+	return progress
+}
+
+func showReading(progress *render.Progress) func(scan.Progress) {
+	return func(file scan.Progress) { progress.Reading(time.Now(), file.Path, file.Done, file.Size) }
+}
+
 // checkFile reads one file and checks it, with no signature or registry asked for.
 func (a *app) checkFile(command *cobra.Command, path string) ([]byte, *verify.Result, error) {
 	data, err := a.read(path, verify.MaxSize)
 	if err != nil {
 		return nil, nil, err
 	}
-	policy := verify.Policy{OmitSHA256: true}
-	if err := (trust.Settings{}).Apply(&policy, safefile.FS{}); err != nil {
-		return nil, nil, err
+	return data, verify.Bytes(command.Context(), path, data, verify.Policy{OmitSHA256: true}), nil
+}
+
+// claimAbout returns the registry claim about a file of any kind. If the file is
+// refused, it says why, sets the exit code and returns "".
+func (a *app) claimAbout(command *cobra.Command, path string, purpose vouch.Purpose) (string, error) {
+	source, size := a.stdin, int64(0)
+	if path != scan.Stdin {
+		file, fileSize, err := safefile.FS{}.Open(path)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		source, size = file, fileSize
 	}
-	return data, verify.Bytes(command.Context(), path, data, policy), nil
+	progress := a.newProgress("read", 1)
+	content := scan.NewContent(command.Context(), path, source, size, showReading(progress))
+	claim, err := vouch.Claim(command.Context(), path, content, purpose)
+	progress.Clear()
+
+	if refused, ok := errors.AsType[*vouch.RefusedError](err); ok {
+		outcome := "not attested"
+		if purpose == vouch.ToRevoke {
+			outcome = "not revoked"
+		}
+		a.refuse(refused.Result, outcome+", as "+refused.Reason)
+		return "", nil
+	}
+	return claim, safefile.Describe(path, err)
 }
 
 // refuse says why a command left a file alone, and sets the exit code.

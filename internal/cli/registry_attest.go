@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/author/vouch"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/npc"
-	"github.com/assay/assay/verify"
 )
 
 // claimFlags are the ways to name a claim, for attest and revoke alike.
@@ -19,29 +19,19 @@ type claimFlags struct{ text, hash, file string }
 func (f *claimFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.text, "claim", "", "the claim's `TEXT`; only its hash is stored")
 	command.Flags().StringVar(&f.hash, "claim-hash", "", "the claim's `HASH`")
-	command.Flags().StringVar(&f.file, "file", "", "the claim that vouches for the Record or KNOBE in `FILE`")
+	command.Flags().StringVar(&f.file, "file", "", "the claim that vouches for `FILE`, which may be of any kind")
 	command.MarkFlagsMutuallyExclusive("claim", "claim-hash", "file")
 }
 
 // takeFile sets the text to the claim about --file. If it refuses the file, it says why and returns false.
-//
-// A file that fails its checks cannot be attested. It can be withdrawn, as long as a hash covers its content.
-func (f *claimFlags) takeFile(a *app, command *cobra.Command, mustPass bool) (ok bool, err error) {
+func (f *claimFlags) takeFile(a *app, command *cobra.Command, purpose vouch.Purpose) (ok bool, err error) {
 	if f.file == "" {
 		return true, nil
 	}
-	_, report, err := a.checkFile(command, f.file)
-	switch {
-	case err != nil:
+	f.text, err = a.claimAbout(command, f.file, purpose)
+	if f.text == "" {
 		return false, err
-	case mustPass && report.Gate != verify.Pass:
-		a.refuse(report, "not attested, as it does not pass its checks")
-		return false, nil
-	case report.Claim() == "":
-		a.refuse(report, "no seal or digest covers its content, so no claim can be about it")
-		return false, nil
 	}
-	f.text = report.Claim()
 	a.note("the claim is: %s", f.text)
 	return true, nil
 }
@@ -89,7 +79,7 @@ func (o *operator) attestCommand() *cobra.Command {
 }
 
 func (o *operator) attest(command *cobra.Command, claim claimFlags, draft record.Draft) error {
-	ok, err := claim.takeFile(o.app, command, true)
+	ok, err := claim.takeFile(o.app, command, vouch.ToAttest)
 	if !ok {
 		return err
 	}

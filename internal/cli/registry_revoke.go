@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay/assay/internal/author/vouch"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/npc"
@@ -23,7 +24,7 @@ func (o *operator) revokeCommand() *cobra.Command {
 KIND is credential, product, agent or, by default, attestation.`,
 		Args: takes(0, 2, "an ID, with or without a KIND before it"),
 		RunE: func(command *cobra.Command, args []string) error {
-			if ok, err := claim.takeFile(o.app, command, false); !ok {
+			if ok, err := claim.takeFile(o.app, command, vouch.ToRevoke); !ok {
 				return err
 			}
 			hash, err := claim.claimHash()

@@ -21,9 +21,12 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Check nomue Records, KNOBE files and saved registry answers, and explain what is
 wrong with each. No network is used without --registry.
 
+A file of any other kind, such as a PDF, is checked as bytes under --signers,
+--registry or --expect-hash. Its content is not examined.
+
 A PATH is a file, a folder, or - for standard input. In a folder, files of other
 kinds are skipped and counted. Under --strict, --permits, --signers or --registry
-they count as unchecked, unless --exclude names them.
+each must be vouched for, or named by --exclude, or it counts as unchecked.
 
 Exits 0 if every file passes, 1 if one fails, and 2 if one could not be checked
 or there were none.`,
@@ -42,7 +45,8 @@ or there were none.`,
 		"fail each KNOBE whose terms do not allow `ACTION`, such as publish or train")
 	flags.BoolVar(&policy.AcceptConditions, "accept-conditions", false,
 		"with --permits, pass conditions that a person has judged")
-	flags.StringVar(&policy.ExpectHash, "expect-hash", "", "fail unless the payload hash or content digest is `HASH`")
+	flags.StringVar(&policy.ExpectHash, "expect-hash", "",
+		"fail unless the payload hash, the content digest or any other file's SHA-256 is `HASH`")
 	trustSettings := trustFlags(command)
 
 	command.RunE = func(command *cobra.Command, paths []string) error {
@@ -84,8 +88,9 @@ func checkVerifyUsage(command *cobra.Command, paths []string, format string, pol
 }
 
 func (a *app) verify(ctx context.Context, verifier *scan.Verifier, items []scan.Item, format string) error {
-	progress := render.NewProgress(a.stderr, takesEscapes(os.Stderr), len(items))
-	a.stdout.Reset(progress.Around(os.Stdout))
+	progress := a.newProgress("checked", len(items))
+	defer progress.Clear()
+	verifier.OnProgress = showReading(progress)
 	writer := a.reportWriter(format, verifier, items)
 	summary, err := verifier.Run(ctx, items, func(result *verify.Result) {
 		if result != nil {
@@ -116,6 +121,7 @@ func (a *app) reportWriter(format string, verifier *scan.Verifier, items []scan.
 	}
 	verifier.Policy.OmitSHA256 = true
 	text := &render.Text{Out: a.stdout, Colour: takesColour(os.Stdout)}
+	text.AlsoUnchecked = verifier.UncheckedSignatures(items)
 	for _, item := range items {
 		if item.Kind == scan.Named || item.Kind == scan.Found && scan.LikelyReported(item.Path) {
 			text.Expect(item.Path)

@@ -121,6 +121,10 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 			"The sealed terms allow it, with an obligation.",
 			"Keep to the obligation when you use the file.",
 		},
+		verify.CodeSignatureNotChecked: {
+			"A signature lies beside the file, but there was no signer's key to check it with.",
+			"Get the signer's public key from its owner by another channel, and check again with it.",
+		},
 		verify.CodeUnsigned: {
 			"The file has no signature.",
 			"Ask its author for the signature, a small file whose name ends in .sig.",
@@ -172,6 +176,10 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 		verify.CodeAnswerNotPositive: {
 			"The saved answer is genuine, but it is not a yes, or it has lapsed.",
 			"Do not rely on it as a yes. Ask the registry for its present answer.",
+		},
+		verify.CodeAnswerChanged: {
+			"The registry really gave the saved answer, but says something else now.",
+			"Do not rely on the saved answer. Go by what the registry says now.",
 		},
 		verify.CodeAnswerMayHaveChanged: {
 			"The registry really gave this answer, but may have changed it since.",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,6 +21,8 @@ const maxPathWidth = 100
 type Text struct {
 	Out    io.Writer
 	Colour bool
+	// AlsoUnchecked, if set, is one more question that the run leaves unanswered.
+	AlsoUnchecked string
 
 	pathWidth int
 	limits    outOfScope
@@ -107,7 +110,11 @@ func (t *Text) End(summary verify.Summary) {
 
 // Limits writes the questions that the results so far leave unanswered, and then any others that it is given.
 func (t *Text) Limits(others ...string) {
-	for i, limit := range append(t.limits, others...) {
+	limits := slices.Concat(t.limits, others)
+	if t.AlsoUnchecked != "" {
+		limits = append(limits, t.AlsoUnchecked)
+	}
+	for i, limit := range limits {
 		if i == 0 {
 			fmt.Fprintln(t.Out, "Not checked:")
 		}

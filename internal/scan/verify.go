@@ -24,6 +24,8 @@ type Verifier struct {
 	// Inspect, if set, sees each result while it still has its [verify.Content].
 	// The content is dropped afterwards, to bound memory. Several goroutines call it at once.
 	Inspect func(*verify.Result)
+	// OnProgress, if set, hears how far each long file has been read. Several goroutines call it at once.
+	OnProgress func(Progress)
 }
 
 // Run checks the items on all cores. It calls emit once for each, in order, and passes nil
@@ -40,32 +42,6 @@ func (v *Verifier) Run(ctx context.Context, items []Item, emit func(*verify.Resu
 	return counts.total, err
 }
 
-// A tally counts a run, and notices a folder in which nothing was checked.
-type tally struct {
-	total verify.Summary
-	// beforeFolder is what the total was when the current folder began.
-	beforeFolder verify.Summary
-}
-
-// add counts an item and returns its result, which for the end of an empty folder is a new one.
-func (t *tally) add(item Item, result *verify.Result) *verify.Result {
-	if item.Kind == EndOfFolder && t.total.Reported() == t.beforeFolder.Reported() {
-		skipped := printable.Count(t.total.Skipped-t.beforeFolder.Skipped, "other file")
-		result = unchecked(item.Path, verify.CodeNothingFound,
-			"the folder holds no Record, KNOBE or saved answer ("+skipped+" skipped)",
-			"Check the path, and any --exclude.")
-	}
-	if result != nil {
-		t.total.Add(result)
-	} else if item.Kind != EndOfFolder {
-		t.total.Skipped++
-	}
-	if item.Kind == EndOfFolder || item.Kind == Named {
-		t.beforeFolder = t.total
-	}
-	return result
-}
-
 // accountsForEveryFile reports whether a file of no known format leaves its folder unchecked.
 // Stripping a file's seal and renaming it must not get it past a policy.
 func (v *Verifier) accountsForEveryFile() bool {
@@ -75,29 +51,66 @@ func (v *Verifier) accountsForEveryFile() bool {
 
 // check returns nil for an item that is skipped.
 func (v *Verifier) check(ctx context.Context, item Item) *verify.Result {
-	if item.Kind == Excluded || item.Kind == EndOfFolder {
-		return nil
-	}
-	data, release, err := v.read(ctx, item)
-	defer release()
-
-	tooLarge, isTooLarge := errors.AsType[*safefile.TooLargeError](err)
-	var result *verify.Result
 	switch {
-	case isTooLarge && v.skips(item, tooLarge.Head), err == nil && v.skips(item, data):
+	case item.Kind == Excluded || item.Kind == EndOfFolder:
 		return nil
-	case isTooLarge:
-		return verify.Oversized(item.Path, tooLarge.Head, tooLarge.Size, v.Policy)
-	case err != nil:
-		return v.unread(item, err)
-	default:
-		result = verify.Bytes(ctx, item.Path, data, v.Policy)
+	case item.Err != nil:
+		return v.unread(item, item.Err)
+	case item.Path == Stdin && v.Stdin != nil:
+		content := NewContent(ctx, item.Path, v.Stdin, 0, v.OnProgress)
+		return v.finish(item, verify.Reader(ctx, item.Path, content, v.Policy))
 	}
 
-	if item.Kind == Found && len(result.Findings) > 0 && result.Findings[0].Code == verify.CodeUnrecognizedFormat {
+	file, size, release, err := open(ctx, v.Files, item.Path, verify.MaxSize)
+	defer release()
+	if err != nil {
+		return v.unread(item, err)
+	}
+	if size > largestReadWhole {
+		content := NewContent(ctx, item.Path, file, size, v.OnProgress)
+		return v.finish(item, verify.Reader(ctx, item.Path, content, v.Policy))
+	}
+	data, err := safefile.ReadSized(file, size, verify.MaxSize)
+	if err != nil {
+		return v.unread(item, safefile.Describe(item.Path, err))
+	}
+	if v.skipsUnexamined(item, data) {
+		return nil
+	}
+	return v.finish(item, verify.Bytes(ctx, item.Path, data, v.Policy))
+}
+
+// largestReadWhole divides small files, which are quickest read at once, from those that may be streamed.
+const largestReadWhole = 4 << 20
+
+// skipsUnexamined spares the checks for a file in a folder that could only be skipped.
+func (v *Verifier) skipsUnexamined(item Item, data []byte) bool {
+	if item.Kind != Found {
+		return false
+	}
+	hasCheckForOtherKinds := v.accountsForEveryFile() || v.Policy.ExpectHash != ""
+	if hasCheckForOtherKinds && !isSignature(item.Path, data) {
+		return false
+	}
+	return verify.Detect(item.Path, data) == verify.Unknown
+}
+
+// finish adds what only a walk knows to a result, or returns nil if the file is skipped.
+func (v *Verifier) finish(item Item, result *verify.Result) *verify.Result {
+	if item.Kind == Found && !v.accountsForEveryFile() {
+		// An expected hash is one file's, so the folder's other files are not failed for lacking it.
+		lacksTheHash := result.Format == verify.RawBytes && result.Gate == verify.Fail
+		if IsUnrecognized(result) || lacksTheHash {
+			return nil
+		}
+	}
+	if item.Kind == Found && IsUnrecognized(result) {
 		result.SHA256 = ""
 		result.Findings[0].Fix = "If it is meant to be here unchecked, name it with --exclude. " +
 			"It could be a file whose seal was stripped."
+	}
+	if item.Kind == Named && item.HasSignature && v.Policy.Signatures == nil {
+		mentionSignature(result)
 	}
 	if v.Inspect != nil {
 		v.Inspect(result)
@@ -106,27 +119,36 @@ func (v *Verifier) check(ctx context.Context, item Item) *verify.Result {
 	return result
 }
 
-// read returns a release function even with an error, as [Read] does.
-func (v *Verifier) read(ctx context.Context, item Item) (data []byte, release func(), err error) {
-	switch {
-	case item.Err != nil:
-		return nil, func() {}, item.Err
-	case item.Path == Stdin && v.Stdin != nil:
-		data, err = safefile.ReadAll(v.Stdin, verify.MaxSize)
-		return data, func() {}, err
-	}
-	return Read(ctx, v.Files, item.Path, verify.MaxSize)
+// IsUnrecognized reports whether a file was read, and is of no format that assay knows.
+func IsUnrecognized(result *verify.Result) bool {
+	return len(result.Findings) > 0 && result.Findings[0].Code == verify.CodeUnrecognizedFormat
 }
 
-// skips reports whether a file that was found in a folder gets no result. A file that was named always gets one.
-func (v *Verifier) skips(item Item, data []byte) bool {
-	if item.Kind != Found {
-		return false
+const howToCheckSignatures = "get the signer's public key from its owner, list it in a signers file, " +
+	"and add: --signers ALLOWED_SIGNERS"
+
+func mentionSignature(result *verify.Result) {
+	result.Findings = append(result.Findings, verify.Finding{
+		Code:     verify.CodeSignatureNotChecked,
+		Severity: verify.CodeSignatureNotChecked.Severity(),
+		Message:  "the signature " + result.Path + sshsig.Suffix + " lies beside this file, and was not checked",
+		Fix:      "To check it, " + howToCheckSignatures,
+	})
+}
+
+// UncheckedSignatures says in one phrase how many files in the folders have a signature that
+// this verifier does not check, or returns "". A file that was named gets a finding instead.
+func (v *Verifier) UncheckedSignatures(items []Item) string {
+	count := 0
+	for _, item := range items {
+		if item.Kind == Found && item.HasSignature {
+			count++
+		}
 	}
-	if v.accountsForEveryFile() && !isSignature(item.Path, data) {
-		return false
+	if count == 0 || v.Policy.Signatures != nil {
+		return ""
 	}
-	return verify.Detect(item.Path, data) == verify.Unknown
+	return "the .sig beside " + printable.Count(count, "file") + ": to check a signature, " + howToCheckSignatures
 }
 
 func isSignature(path string, data []byte) bool {

@@ -8,10 +8,12 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/assay/assay/internal/sys/safefile"
+	"github.com/assay/assay/internal/trust/sshsig"
 )
 
 // An Item is one step of a walk.
@@ -20,6 +22,8 @@ type Item struct {
 	Kind Kind
 	// Err is why an Unlisted folder could not be read.
 	Err error
+	// HasSignature means that something lies beside the file under its name and ".sig".
+	HasSignature bool
 }
 
 // A Kind says how a walk came by an [Item].
@@ -70,7 +74,8 @@ func Walk(ctx context.Context, files safefile.FS, paths, exclude []string) []Ite
 		} else if w.excludes(filepath.Clean(path), path) || safefile.IsTemporary(path) {
 			w.items = append(w.items, Item{Path: path, Kind: Excluded})
 		} else {
-			w.items = append(w.items, Item{Path: path})
+			_, err := files.Stat(path + sshsig.Suffix)
+			w.items = append(w.items, Item{Path: path, HasSignature: err == nil})
 		}
 	}
 	return w.items
@@ -91,7 +96,7 @@ func (w *walker) folder(path, within string) {
 		entries, err = w.files.ReadDir(path)
 	}
 	if err != nil {
-		w.items = append(w.items, Item{path, Unlisted, err})
+		w.items = append(w.items, Item{Path: path, Kind: Unlisted, Err: err})
 	}
 	for _, entry := range entries {
 		child := filepath.Join(path, entry.Name())
@@ -108,9 +113,16 @@ func (w *walker) folder(path, within string) {
 			// A file that is really named "-" must not be taken for standard input.
 			w.items = append(w.items, Item{Path: "." + string(filepath.Separator) + child, Kind: Found})
 		default:
-			w.items = append(w.items, Item{Path: child, Kind: Found})
+			w.items = append(w.items, Item{Path: child, Kind: Found, HasSignature: isSigned(entry, entries)})
 		}
 	}
+}
+
+// isSigned takes a folder's entries, which are sorted by name.
+func isSigned(entry fs.DirEntry, entries []fs.DirEntry) bool {
+	byName := func(other fs.DirEntry, name string) int { return strings.Compare(other.Name(), name) }
+	_, found := slices.BinarySearchFunc(entries, entry.Name()+sshsig.Suffix, byName)
+	return found
 }
 
 func (w *walker) excludes(path, within string) bool {

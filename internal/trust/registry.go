@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/assay/assay/internal/format/savedanswer"
 	"github.com/assay/assay/internal/trust/answers"
 	"github.com/assay/assay/npc"
 	"github.com/assay/assay/verify"
@@ -29,6 +30,25 @@ func (r Registry) AskClaim(ctx context.Context, claim string) (verify.Statement,
 		return verify.Statement{}, err
 	}
 	return answers.Statement(r.Asker.URL(), answer), nil
+}
+
+// AskAgain implements [verify.Registry].
+func (r Registry) AskAgain(ctx context.Context, savedAnswer []byte) (verify.Statement, error) {
+	saved, err := savedanswer.Decode(savedAnswer)
+	if err != nil {
+		return verify.Statement{}, err
+	}
+	current, err := r.Asker.Ask(ctx, npc.Question{Kind: npc.Kind(saved.Question.Kind), Subject: saved.Question.Subject})
+	if err != nil {
+		return verify.Statement{}, err
+	}
+	if !answers.HaveOneSource(saved, current) {
+		reason := r.Asker.URL() + " has never had the key that signed it"
+		return verify.Statement{}, &verify.TrustError{Code: verify.CodeAnswerUntrusted, Reason: reason}
+	}
+	statement := answers.Statement(r.Asker.URL(), current)
+	statement.Changed = answers.ChangedMembers([]byte(saved.Response.Body), current.Body)
+	return statement, nil
 }
 
 // A run is an [Asker] for one pass over many files. After an error that [StopsRun], it

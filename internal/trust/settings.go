@@ -32,7 +32,7 @@ type Settings struct {
 // Apply gives a policy the trust checks for one run. Signatures are read from files.
 // It reads the lists that the settings name, and uses no network.
 func (s Settings) Apply(policy *verify.Policy, files safefile.FS) error {
-	policy.Answers = answers.Checker{Keys: s.Keys, PinOf: defaultPinOf}
+	policy.Answers = s.Answers()
 	if s.Signers != "" {
 		signers, err := s.LoadSigners()
 		if err != nil {
@@ -48,8 +48,16 @@ func (s Settings) Apply(policy *verify.Policy, files safefile.FS) error {
 			return err
 		}
 		policy.Registry = Registry{Asker: &run{Client: client}}
+		ofThisRegistry := s.Answers()
+		ofThisRegistry.OnlyFrom = client.URL()
+		policy.Answers = ofThisRegistry
 	}
 	return nil
+}
+
+// Answers returns the check of saved answers, against the keys or else the user's pins.
+func (s Settings) Answers() answers.Checker {
+	return answers.Checker{Keys: s.Keys, PinOf: defaultPinOf}
 }
 
 // LoadSigners reads the signers file, and takes the revoked keys out.

@@ -3,6 +3,7 @@
 package answers
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
 	"errors"
@@ -71,6 +72,8 @@ type Checker struct {
 	Keys []ed25519.PublicKey
 	// PinOf, if set, returns the user's pin for a registry. It is used only if there are no Keys.
 	PinOf func(url string) (npc.Pin, error)
+	// OnlyFrom, if set, is the one registry whose pin counts, whatever address a file gives.
+	OnlyFrom string
 }
 
 // A Saved is a saved answer whose signatures hold. Only the standing [npc.InForce] is a
@@ -93,9 +96,10 @@ func (c Checker) Open(data []byte, now time.Time) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
+	registry := cmp.Or(c.OnlyFrom, file.Registry)
 	var pin npc.Pin
 	if len(c.Keys) == 0 && c.PinOf != nil {
-		if pin, err = c.PinOf(file.Registry); err != nil {
+		if pin, err = c.PinOf(registry); err != nil {
 			return nil, err
 		}
 	}
@@ -106,7 +110,7 @@ func (c Checker) Open(data []byte, now time.Time) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Saved{Answer: answer, Registry: file.Registry, ClaimText: file.Question.ClaimText}, nil
+	return &Saved{Answer: answer, Registry: registry, ClaimText: file.Question.ClaimText}, nil
 }
 
 func isUntrusted(err error) bool {
