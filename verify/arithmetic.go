@@ -38,6 +38,7 @@ func (e *examination) examineArithmetic(result *nomue.Result) {
 	} else if slices.ContainsFunc(recomputation.Evidence.Mismatches, isFigure) {
 		e.explainMismatch(result, opinion)
 	}
+	e.noteReferenceDisagreement(result.Record)
 }
 
 // isFigure tells a mismatch in a number from one in something else, such as a method's id.

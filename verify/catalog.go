@@ -122,4 +122,5 @@ var catalog = []catalogEntry{
 	{CodeExactResultDiffers, Warning, "exact arithmetic gives other figures"},
 	{CodeExactResultContradicts, Error, "exact arithmetic overturns the result"},
 	{CodeExactResultAgrees, Note, "the declared figures are exactly right"},
+	{CodeReferenceDisagrees, Note, "the reference verifier computes other figures"},
 }

@@ -89,4 +89,5 @@ const (
 	CodeExactResultDiffers     Code = "exact_result_differs"
 	CodeExactResultContradicts Code = "exact_result_contradicts"
 	CodeExactResultAgrees      Code = "exact_result_agrees"
+	CodeReferenceDisagrees     Code = "reference_disagrees"
 )

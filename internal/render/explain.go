@@ -253,5 +253,9 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 			"The declared figures are exactly right, and the protocol's own rounding fails them.",
 			askForExactFigures,
 		},
+		verify.CodeReferenceDisagrees: {
+			"One end of the interval is very near 0, where another verifier's rounding gives slightly other figures.",
+			"If another verifier gives a different verdict, this is the likely reason.",
+		},
 	}
 })
