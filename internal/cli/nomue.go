@@ -18,14 +18,16 @@ import (
 )
 
 func (a *app) nomueCommand() *cobra.Command {
-	command := group("nomue", "Work with nomue Records",
-		a.nomueDropIn("verify", "Print the protocol's report or refusal", `
+	const verifyExits = `
 Exits 0 if all five checks pass; 2 if one fails or the JSON is refused; 3 for an
-unsupported bundle; 4 for a limit; and 5 for a usage, read or internal error.`, a.verifyRecord),
-		a.nomueDropIn("canonicalize", "Print the text that the content digest covers", `
-Exits 0; 2 if the JSON is refused; 4 for a limit; and 5 for a usage or read error.`, a.printCanonical),
-		a.nomueDropIn("digest", "Print the content digest", `
-Exits 0; 2 if the JSON is refused; 4 for a limit; and 5 for a usage or read error.`, a.printDigest),
+unsupported bundle; 4 for a limit; and 5 for a usage, read or internal error.`
+	const digestExits = `
+Exits 0; 2 if the JSON is refused; 4 for a limit; and 5 for a usage or read error.`
+
+	command := group("nomue", "Work with nomue Records",
+		a.nomueDropIn("verify", "Print the protocol's report or refusal", verifyExits, a.verifyRecord),
+		a.nomueDropIn("canonicalize", "Print the text that the content digest covers", digestExits, a.printCanonical),
+		a.nomueDropIn("digest", "Print the content digest", digestExits, a.printDigest),
 		a.nomueCreateCommand(),
 	)
 	command.Annotations = map[string]string{errorExit: "5"}
@@ -41,45 +43,63 @@ type recordInput struct {
 
 // nomueDropIn builds a command with the arguments and exit codes of the reference verifier.
 func (a *app) nomueDropIn(name, short, exits string, run func(recordInput) error) *cobra.Command {
-	var input recordInput
 	command := &cobra.Command{
-		Use: name + " FILE", Short: short, Long: short + ". FILE may be - for standard input.\n" + exits, Args: takesOneFile,
-		RunE: func(command *cobra.Command, args []string) (err error) {
-			if !slices.Contains([]string{"json", "json-compact", "human"}, input.format) {
-				return usageError(command, "--format must be json, json-compact or human, not %q", input.format)
-			}
-			input.data, err = a.read(args[0], nomue.MaxSize+int64(len("\uFEFF")))
-			if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
-				input.tooLarge = nomue.TooLarge(tooLarge.SizeWithoutBOM() + a.restOfPipe(args[0]))
-			} else if err != nil {
-				return err
-			}
-			err = run(input)
-			if refusal, ok := errors.AsType[*nomue.Refusal](err); ok {
-				return exitError{refusal.ExitCode(), fmt.Errorf("refused (%s): %w", refusal.Kind, err)}
-			}
-			return err
-		},
+		Use:   name + " FILE",
+		Short: short,
+		Long:  short + ". FILE may be - for standard input.\n" + exits,
+		Args:  takesOneFile,
 	}
-	command.Flags().StringVar(&input.format, "format", "human", "`FORMAT`: json, json-compact, or human, which is json with a summary on standard error")
+	format := command.Flags().String("format", "human",
+		"`FORMAT`: json, json-compact, or human, which is json with a summary on standard error")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if !slices.Contains([]string{"json", "json-compact", "human"}, *format) {
+			return usageError(command, "--format must be json, json-compact or human, not %q", *format)
+		}
+		input, err := a.readRecord(args[0])
+		if err != nil {
+			return err
+		}
+		input.format = *format
+		err = run(input)
+		if refusal, ok := errors.AsType[*nomue.Refusal](err); ok {
+			return exitError{refusal.ExitCode(), fmt.Errorf("refused (%s): %w", refusal.Kind, err)}
+		}
+		return err
+	}
 	return command
+}
+
+func (a *app) readRecord(path string) (recordInput, error) {
+	const byteOrderMark = "\uFEFF" // it does not count towards the limit
+	data, err := a.read(path, nomue.MaxSize+int64(len(byteOrderMark)))
+	if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
+		size := tooLarge.SizeWithoutBOM() + a.restOfPipe(path)
+		return recordInput{tooLarge: nomue.TooLarge(size)}, nil
+	}
+	return recordInput{data: data}, err
 }
 
 // restOfPipe counts what an oversized stream still holds, since a refusal states
 // the size. It gives up on one that seems endless.
 func (a *app) restOfPipe(path string) int64 {
-	if info, err := os.Stdin.Stat(); path != scan.Stdin || err != nil || info.Mode().IsRegular() {
+	const mostCounted = 64 << 20
+	if path != scan.Stdin {
 		return 0
 	}
-	size, _ := io.Copy(io.Discard, io.LimitReader(a.stdin, 64<<20))
+	// The size of a regular file is already known.
+	if info, err := os.Stdin.Stat(); err != nil || info.Mode().IsRegular() {
+		return 0
+	}
+	size, _ := io.Copy(io.Discard, io.LimitReader(a.stdin, mostCounted))
 	return size
 }
 
 func (a *app) verifyRecord(input recordInput) error {
-	result, layout := input.tooLarge, strictjson.Indented
+	result := input.tooLarge
 	if result == nil {
 		result = nomue.Verify(input.data)
 	}
+	layout := strictjson.Indented
 	if input.format == "json-compact" {
 		layout = strictjson.Compact
 	}
@@ -115,10 +135,11 @@ func (a *app) printDigest(input recordInput) error {
 		return input.tooLarge.Refusal
 	}
 	digest, err := nomue.Digest(input.data)
-	if err == nil {
-		a.printJSON(struct {
-			Digest string `json:"content_digest"`
-		}{digest})
+	if err != nil {
+		return err
 	}
-	return err
+	a.printJSON(struct {
+		Digest string `json:"content_digest"`
+	}{digest})
+	return nil
 }

@@ -5,55 +5,53 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/assay/assay/internal/format/nfc"
 )
 
-// chooseGroups returns the names of the two groups in order, and notes any row outside them.
-func chooseGroups(observations []observation, order []string, found *problems) (groups [2]string) {
-	var names []string
-	sizes := map[string]int{}
-	for _, o := range observations {
-		if sizes[o.group]++; isMissingGroup(o.group) {
-			found.add(missingGroup, cell{line: o.outcome.line, text: o.group})
-		} else if sizes[o.group] == 1 {
-			names = append(names, o.group)
-		}
-	}
+// chooseGroups returns the names of the two groups in order, and reports any row outside them.
+func chooseGroups(observations []observation, order []string, found *problems) [2]string {
+	names, sizes := countGroups(observations, found)
 	if len(names) < 2 {
-		found.general(fmt.Sprintf("the test needs two groups, and the table has %.60q", names))
-		return groups
+		found.addf("the test needs two groups, and the table has %.60q", names)
+		return [2]string{}
 	}
-
-	// With more than two, the rare ones are the likely mistakes.
-	largest := slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })[:2]
-	copy(groups[:], slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(largest, name) }))
-	for i, wanted := range order {
-		wanted = nfc.String(strings.TrimSpace(wanted))
-		at := slices.Index(names, wanted)
-		if at < 0 {
-			at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
-		}
-		if at < 0 || i == 1 && names[at] == groups[0] {
-			found.general(fmt.Sprintf("--order must name each group once, but %q is not one of %.60q, or is named twice", wanted, names[:min(len(names), 10)]))
+	groups := twoLargest(names, sizes)
+	if order != nil {
+		var err error
+		groups, err = inOrder(names, order)
+		if err != nil {
+			found.addError(err)
 			return [2]string{}
 		}
-		groups[i] = names[at]
 	}
 
-	third := problem{
-		fmt.Sprintf("there is a third group beside %.60q and %.60q", groups[0], groups[1]),
-		"correct its spelling, or make a table of just the two groups to compare",
+	thirdGroup := problem{
+		what: fmt.Sprintf("there is a third group beside %.60q and %.60q", groups[0], groups[1]),
+		fix:  "correct its spelling, remove any row of totals, or make a table of just the two groups to compare",
 	}
 	for _, o := range observations {
 		if !isMissingGroup(o.group) && !slices.Contains(groups[:], o.group) {
-			found.add(third, cell{line: o.outcome.line, text: o.group})
+			found.add(thirdGroup, place{o.row.line, o.group})
 		}
 	}
 	return groups
+}
+
+// countGroups returns the groups' names as they first appear, and their sizes.
+func countGroups(observations []observation, found *problems) (names []string, sizes map[string]int) {
+	sizes = map[string]int{}
+	for _, o := range observations {
+		if isMissingGroup(o.group) {
+			found.add(missingGroup, place{o.row.line, o.group})
+			continue
+		}
+		if sizes[o.group] == 0 {
+			names = append(names, o.group)
+		}
+		sizes[o.group]++
+	}
+	return names, sizes
 }
 
 // isMissingGroup is narrower than the test for outcomes, since "none" is a common treatment.
@@ -61,29 +59,29 @@ func isMissingGroup(name string) bool {
 	return slices.Contains([]string{"", "NA", "N/A", "n/a", "#N/A", "NaN"}, name)
 }
 
-// An idMaker turns names into different ids of the form that a Record allows.
-type idMaker struct{ uses map[string]int }
+// twoLargest returns the two largest groups as they first appear. Any others are the likely mistakes.
+func twoLargest(names []string, sizes map[string]int) [2]string {
+	bySize := slices.Clone(names)
+	slices.SortStableFunc(bySize, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
+	if slices.Index(names, bySize[0]) > slices.Index(names, bySize[1]) {
+		return [2]string{bySize[1], bySize[0]}
+	}
+	return [2]string{bySize[0], bySize[1]}
+}
 
-func (m *idMaker) from(name, fallback string) string {
-	unaccented := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
+// inOrder finds the two groups that order names. An exact match comes before one in another case.
+func inOrder(names, order []string) (groups [2]string, err error) {
+	const mostListed = 10
+	for i, wanted := range order {
+		wanted = nfc.String(strings.TrimSpace(wanted))
+		at := slices.Index(names, wanted)
+		if at < 0 {
+			at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
 		}
-		return r
-	}, norm.NFD.String(name))
-	words := strings.FieldsFunc(unaccented, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
-	})
-	base := cmp.Or(strings.TrimLeft(strings.Join(words, "-"), "._-"), fallback)
-	base = base[:min(len(base), 240)]
-	if m.uses == nil {
-		m.uses = map[string]int{}
+		if at < 0 || names[at] == groups[0] {
+			return groups, &OrderError{Name: wanted, Groups: names[:min(len(names), mostListed)]}
+		}
+		groups[i] = names[at]
 	}
-	id := base
-	for m.uses[id] > 0 {
-		m.uses[base]++
-		id = fmt.Sprint(base, "-", m.uses[base])
-	}
-	m.uses[id]++
-	return id
+	return groups, nil
 }

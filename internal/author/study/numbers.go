@@ -1,111 +1,93 @@
 package study
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
 
-// A cell is one outcome, before it is known which character is the decimal mark.
-type cell struct {
-	line int
-	text string
-	// stored means that a workbook holds it as a number, whose mark is always a point.
-	stored bool
+// The decimal marks. Where one is for decimals, the other may separate thousands.
+const (
+	point = '.'
+	comma = ','
+)
+
+func otherMark(mark rune) rune {
+	if mark == point {
+		return comma
+	}
+	return point
 }
 
+// numberForms has the pattern of a number for each decimal mark.
 var numberForms = sync.OnceValue(func() map[rune]*regexp.Regexp {
 	form := func(decimal, thousands string) *regexp.Regexp {
-		return regexp.MustCompile(`^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[` + thousands + ` ]\d{3})+)(?:` + decimal + `\d*)?|` + decimal + `\d+)(?:[eE][-+]?\d+)?$`)
+		whole := `(?:\d+|[1-9]\d{0,2}(?:[` + thousands + ` ]\d{3})+)`
+		digits := `(?:` + whole + `(?:` + decimal + `\d*)?|` + decimal + `\d+)`
+		return regexp.MustCompile(`^[-+]?` + digits + `(?:[eE][-+]?\d+)?$`)
 	}
-	return map[rune]*regexp.Regexp{'.': form(`\.`, ","), ',': form(",", ".")}
+	return map[rune]*regexp.Regexp{point: form(`\.`, ","), comma: form(",", ".")}
 })
 
+// plainSigns replaces a typeset minus, and the spaces and apostrophes that separate thousands.
 var plainSigns = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer("\u2212", "-", "\u00A0", " ", "\u202F", " ", "\u2009", " ", "'", " ", "\u2019", " ")
 })
 
-func otherMark(mark rune) rune {
-	if mark == '.' {
-		return ','
-	}
-	return '.'
+// A number is a value, with the digits that it was written with.
+type number struct {
+	value float64
+	// plain has a point for decimals and no separators. It is empty if there is no number.
+	plain string
 }
 
-// readAs returns the cell's value if mark is the decimal mark.
-func (c cell) readAs(mark rune) (float64, bool) {
-	text := plainSigns().Replace(c.text)
+func (n number) exists() bool { return n.plain != "" }
+
+// parseNumber reads text in which mark is the decimal mark. It returns the zero number if text is not one.
+func parseNumber(text string, mark rune) number {
+	text = plainSigns().Replace(width.Fold.String(text)) // East Asian keyboards type full-width digits
 	if !numberForms()[mark].MatchString(text) {
-		return 0, false
+		return number{}
 	}
-	value, _ := strconv.ParseFloat(strings.Map(func(r rune) rune {
+	plain := strings.Map(func(r rune) rune {
 		switch r {
 		case mark:
-			return '.'
+			return point
 		case otherMark(mark), ' ':
 			return -1
 		}
 		return r
-	}, text), 64)
-	return value, !math.IsInf(value, 0)
-}
-
-func (c cell) isMissing() bool {
-	return slices.Contains([]string{"", "na", "n/a", "#n/a", "nan", "null", "none", "missing", "-", "–", "—", ".", "?"}, strings.ToLower(c.text))
-}
-
-// A notation is what a column's cells show about how its numbers are written.
-type notation struct {
-	mark rune // 0 if unknown
-	// grouped means that the other mark is known to separate thousands.
-	grouped bool
-}
-
-// inferNotation goes by the cells that can be read only one way. usual is the mark to
-// take if none can, or 0.
-func inferNotation(cells []cell, usual rune, found *problems) (n notation) {
-	witness := map[rune]cell{}
-	for _, c := range cells {
-		_, withPoint := c.readAs('.')
-		if _, withComma := c.readAs(','); withPoint == withComma || c.stored {
-			continue
-		}
-		mark := ','
-		if withPoint {
-			mark = '.'
-		}
-		if _, seen := witness[mark]; !seen {
-			witness[mark] = c
-		}
-		n.mark, n.grouped = mark, n.grouped || strings.ContainsRune(c.text, otherMark(mark))
+	}, text)
+	value, _ := strconv.ParseFloat(plain, 64)
+	if math.IsInf(value, 0) {
+		return number{}
 	}
-	if point, comma := witness['.'], witness[',']; len(witness) == 2 {
-		found.general(fmt.Sprintf("line %d has %.40q and line %d has %.40q; write every number with the same decimal mark", point.line, point.text, comma.line, comma.text))
-		return notation{}
-	}
-	n.mark = cmp.Or(n.mark, usual)
-	return n
+	return number{value, plain}
 }
 
-// read returns a cell's value, or notes why it has none.
-func (n notation) read(c cell, found *problems) float64 {
-	withPoint, pointFits := c.readAs('.')
-	withComma, commaFits := c.readAs(',')
-	switch {
-	case c.stored && pointFits:
-	case c.isMissing():
-		found.add(missingOutcome, c)
-	case !pointFits && !commaFits, n.mark == '.' && !pointFits, n.mark == ',' && !commaFits:
-		found.add(notANumber, c)
-	case pointFits && commaFits && withPoint != withComma && (n.mark == 0 || !n.grouped && !strings.ContainsRune(c.text, n.mark)):
-		found.add(ambiguousNumber, c)
-	case n.mark == ',' || !pointFits:
-		return withComma
-	}
-	return withPoint
+// lastPlace returns the size of a 1 in the last digit that was written: 0.01 for 3.14.
+func (n number) lastPlace() float64 {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(n.plain), "e")
+	_, decimals, _ := strings.Cut(mantissa, ".")
+	power, _ := strconv.Atoi(exponent)
+	return math.Pow10(power - len(decimals))
+}
+
+// losesDigits reports whether the value, printed with as many digits as were written, has other digits.
+// So 0.10000000000000001 loses none: it is how programs print 0.1 in full.
+func (n number) losesDigits() bool {
+	const mostDigits = 800 // more than the exact form of any binary64 value has
+	written := significantDigits(n.plain)
+	shortest := strconv.FormatFloat(n.value, 'e', -1, 64)
+	asLong := strconv.FormatFloat(n.value, 'e', min(len(written), mostDigits)-1, 64)
+	return written != significantDigits(shortest) && written != significantDigits(asLong)
+}
+
+func significantDigits(plain string) string {
+	mantissa, _, _ := strings.Cut(strings.ToLower(plain), "e")
+	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "+-0")
 }

@@ -1,68 +1,206 @@
 package study
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// A problem is a kind of fault that many rows can share.
-type problem struct{ what, fix string }
+// An Error lists every fault of a table, so that one run names them all.
+type Error struct{ Faults []error }
 
+func (e *Error) Error() string {
+	var messages []string
+	for _, fault := range e.Faults {
+		messages = append(messages, fault.Error())
+	}
+	return strings.Join(messages, "\n  ")
+}
+
+// Unwrap returns the faults.
+func (e *Error) Unwrap() []error { return e.Faults }
+
+// A DecimalMarkError is a fault that setting [Layout.Decimal] corrects.
+type DecimalMarkError struct{ message string }
+
+func (e *DecimalMarkError) Error() string { return e.message }
+
+// An OrderError means that [Layout.Order] does not name the table's two groups.
+type OrderError struct {
+	Name   string
+	Groups []string
+}
+
+func (e *OrderError) Error() string {
+	return fmt.Sprintf("%q is not one of %.60q, or is named twice", e.Name, e.Groups)
+}
+
+// A problem is a kind of fault or doubt that many rows can share.
+type problem struct {
+	what, fix string
+	isWarning bool
+}
+
+const noRowIsDropped = "a Record declares that no value is missing, so assay drops no row"
+
+// The problems that refuse a table.
 var (
-	missingOutcome  = problem{"the outcome is missing", "fill it in; a Record declares that no value is missing, so assay drops no row"}
-	notANumber      = problem{"the outcome is not a number", "write a plain number, without a unit; remove any row of totals or notes"}
-	ambiguousNumber = problem{"the mark in the outcome could be for decimals or for thousands", "pass --decimal point or --decimal comma"}
-	missingGroup    = problem{"the group is missing", "name the group in every row; remove any row of totals or notes"}
-	summaryRow      = problem{"this looks like a summary, not an observation", "remove the row"}
-	missingUnit     = problem{"the unit id is missing", "give every row its own id"}
-	repeatedUnit    = problem{"a unit appears more than once", "correct the id; if a unit really was measured twice, the groups are not independent and this test does not apply"}
+	missingOutcome = problem{
+		what: "the outcome is missing",
+		fix:  noRowIsDropped + ", and cannot record a study with missing values",
+	}
+	paddedColumn = problem{
+		what: "the outcome is missing at the end of its column",
+		fix:  "if the group is just smaller, clear the cell; otherwise " + noRowIsDropped,
+	}
+	notANumber = problem{
+		what: "the outcome is not a number",
+		fix:  "write a plain number, without a unit; remove any row of totals or notes",
+	}
+	dateOutcome = problem{
+		what: "the outcome is a date or a time, not a number",
+		fix: "a spreadsheet can turn 1.5 into 1 May, so format the cell as a number " +
+			"and enter the measured value again",
+	}
+	uncalculated = problem{
+		what: "the formula was never calculated",
+		fix:  "open the workbook in a spreadsheet, recalculate it and save it",
+	}
+	errorValue = problem{
+		what: "the cell holds a spreadsheet's error",
+		fix:  "correct its formula",
+	}
+	mergedOutcome = problem{
+		what: "the outcome's cell is merged with the one above",
+		fix:  "each observation needs one row and a value of its own",
+	}
+	ambiguousNumber = problem{
+		what: "the mark in the outcome could be for decimals or for thousands",
+	}
+	missingGroup = problem{
+		what: "the group is missing",
+		fix:  "name the group in every row; remove any row of totals or notes",
+	}
+	summaryRow = problem{
+		what: "this looks like a summary, not an observation",
+		fix:  "remove the row",
+	}
+	extraHeader = problem{
+		what: "this is an extra header row, such as survey tools export",
+		fix:  "remove it, and keep only the row that names the columns",
+	}
+	missingUnit = problem{
+		what: "the unit id is missing",
+		fix:  "give every row its own id",
+	}
+	repeatedUnit = problem{
+		what: "a unit appears more than once",
+		fix: "correct the id; if a unit really was measured twice, " +
+			"the groups are not independent and this test does not apply",
+	}
 )
 
-// problems gathers every fault of a table, so that one run names them all.
-type problems struct {
-	kinds    []problem
-	cells    map[problem][]cell
-	messages []string
+// The problems that are only warnings.
+var (
+	possibleSummary = problem{
+		what:      "this may be a summary of other rows, but was read as an observation",
+		fix:       "if it is a summary, remove the row",
+		isWarning: true,
+	}
+	hiddenRow = problem{
+		what:      "the row is hidden or filtered out, and was included",
+		fix:       "a Record declares that no value was left out",
+		isWarning: true,
+	}
+	missingCode = problem{
+		what:      "this outlier looks like a code for a missing value, but was read as a measurement",
+		fix:       "if it is such a code, the result is wrong and the study cannot be recorded",
+		isWarning: true,
+	}
+	lostDigits = problem{
+		what:      "the number has more digits than binary64 holds, and was rounded",
+		fix:       "if those digits matter, subtract a constant from every value or use another unit",
+		isWarning: true,
+	}
+)
+
+// A place is a line of the table, with the text that shows what is meant, if any does.
+type place struct {
+	line int
+	text string
 }
 
-func (p *problems) add(kind problem, c cell) {
-	if p.cells == nil {
-		p.cells = map[problem][]cell{}
+// problems gathers the faults and the doubts of a table.
+type problems struct {
+	errors []error   // the faults that are not about a list of lines
+	doubts []string  // the same for warnings
+	kinds  []problem // in the order found
+	places map[problem][]place
+}
+
+func (p *problems) add(kind problem, at place) {
+	if p.places == nil {
+		p.places = map[problem][]place{}
 	}
-	if !slices.Contains(p.kinds, kind) {
+	if p.places[kind] == nil {
 		p.kinds = append(p.kinds, kind)
 	}
-	p.cells[kind] = append(p.cells[kind], c)
+	p.places[kind] = append(p.places[kind], at)
 }
 
-func (p *problems) general(message string) { p.messages = append(p.messages, message) }
+func (p *problems) addError(err error) { p.errors = append(p.errors, err) }
+
+func (p *problems) addf(format string, args ...any) { p.addError(fmt.Errorf(format, args...)) }
+
+func (p *problems) warnf(format string, args ...any) {
+	p.doubts = append(p.doubts, fmt.Sprintf(format, args...))
+}
 
 func (p *problems) err() error {
-	messages := p.messages
+	faults := slices.Clone(p.errors)
 	for _, kind := range p.kinds {
-		messages = append(messages, fmt.Sprintf("%s: %s; %s", places(p.cells[kind]), kind.what, kind.fix))
+		switch {
+		case kind == ambiguousNumber:
+			faults = append(faults, &DecimalMarkError{p.describe(kind)})
+		case !kind.isWarning:
+			faults = append(faults, fmt.Errorf("%s; %s", p.describe(kind), kind.fix))
+		}
 	}
-	if messages == nil {
+	if len(faults) == 0 {
 		return nil
 	}
-	return errors.New(strings.Join(messages, "\n  "))
+	return &Error{faults}
 }
 
-// places lists the first few lines, each with its text if it has any.
-func places(cells []cell) string {
-	const most = 10
-	var list []string
-	for _, c := range cells[:min(len(cells), most)] {
-		place := fmt.Sprint("line ", c.line)
-		if c.text != "" {
-			place += fmt.Sprintf(" (%.40q)", c.text)
+func (p *problems) warnings() []string {
+	warnings := slices.Clone(p.doubts)
+	for _, kind := range p.kinds {
+		if kind.isWarning {
+			warnings = append(warnings, p.describe(kind)+"; "+kind.fix)
 		}
-		list = append(list, place)
 	}
-	if len(cells) > most {
-		list = append(list, fmt.Sprintf("and %d more", len(cells)-most))
+	return warnings
+}
+
+// describe lists the first few places of a problem, and says what it is.
+func (p *problems) describe(kind problem) string {
+	const mostListed = 10
+	places := slices.Clone(p.places[kind])
+	if kind != repeatedUnit { // those are listed unit by unit
+		slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(a.line, b.line) })
 	}
-	return strings.Join(list, ", ")
+	places = slices.Compact(places) // both cells of a wide table's row may have the problem
+	var list []string
+	for _, at := range places[:min(len(places), mostListed)] {
+		item := fmt.Sprint("line ", at.line)
+		if at.text != "" {
+			item += fmt.Sprintf(" (%.40q)", at.text)
+		}
+		list = append(list, item)
+	}
+	if len(places) > mostListed {
+		list = append(list, fmt.Sprintf("and %d more", len(places)-mostListed))
+	}
+	return strings.Join(list, ", ") + ": " + kind.what
 }

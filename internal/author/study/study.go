@@ -1,18 +1,13 @@
-// Package study reads the two groups of a study from a table. It never guesses at
-// a value and never drops a row: whatever is doubtful is an error that names its lines.
+// Package study reads the two groups of a study from a table.
+//
+// It never guesses at a value and never drops a row. What would give a wrong result is
+// an [*Error] that names its lines. What is doubtful but may be right is a warning.
 package study
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
-	"strings"
 
-	"github.com/assay/assay/internal/format/nfc"
-	"github.com/assay/assay/internal/format/table"
+	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/nomue"
 )
 
@@ -21,163 +16,126 @@ const MaxSize = 64 << 20
 
 const maxObservations = 10_000
 
-// A Layout says where a table keeps a study.
+// A Layout says where and how a table keeps a study.
 type Layout struct {
-	// Either Group and Outcome name a column each, or Columns names one for each group.
+	// In a long table, Group and Outcome name a column each.
 	Group, Outcome string
-	Columns        []string
+	// In a wide table, Columns names one column for each group.
+	Columns []string
 	// Unit may name a column of ids.
 	Unit string
 	// Order may name the two groups. Otherwise they are taken as they first appear.
 	Order []string
 	// Decimal is '.' or ',', or 0 to tell from the numbers.
 	Decimal rune
-	Sheet   string
+	// Sheet may name the sheet of a workbook.
+	Sheet string
+	// Decoding says how to read a table that is text.
+	Decoding charset.Options
 }
 
-// An observation is one outcome with its group and unit, all still as text.
+func (l Layout) isWide() bool { return l.Columns != nil }
+
+// An observation is one outcome, with its row and the name of its group.
 type observation struct {
-	outcome     cell
-	group, unit string
+	row     *row
+	outcome cell
+	group   string
 }
 
 // Read returns the study's groups, units and outcome label. The caller states its design.
-func Read(data []byte, layout Layout) (nomue.Study, error) {
-	names := layout.Columns
-	if names == nil {
-		names = []string{layout.Group, layout.Outcome}
-	}
-	if layout.Unit != "" {
-		names = append(slices.Clip(names), layout.Unit)
-	}
-	reader, columns, err := open(data, layout.Sheet, names)
+// The warnings may come with an error too, since they may be its cause.
+func Read(data []byte, layout Layout) (study nomue.Study, warnings []string, err error) {
+	source, err := open(data, layout)
 	if err != nil {
-		return nomue.Study{}, err
+		return nomue.Study{}, nil, err
 	}
 	var found problems
-	observations, err := readRows(reader, columns, layout.Columns != nil, &found)
-	if err != nil {
-		return nomue.Study{}, err
+	study = source.readStudy(&found)
+	return study, slices.Concat(source.reader.Warnings, found.warnings()), found.err()
+}
+
+func (s *source) readStudy(found *problems) nomue.Study {
+	rows, complete := s.readRows(found)
+	if !complete {
+		return nomue.Study{}
+	}
+	rows = s.withoutExtraHeaders(rows, found)
+	s.parseOutcomes(rows, found)
+	rows = s.withoutSummaries(rows, found)
+	observations := s.observations(rows, found)
+	if len(observations) == 0 {
+		if found.err() == nil {
+			found.addf("there are no values below the header on line %d", s.reader.Header.Line)
+		}
+		return nomue.Study{}
 	}
 
-	var outcomes []cell
-	for _, o := range observations {
-		outcomes = append(outcomes, o.outcome)
+	groups := chooseGroups(observations, s.layout.Order, found)
+	if s.layout.Unit != "" {
+		checkUnits(observations, found)
 	}
-	n := notation{layout.Decimal, true}
-	if layout.Decimal == 0 {
-		var usual rune
-		if reader.Delimiter == ',' {
-			usual = '.' // where commas part the cells, a point is a decimal point
+	s.checkOutcomes(observations, found)
+	s.checkRowNames(rows, found)
+	warnOfHiddenRows(rows, found)
+	warnOfMissingCodes(observations, found)
+	return s.assemble(groups, observations)
+}
+
+// observations lists the outcomes in the table's order. A wide table's go column by column.
+func (s *source) observations(rows []*row, found *problems) []observation {
+	if s.layout.isWide() {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool {
+			isEmpty := r.outcomes[0].text == "" && r.outcomes[1].text == ""
+			if isEmpty {
+				found.add(missingOutcome, place{line: r.line})
+			}
+			return isEmpty
+		})
+	}
+	var observations []observation
+	for i := range s.outcomeColumns {
+		for _, r := range s.rowsOfColumn(rows, i) {
+			observations = append(observations, observation{row: r, outcome: r.outcomes[i], group: s.groupOf(r, i)})
 		}
-		n = inferNotation(outcomes, usual, &found)
 	}
-	groups := chooseGroups(observations, layout.Order, &found)
+	return observations
+}
+
+// rowsOfColumn leaves out the blanks at the end of a wide table's column, since one group may be the smaller.
+func (s *source) rowsOfColumn(rows []*row, outcome int) []*row {
+	for s.layout.isWide() && len(rows) > 0 && rows[len(rows)-1].outcomes[outcome].text == "" {
+		rows = rows[:len(rows)-1]
+	}
+	return rows
+}
+
+// groupOf returns the name of the group to which one of a row's outcomes belongs.
+func (s *source) groupOf(r *row, outcome int) string {
+	if s.layout.isWide() {
+		return s.reader.Header.Cell(s.outcomeColumns[outcome])
+	}
+	return r.group
+}
+
+func (s *source) assemble(groups [2]string, observations []observation) nomue.Study {
 	study := nomue.Study{Outcome: "outcome"}
-	if layout.Columns == nil {
-		study.Outcome = reader.Header.Cell(columns[1])
+	if !s.layout.isWide() {
+		study.Outcome = s.reader.Header.Cell(s.outcomeColumns[0])
 	}
 	var groupIDs, unitIDs idMaker
 	for i, name := range groups {
 		study.Groups[i] = nomue.Group{ID: groupIDs.from(name, "group"), Label: name}
 	}
-	if layout.Unit != "" {
-		checkUnits(observations, &found)
-	}
 	for _, o := range observations {
-		value := n.read(o.outcome, &found)
-		if i := slices.Index(groups[:], o.group); i >= 0 {
-			if study.Groups[i].Values = append(study.Groups[i].Values, value); layout.Unit != "" {
-				study.Units[i] = append(study.Units[i], unitIDs.from(o.unit, "unit"))
-			}
-		}
-	}
-	return study, found.err()
-}
-
-func open(data []byte, sheet string, names []string) (reader *table.Reader, columns []int, err error) {
-	if table.IsWorkbook(data) {
-		reader, err = table.NewWorkbookReader(data, sheet, table.HasColumns(names...))
-	} else {
-		reader, err = table.NewReader(bytes.NewReader(data), table.HasColumns(names...))
-	}
-	if missing, ok := errors.AsType[*table.NoHeaderError](err); ok && missing.Likely.Cells != nil {
-		return nil, nil, fmt.Errorf("looked for the columns %q, but %w", names, err)
-	} else if err != nil {
-		return nil, nil, err
-	}
-	for _, name := range names {
-		column, err := reader.Column(name)
-		if err != nil {
-			return nil, nil, err
-		}
-		if slices.Contains(columns, column) {
-			return nil, nil, fmt.Errorf("the column %q is named for two purposes; each needs its own", name)
-		}
-		columns = append(columns, column)
-	}
-	return reader, columns, nil
-}
-
-// readRows takes the columns of group, outcome and unit; or if wide, those of the two groups and the unit.
-func readRows(reader *table.Reader, columns []int, wide bool, found *problems) ([]observation, error) {
-	columns = append(columns, -1) // there may be no unit
-	var lists [2][]observation
-	for rows, tooWide := 0, 0; ; rows++ {
-		row, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if _, ok := errors.AsType[*table.WideRowError](err); ok && tooWide < 10 {
-			tooWide++
-			found.general(err.Error())
-			continue
-		} else if err != nil {
-			found.general(err.Error())
-			return nil, found.err()
-		}
-		if rows == maxObservations {
-			return nil, fmt.Errorf("line %d: a Record holds at most %d observations", row.Line, maxObservations)
-		}
-		text := func(role int) string { return nfc.String(row.Cell(columns[role])) }
-		outcome := func(role int) cell { return cell{row.Line, text(role), slices.Contains(row.Numbers, columns[role])} }
-		if !wide {
-			lists[0] = append(lists[0], observation{outcome(1), text(0), text(2)})
+		i := slices.Index(groups[:], o.group)
+		if i < 0 {
 			continue
 		}
-		// With no group column to give them away, these rows would pass for data or for padding.
-		if label := row.Cells[0]; slices.Contains([]string{"total", "sum", "mean", "average", "median", "sd", "stdev", "variance", "count"}, table.Key(strings.TrimRight(label, ":"))) {
-			found.add(summaryRow, cell{line: row.Line, text: label})
-		} else if text(0) == "" && text(1) == "" {
-			found.add(missingOutcome, cell{line: row.Line})
-			continue
-		}
-		for i := range lists {
-			lists[i] = append(lists[i], observation{outcome(i), reader.Header.Cell(columns[i]), text(2)})
+		study.Groups[i].Values = append(study.Groups[i].Values, o.outcome.value)
+		if s.layout.Unit != "" {
+			study.Units[i] = append(study.Units[i], unitIDs.from(o.row.unit, "unit"))
 		}
 	}
-	// One group's column may end before the other's.
-	for i := range lists {
-		for wide && len(lists[i]) > 0 && lists[i][len(lists[i])-1].outcome.text == "" {
-			lists[i] = lists[i][:len(lists[i])-1]
-		}
-	}
-	if len(lists[0])+len(lists[1]) == 0 {
-		return nil, cmp.Or(found.err(), fmt.Errorf("there are no values below the header on line %d", reader.Header.Line))
-	}
-	return slices.Concat(lists[:]...), nil
-}
-
-func checkUnits(observations []observation, found *problems) {
-	counts := map[string]int{}
-	for _, o := range observations {
-		counts[o.unit]++
-	}
-	// Sorted, so that the lines of one unit are named together.
-	for _, o := range slices.SortedStableFunc(slices.Values(observations), func(a, b observation) int { return cmp.Compare(a.unit, b.unit) }) {
-		if o.unit == "" {
-			found.add(missingUnit, cell{line: o.outcome.line})
-		} else if counts[o.unit] > 1 {
-			found.add(repeatedUnit, cell{line: o.outcome.line, text: o.unit})
-		}
-	}
+	return study
 }

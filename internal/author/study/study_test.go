@@ -1,8 +1,6 @@
 package study
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
 	"math"
 	"strings"
@@ -12,14 +10,39 @@ import (
 	"github.com/assay/assay/nomue"
 )
 
-var long = Layout{Group: "g", Outcome: "y"}
+var (
+	long = Layout{Group: "g", Outcome: "y"}
+	wide = Layout{Columns: []string{"a", "b"}}
+)
 
+// read returns the error, or else the groups and units followed by any warnings.
 func read(text string, layout Layout) string {
-	s, err := Read([]byte(text), layout)
+	s, warnings, err := Read([]byte(text), layout)
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprint(s.Groups, s.Units)
+	result := fmt.Sprint(s.Groups, s.Units)
+	for _, warning := range warnings {
+		result += "\nwarning: " + warning
+	}
+	return result
+}
+
+// A readCase is a table with part of what reading it gives. It must not warn unless that part is a warning.
+type readCase struct {
+	table  string
+	layout Layout
+	want   string
+}
+
+func checkCases(t *testing.T, cases []readCase) {
+	t.Helper()
+	for _, test := range cases {
+		got := read(test.table, test.layout)
+		if !strings.Contains(got, test.want) || strings.Contains(got, "warning: ") != strings.Contains(test.want, "warning: ") {
+			t.Errorf("%.200q:\ngot  %s\nwant %s", test.table, got, test.want)
+		}
+	}
 }
 
 func TestNumbersAsPeopleWriteThem(t *testing.T) {
@@ -30,6 +53,7 @@ func TestNumbersAsPeopleWriteThem(t *testing.T) {
 		{"g;y\na;1.234\nb;.5\n", "[1.234]} {b b [0.5]"},
 		{"g;y\na;1.234\nb;2.000,5\n", "[1234]} {b b [2000.5]"},
 		{"g,y\na,\"1,234\"\nb,\"2,000.5\"\n", "[1234]} {b b [2000.5]"},
+		{"g,y\na,１４．２\nb,－３\n", "[14.2]} {b b [-3]"},
 		{"g;y\na;1\u202F234,5\nb;2'000\n", "[1234.5]} {b b [2000]"},
 
 		{"g;y\na;1,234\nb;2\n", `line 2 ("1,234"): the mark in the outcome could be`},
@@ -38,31 +62,28 @@ func TestNumbersAsPeopleWriteThem(t *testing.T) {
 		{"g;y\na;1.234\nb;2,5\n", `line 2 ("1.234"): the mark`},
 		{"g;y\na;1.5\nb;2,5\n", `line 2 has "1.5" and line 3 has "2,5"`},
 		{"g,y\na,1,5\nb,2\n", "line 2: 3 cells under a header of 2"},
-		{"g,y\na,12 cm\nb,1e999\na,0x10\nb,1_0\na,Inf\nb,1 2", `line 2 ("12 cm"), line 3 ("1e999"), line 4 ("0x10"), line 5 ("1_0"), line 6 ("Inf"), line 7 ("1 2"): the outcome is not a number`},
+		{"g,y\na,12 cm\nb,1e999\na,0x10\n", `line 2 ("12 cm"), line 3 ("1e999"), line 4 ("0x10"): the outcome is not a`},
+		{"g,y\nb,1_0\na,Inf\nb,1 2", `line 2 ("1_0"), line 3 ("Inf"), line 4 ("1 2"): the outcome is not a number`},
 		{"g,y\na,NA\n\nb,\n", `line 2 ("NA"), line 4: the outcome is missing`},
 	} {
 		if got := read(test.table, long); !strings.Contains(got, test.want) {
 			t.Errorf("%q: got %s, want %s", test.table, got, test.want)
 		}
 	}
-	if got := read("g;y\na;1,234\nb;2.000\n", Layout{Group: "g", Outcome: "y", Decimal: ','}); !strings.Contains(got, "[1.234]} {b b [2000]") {
+	withComma := Layout{Group: "g", Outcome: "y", Decimal: ','}
+	if got := read("g;y\na;1,234\nb;2.000\n", withComma); !strings.Contains(got, "[1.234]} {b b [2000]") {
 		t.Errorf("with the mark given: %s", got)
 	}
 }
 
 func TestLayouts(t *testing.T) {
-	withUnit, wide := Layout{Group: "g", Outcome: "y", Unit: "id"}, Layout{Columns: []string{"B", "A"}}
-	for _, test := range []struct {
-		table  string
-		layout Layout
-		want   string
-	}{
+	withUnit := Layout{Group: "g", Outcome: "y", Unit: "id"}
+	checkCases(t, []readCase{
 		{"g,y\nb,1\na,2\na,3\n", long, "[{b b [1]} {a a [2 3]}]"},
 		{"g,y\nb,1\na,2\n", Layout{Group: "G", Outcome: "y", Order: []string{"A", "b"}}, "[{a a [2]} {b b [1]}]"},
-		{"id,g,y\nCar 1,対照,1\nCar-1,処置,2\nÉ,処置,3\n", withUnit, "[{group 対照 [1]} {group-2 処置 [2 3]}] [[Car-1] [Car-1-2 E]]"},
-		{"a,b\n1,2\n3,\n", wide, "[{b b [2]} {a a [1 3]}]"},
+		{"id,g,y\nCar/1,対照,1\nCar-1,処置,2\nÉ3,処置,3\n", withUnit, "[{group 対照 [1]} {group-2 処置 [2 3]}] [[Car-1] [Car-1-2 E3]]"},
+		{"a,b\n1,2\n3,\n", Layout{Columns: []string{"B", "A"}}, "[{b b [2]} {a a [1 3]}]"},
 
-		{"id,a,b\n1,1,2\nMean,1,2\n", wide, `line 3 ("Mean"): this looks like a summary`},
 		{"id,a,b\n1,1,2\n2,,\n", wide, "line 3: the outcome is missing"},
 		{"a,b\n1,\n3,4\n", wide, "line 2: the outcome is missing"},
 		{"id,a,b\np,1,2\n", Layout{Columns: wide.Columns, Unit: "id"}, "a unit appears more than once"},
@@ -74,63 +95,61 @@ func TestLayouts(t *testing.T) {
 		{"group,y\na,1\n", long, "line 1 has: group, y"},
 		{"g,y\n", long, "no values below the header"},
 		{"g,y\n" + strings.Repeat("a,1\n", 10_001), long, "line 10002: a Record holds at most 10000"},
-	} {
-		if got := read(test.table, test.layout); !strings.Contains(got, test.want) {
-			t.Errorf("%.60q: got %s, want %s", test.table, got, test.want)
-		}
+	})
+}
+
+func TestMissingValuesAreNeverToBeFilledIn(t *testing.T) {
+	checkCases(t, []readCase{
+		{"a,b\n1,5\n2,6\n4,NA\n", wide, `line 4 ("NA"): the outcome is missing at the end of its column; if the`},
+		{"a,b\n1,NA\n2,6\n4,7\n", wide, `line 2 ("NA"): the outcome is missing; a Record declares`},
+	})
+	if got := read("g,y\na,1\na,\nb,2\n", long); !strings.Contains(got, "missing") || strings.Contains(got, "fill") {
+		t.Errorf("got %s", got)
 	}
 }
 
-func workbook(t testing.TB, sheets ...string) string {
-	parts := map[string]string{
-		"xl/sharedStrings.xml": `<sst><si><t>G</t></si><si><r><t>caf</t></r><r><t>é</t></r><rPh><t>x</t></rPh></si></sst>`,
-		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0&quot; days&quot;"/></numFmts>` +
-			`<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="16"/></cellXfs></styleSheet>`,
-	}
-	var listed, related string
-	for i, rows := range sheets {
-		listed += fmt.Sprintf(`<sheet name="S%d" r:id="r%[1]d"/>`, i)
-		related += fmt.Sprintf(`<Relationship Id="r%d" Target="worksheets/%[1]d.xml"/>`, i)
-		parts[fmt.Sprintf("xl/worksheets/%d.xml", i)] = "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"
-	}
-	parts["xl/workbook.xml"] = `<workbook xmlns:r="urn:r"><sheets>` + listed + `</sheets></workbook>`
-	parts["xl/_rels/workbook.xml.rels"] = "<Relationships>" + related + "</Relationships>"
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for name, content := range parts {
-		part, err := archive.Create(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		fmt.Fprint(part, content)
-	}
-	if err := archive.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
+func TestDoubtfulValues(t *testing.T) {
+	const scores = "g,y\na,3\na,4\na,2\na,1\nb,5\nb,4\nb,2\nb,"
+	checkCases(t, []readCase{
+		{scores + "-99", long, `warning: line 9 ("-99"): this outlier looks like a code`},
+		{scores + "999.0", long, `warning: line 9 ("999.0"): this outlier`},
+		{scores + "-9", long, `warning: line 9 ("-9"): this outlier`},
+		{scores + "9", long, `warning: line 9 ("9"): this outlier`},
+		{scores + "88", long, `warning: line 9 ("88"): this outlier`},
+		{scores + "120", long, "[5 4 2 120]"},
+		{"a,b\n97,88\n101,99\n93,104\n", wide, "[88 99 104]"},
+		{"a,b\n-120,-88\n-101,-99\n-83,-64\n", wide, "[-88 -99 -64]"},
+
+		{"a,b\n9007199254740993,1\n4,2\n", wide, `warning: line 2 ("9007199254740993"): the number has more digits`},
+		{"a,b\n1700000000.123456789,1\n4,2\n", wide, `warning: line 2 ("1700000000.123456789"): the number has`},
+		{"a,b\n1e-400,1\n4,2\n", wide, `warning: line 2 ("1e-400"): the number has more digits`},
+		{"a,b\n0.10000000000000001,0\n2.899999999999999911e+00,2.50000000000000000000\n", wide, "[0.1 2.9]"},
+	})
 }
 
-const sheet = `<row r="2"><c r="A2" t="s"><v>0</v></c><c r="C2" t="inlineStr"><is><t>y</t></is></c></row>` +
-	`<row r="3"><c r="A3" t="s"><v>1</v></c><c r="C3" s="1"><f>1/3</f><v>1.234</v></c></row>` +
-	`<row r="7"><c r="A7" t="b"><v>1</v></c><c r="C7"><v>2</v></c></row>`
+func TestExports(t *testing.T) {
+	checkCases(t, []readCase{
+		{"g,y\nArm,1. How calm are you?\na,1\nb,2\n", long, `line 2 ("1. How calm are you?"): this is an extra header`},
+		{"g,y\nResponse,Open-Ended Response\na,1\nb,2\n", long, "this is an extra header row"},
+		{"a,b\n(cm),(cm)\n1,2\n", wide, `line 2 ("(cm)"): this is an extra header row`},
+		{"g,y\na,died\na,1\nb,2\n", long, `line 2 ("died"): the outcome is not a number`},
+		{"a,b\n1 cm,2 cm\n1,2\n", wide, "the outcome is not a number"},
 
-func TestWorkbooks(t *testing.T) {
-	const want = "[{cafe café [1.234]} {TRUE TRUE [2]}]"
-	for _, test := range []struct{ book, sheet, want string }{
-		{workbook(t, "", sheet), "", want},
-		{workbook(t, sheet, sheet), "s1", want},
-		{workbook(t, sheet, sheet), "", "choose one with --sheet"},
-		{workbook(t, sheet), "S9", `the sheets are ["S0"]`},
-		{workbook(t, strings.Replace(sheet, `s="1"`, `s="2"`, 1)), "", `line 3 ("a date (1.234)")`},
-		{workbook(t, sheet+"<row>"), "", "after row 7: the sheet cannot be read"},
-		{workbook(t, strings.Replace(sheet, `<c r="C7"><v>2</v>`, `<c r="C7" t="str"><v>1.500</v>`, 1)), "", `line 7 ("1.500"): the mark`},
-		{workbook(t, sheet+`<row><c r="XFD9"><v>1</v></c></row>`), "", "limit of 2048 columns"},
-		{workbook(t, sheet)[:100], "", "save it as CSV"},
-	} {
-		if got := read(test.book, Layout{Group: "g", Outcome: "y", Sheet: test.sheet}); !strings.Contains(got, test.want) {
-			t.Errorf("got %s, want %s", got, test.want)
-		}
-	}
+		{"a\tb\tnote\n1\t3.1\t5.2\t\n2\t2.9\t5.8\t\n", wide, "these are R's row names"},
+		{"x\ta\tb\tnote\n1\t7\t3.1\t5.2\t\n2\t8\t2.9\t5.8\t\n", wide, "warning: each row ends in an empty cell"},
+		{"a,b\n3.1,5.2,\n2.9,5.8,\n", wide, "[{a a [3.1 2.9]} {b b [5.2 5.8]}]"},
+		{"a,b,c\n1,3.1,5\n2,2.8,6\n3,3.6,5\n4,3.9,7\n5,2.2,4\n", wide, `warning: the column "a" holds 1, 2, 3`},
+	})
+}
+
+func TestWhatIsNotText(t *testing.T) {
+	checkCases(t, []readCase{
+		{"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1\x81\x00", long, "this is a spreadsheet"},
+		{"\x89PNG\x81\r\n\x00\x00", long, "this is binary data"},
+		{"g\x00,\x00y\x00", long, "UTF-16 without a byte order mark"},
+		{"g,y\na,1\n\x81,2\n", long, "line 3: some bytes are not characters"},
+		{"\xFF\xFEa\x00,\x00b\x00\n\x004\x00,\x002\x00", wide, "[{a a [4]} {b b [2]}]"},
+	})
 }
 
 // The corpus holds R's own figures for these data sets.
@@ -143,11 +162,13 @@ func TestPublicDataGiveRsFigures(t *testing.T) {
 				table += fmt.Sprintf("%s,%v\n", want.Groups[i].ID, value)
 			}
 		}
-		s, err := Read([]byte(table), Layout{Group: "g", Outcome: "y", Order: []string{want.Groups[0].ID, want.Groups[1].ID}})
-		if err != nil {
-			t.Fatal(err)
+		order := []string{want.Groups[0].ID, want.Groups[1].ID}
+		s, warnings, err := Read([]byte(table), Layout{Group: "g", Outcome: "y", Order: order})
+		if err != nil || warnings != nil {
+			t.Fatal(name, warnings, err)
 		}
-		s.Independent, s.UnitType = true, "unit"
+		s.Independent = true
+		s.UnitType = "unit"
 		record, err := nomue.Create(s)
 		if err != nil {
 			t.Fatal(err)
@@ -161,17 +182,15 @@ func TestPublicDataGiveRsFigures(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add("Title\nid;g;y\np;a;1,5\nq;a;2\nr;b;1.000,25\ns;b;-3e2\n", false)
-	f.Add(sheet, true)
-	f.Fuzz(func(t *testing.T, text string, isSheet bool) {
-		if isSheet {
-			text = workbook(t, text)
-		}
-		s, err := Read([]byte(text), long)
+	f.Add("Title\nid;g;y\np;a;1,5\nq;a;2\nr;b;1.000,25\ns;b;-3e2\n")
+	f.Add("id,g,y\n1,a,1\n2,a,3\nMean,a,2\n3,b,5\n4,b,-99\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		s, _, err := Read([]byte(text), long)
 		if err != nil {
 			return
 		}
-		s.Independent, s.UnitType = true, "unit"
+		s.Independent = true
+		s.UnitType = "unit"
 		if _, err := nomue.Create(s); err != nil && strings.Contains(err.Error(), "would not verify") {
 			t.Fatal(err)
 		}

@@ -1,132 +1,87 @@
-// Package table reads tables as people and spreadsheets save them: in any common
-// encoding and delimiter, with titles above the header and blank rows below it.
+// Package table reads tables as people and spreadsheets save them: with any common
+// delimiter or as a workbook, with titles above the header and blank rows below it.
+//
+// [NewReader] takes text that the charset package has decoded, and [NewWorkbookReader]
+// takes the bytes of an .xlsx file. Both return a [Reader] of the rows below the header.
 package table
 
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/assay/assay/internal/sys/printable"
 )
-
-// headerSearchRows is how far down the header may be.
-const headerSearchRows = 100
-
-// A Row is one record, with the space around each cell removed.
-type Row struct {
-	Line  int // where it starts, from 1
-	Cells []string
-	// Numbers lists the columns whose cells a workbook stores as numbers, and not as text.
-	Numbers []int
-}
-
-// Cell returns a cell, or "" if the row is short or column is negative.
-func (r Row) Cell(column int) string {
-	if column < 0 || column >= len(r.Cells) {
-		return ""
-	}
-	return r.Cells[column]
-}
 
 // A Reader streams the rows below a header.
 type Reader struct {
 	Header Row
 	// Delimiter is 0 for a workbook.
 	Delimiter rune
-	keys      []string
-	next      func() (Row, error)
-}
+	// Warnings are doubts about how the table was read, for the caller to pass on.
+	Warnings []string
+	// MayHaveRowNames means that the rows end in a spare delimiter, or else start with R's
+	// row names. The text does not show which. They are read as if there were no row names.
+	MayHaveRowNames bool
 
-// A HeaderTest reports whether a row, given as the [Key] of each cell, is the header.
-type HeaderTest func(keys []string) bool
-
-// HasColumns accepts a row that has all of the named columns.
-func HasColumns(names ...string) HeaderTest {
-	return func(keys []string) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(keys, Key(name)) })
-	}
-}
-
-// Key returns the form in which column names are compared: "Holder Name" and
-// "holder-name" are both holder_name.
-func Key(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(r rune) bool {
-		return isPadding(r) || r == '_' || r == '-'
-	})
-	return strings.Join(words, "_")
-}
-
-func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' }
-
-func keysOf(row Row) []string {
-	keys := make([]string, len(row.Cells))
-	for i, cell := range row.Cells {
-		keys[i] = Key(cell)
-	}
-	return keys
-}
-
-// A NoHeaderError means that no row passed the [HeaderTest].
-type NoHeaderError struct {
-	// Likely is the first of the widest rows. It has no cells if the table is empty.
-	Likely Row
-}
-
-func (e *NoHeaderError) Error() string {
-	if e.Likely.Cells == nil {
-		return "the table is empty"
-	}
-	return fmt.Sprintf("no row names the needed columns; line %d has: %s",
-		e.Likely.Line, printable.Value(strings.Join(e.Likely.Cells, ", ")))
-}
-
-// findHeader reads rows until one passes the test.
-func findHeader(next func() (Row, error), isHeader HeaderTest) (Row, *NoHeaderError) {
-	var missing NoHeaderError
-	for range headerSearchRows {
-		row, err := next()
-		if err != nil {
-			break
-		}
-		if isHeader(keysOf(row)) {
-			return row, nil
-		}
-		if len(row.Cells) > len(missing.Likely.Cells) {
-			missing.Likely = row
-		}
-	}
-	return Row{}, &missing
+	keys []string
+	next func() (Row, error)
+	// wideBecauseOfRowNames means that a row which is too wide probably starts with a row name.
+	wideBecauseOfRowNames bool
 }
 
 // Keys returns the [Key] of each column.
 func (r *Reader) Keys() []string { return r.keys }
 
-// Column returns the index of the named column, or -1. It is an error for two
-// columns to have the name, unless just one has it letter for letter.
+// Column returns the index of the named column, or -1. Names are compared by their [Key].
+// If several columns match, it is an error, unless just one has the name letter for letter.
 func (r *Reader) Column(name string) (int, error) {
-	for _, search := range []struct {
-		among []string
-		name  string
-	}{{r.keys, Key(name)}, {r.Header.Cells, name}} {
-		at := slices.Index(search.among, search.name)
-		if at >= 0 && !slices.Contains(search.among[at+1:], search.name) {
-			return at, nil
-		}
-	}
-	if !slices.Contains(r.keys, Key(name)) {
+	key := Key(name)
+	if !slices.Contains(r.keys, key) {
 		return -1, nil
 	}
+	if column, ok := onlyIndex(r.keys, key); ok {
+		return column, nil
+	}
+	if column, ok := onlyIndex(r.Header.Cells, name); ok {
+		return column, nil
+	}
 	return -1, fmt.Errorf("line %d: several columns are named %q; rename all but one", r.Header.Line, name)
+}
+
+// onlyIndex returns the index of name, and whether the list has it exactly once.
+func onlyIndex(list []string, name string) (int, bool) {
+	index := slices.Index(list, name)
+	return index, index >= 0 && !slices.Contains(list[index+1:], name)
+}
+
+// Next returns the next row that is neither blank nor a repeat of the header, or [io.EOF].
+func (r *Reader) Next() (Row, error) {
+	columns := len(r.Header.Cells)
+	for {
+		row, err := r.next()
+		if err != nil {
+			return Row{}, err
+		}
+		row.dropUncalculatedBeyond(columns)
+		if len(row.Cells) > columns {
+			return row, &WideRowError{
+				Line:      row.Line,
+				Cells:     len(row.Cells),
+				Columns:   columns,
+				Delimiter: r.Delimiter,
+				RowNames:  r.wideBecauseOfRowNames,
+			}
+		}
+		if len(row.Cells) > 0 && !slices.Equal(row.Cells, r.Header.Cells) {
+			return row, nil
+		}
+	}
 }
 
 // A WideRowError is a row with more cells than the header. Reading can go on after it.
 type WideRowError struct {
 	Line, Cells, Columns int
 	Delimiter            rune
+	// RowNames means that the extra cell is probably one of R's row names.
+	RowNames bool
 }
 
 func (e *WideRowError) Error() string {
@@ -134,31 +89,8 @@ func (e *WideRowError) Error() string {
 	if e.Delimiter != 0 {
 		fix = fmt.Sprintf("give every column a name, and put double quotes around any value that holds %q", e.Delimiter)
 	}
+	if e.RowNames {
+		fix = "if the first cell is one of R's row names, write the table with row.names = FALSE; otherwise " + fix
+	}
 	return fmt.Sprintf("line %d: %d cells under a header of %d; %s", e.Line, e.Cells, e.Columns, fix)
-}
-
-// Next returns the next row that is neither blank nor the header again, or [io.EOF].
-func (r *Reader) Next() (Row, error) {
-	for {
-		row, err := r.next()
-		switch {
-		case err != nil:
-			return Row{}, err
-		case len(row.Cells) > len(r.Header.Cells):
-			return row, &WideRowError{row.Line, len(row.Cells), len(r.Header.Cells), r.Delimiter}
-		case !slices.Equal(row.Cells, r.Header.Cells):
-			return row, nil
-		}
-	}
-}
-
-// tidy trims each cell and drops the empty ones at the end, so a blank row has none.
-func tidy(cells []string) []string {
-	for i, cell := range cells {
-		cells[i] = strings.TrimFunc(cell, isPadding)
-	}
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
-	}
-	return cells
 }

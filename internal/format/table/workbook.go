@@ -1,231 +1,173 @@
 package table
 
 import (
-	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"path"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-)
 
-// A small archive can unpack to a huge one, so the whole workbook has limits.
-const (
-	maxUnpacked = 48 << 20
-	maxSheets   = 256
-	maxColumns  = 2048
+	"github.com/xuri/excelize/v2"
 )
 
 // IsWorkbook reports whether data starts as an .xlsx file does.
 func IsWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
-// NewWorkbookReader reads the one sheet of an .xlsx file that has the header, or the
-// named sheet. Cells give their stored values, not their rounded display.
-func NewWorkbookReader(data []byte, sheet string, isHeader HeaderTest) (*Reader, error) {
-	book, err := openWorkbook(data)
+// A SheetChoiceError means that several sheets have the header, so the caller must name one.
+type SheetChoiceError struct{ Sheets []string }
+
+func (e *SheetChoiceError) Error() string {
+	return fmt.Sprintf("the sheets %.40q all have these columns", e.Sheets)
+}
+
+// NewWorkbookReader reads the named sheet of an .xlsx file. With no name, it reads the one sheet
+// that has the header. Cells give their stored values, not their rounded display: see [Kind].
+func NewWorkbookReader(data []byte, sheetName string, isHeader HeaderTest) (*Reader, error) {
+	book, err := openWorkbook(data, sheetName)
 	if err != nil {
 		return nil, fmt.Errorf("this is not a readable .xlsx workbook (%w); save it as CSV", err)
 	}
-	if len(book.Sheets) > maxSheets {
-		return nil, fmt.Errorf("the workbook has more than the limit of %d sheets; save the one you need as CSV", maxSheets)
-	}
-	var reader *Reader
-	var names, matching []string
-	missing := &NoHeaderError{}
-	for _, s := range book.Sheets {
-		if names = append(names, s.Name); sheet != "" && !strings.EqualFold(s.Name, sheet) {
-			continue
-		}
-		next, err := book.rows(s.ID)
-		if err != nil {
-			return nil, fmt.Errorf("the sheet %q cannot be read (%w); save it as CSV", s.Name, err)
-		}
-		if header, err := findHeader(next, isHeader); err == nil {
-			reader, matching = &Reader{Header: header, keys: keysOf(header), next: next}, append(matching, s.Name)
-		} else if missing.Likely.Cells == nil {
-			missing = err
-		}
+	search := sheetSearch{book: book, isHeader: isHeader}
+	for _, s := range book.sheets {
+		search.try(s)
 	}
 	switch {
-	case len(matching) > 1:
-		return nil, fmt.Errorf("the sheets %q all have these columns; choose one with --sheet", matching)
-	case reader == nil && sheet != "" && missing.Likely.Cells == nil:
-		return nil, fmt.Errorf("the sheet %q is absent or empty; the sheets are %q", sheet, names)
-	case reader == nil:
-		return nil, missing
+	case len(search.matching) > 1:
+		return nil, &SheetChoiceError{search.matching}
+	case len(search.matching) == 1:
+		for _, err := range search.unreadable {
+			search.reader.Warnings = append(search.reader.Warnings, fmt.Sprintf("%v, so it was not searched", err))
+		}
+		return search.reader, nil
+	case len(search.unreadable) > 0:
+		return nil, fmt.Errorf("%w; save it again, or as CSV", search.unreadable[0])
+	case sheetName != "" && search.likelyHeader.Cells == nil:
+		return nil, fmt.Errorf("the sheet %q is absent or empty; the sheets are %.40q",
+			sheetName, book.sheetNames)
 	}
-	return reader, nil
+	return nil, &NoHeaderError{Likely: search.likelyHeader}
 }
 
+// A sheetSearch looks for the header in one sheet after another.
+type sheetSearch struct {
+	book     *workbook
+	isHeader HeaderTest
+
+	matching     []string // the names of the sheets that have the header
+	reader       *Reader  // of the last of them
+	likelyHeader Row      // from the first sheet that has cells but not the header
+	unreadable   []error
+}
+
+func (search *sheetSearch) try(s sheet) {
+	rows, err := search.book.rowsOf(s)
+	if err != nil {
+		search.unreadable = append(search.unreadable, fmt.Errorf("the sheet %.40q cannot be read (%w)", s.name, err))
+		return
+	}
+	header, found := findHeader(rows.next, search.isHeader)
+	if !found {
+		if search.likelyHeader.Cells == nil {
+			search.likelyHeader = header
+		}
+		return
+	}
+	search.matching = append(search.matching, s.name)
+	search.reader = &Reader{Header: header, keys: keysOf(header.Cells), next: rows.next}
+	if visible, _ := search.book.file.GetSheetVisible(s.key); !visible {
+		search.reader.Warnings = []string{
+			fmt.Sprintf("the sheet %q is hidden; check that it is the one that you mean", s.name),
+		}
+	}
+}
+
+// A workbook is an open .xlsx file. excelize holds all of it in memory, so it needs no closing.
 type workbook struct {
-	Sheets []struct {
-		Name string `xml:"name,attr"`
-		ID   string `xml:"id,attr"`
-	} `xml:"sheets>sheet"`
-	Relationships []struct {
-		ID     string `xml:"Id,attr"`
-		Target string `xml:"Target,attr"`
-	} `xml:"Relationship"`
-	Strings []richText `xml:"si"`
-	Formats []struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	} `xml:"numFmts>numFmt"`
-	Styles []struct {
-		Format int `xml:"numFmtId,attr"`
-	} `xml:"cellXfs>xf"`
-
-	archive     *zip.Reader
-	unpacked    int64
-	dateFormats map[int]bool
+	file       *excelize.File
+	sheetNames []string
+	sheets     []sheet // those that may be read
+	dates      dateFormats
+	// recalculates means that the program which wrote the file left its formulas for a spreadsheet to calculate.
+	recalculates bool
 }
 
-// richText is a string that may come in runs.
-type richText string
-
-func (t *richText) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
-	var parts struct {
-		Text string   `xml:"t"`
-		Runs []string `xml:"r>t"`
-	}
-	err := decoder.DecodeElement(&parts, &start)
-	*t = richText(parts.Text + strings.Join(parts.Runs, ""))
-	return err
+// A sheet is one worksheet, with its markup or else the reason why it cannot be read.
+type sheet struct {
+	name   string
+	key    string // the name by which excelize knows it
+	markup *sheetMarkup
+	err    error
 }
 
-func openWorkbook(data []byte) (*workbook, error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+// openWorkbook opens the sheet with the given name, or all of them if the name is empty.
+func openWorkbook(data []byte, sheetName string) (*workbook, error) {
+	parts, err := openArchive(data)
 	if err != nil {
 		return nil, err
 	}
-	book := &workbook{archive: archive, dateFormats: map[int]bool{}}
-	for i, name := range []string{"xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/sharedStrings.xml", "xl/styles.xml"} {
-		part, err := book.open(name)
-		if err == nil {
-			err = part.Decode(book)
-		}
-		if optional := i >= 2; err != nil && (!optional || !errors.Is(err, fs.ErrNotExist)) {
-			return nil, err
-		}
-	}
-	for _, id := range []int{14, 15, 16, 17, 18, 19, 20, 21, 22, 45, 46, 47} {
-		book.dateFormats[id] = true
-	}
-	literals := regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
-	for _, format := range book.Formats {
-		book.dateFormats[format.ID] = strings.ContainsAny(literals.ReplaceAllString(format.Code, ""), "dmyhsDMYHS")
-	}
-	return book, nil
-}
-
-func (w *workbook) open(name string) (*xml.Decoder, error) {
-	part, err := w.archive.Open(name)
+	sheets, err := scanSheets(parts, sheetName)
 	if err != nil {
 		return nil, err
 	}
-	// The archive reader refuses a part that is longer than it claims.
-	info, err := part.Stat()
-	if err != nil || info.Size() < 0 || info.Size() > maxUnpacked-w.unpacked {
-		return nil, fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpacked>>20)
+	checked, err := parts.repack()
+	if err != nil {
+		return nil, err
 	}
-	w.unpacked += info.Size()
-	return xml.NewDecoder(part), nil
-}
-
-type sheetCell struct {
-	Place  string   `xml:"r,attr"`
-	Type   string   `xml:"t,attr"`
-	Style  int      `xml:"s,attr"`
-	Value  string   `xml:"v"`
-	Inline richText `xml:"is"`
-}
-
-// rows streams a sheet's rows that are not blank.
-func (w *workbook) rows(id string) (func() (Row, error), error) {
-	name := ""
-	for _, relationship := range w.Relationships {
-		if target, absolute := strings.CutPrefix(relationship.Target, "/"); relationship.ID == id && absolute {
-			name = target
-		} else if relationship.ID == id {
-			name = path.Join("xl", target)
-		}
+	// With equal limits, excelize never moves a part to a temporary file.
+	file, err := excelize.OpenReader(checked,
+		excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
+	if err != nil {
+		return nil, err
 	}
-	part, err := w.open(name)
-	line := 0
-	return func() (Row, error) {
-		for {
-			row, err := w.nextRow(part, line+1)
-			if errors.Is(err, io.EOF) {
-				return Row{}, io.EOF
-			} else if err != nil {
-				return Row{}, fmt.Errorf("after row %d: the sheet cannot be read (%w); save it again, or as CSV", line, err)
-			}
-			if line, row.Cells = row.Line, tidy(row.Cells); len(row.Cells) > 0 {
-				return row, nil
-			}
-		}
-	}, err
+	book := &workbook{file: file, sheetNames: file.GetSheetList(), sheets: sheets}
+	if err := renameOddSheets(file, sheets); err != nil {
+		return nil, err
+	}
+	calculation, err := file.GetCalcProps()
+	if err != nil {
+		return nil, err
+	}
+	book.recalculates = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
+	book.dates, err = findDateFormats(file)
+	return book, err
 }
 
-// nextRow reads cell by cell, so that only cells with content take memory.
-func (w *workbook) nextRow(part *xml.Decoder, line int) (Row, error) {
-	row, column := Row{Line: line}, 0
-	for {
-		token, err := part.Token()
-		if end, ok := token.(xml.EndElement); err != nil || ok && end.Name.Local == "row" {
-			return row, err
-		}
-		start, _ := token.(xml.StartElement)
-		for _, attribute := range start.Attr {
-			if number, _ := strconv.Atoi(attribute.Value); start.Name.Local == "row" && attribute.Name.Local == "r" {
-				row.Line = max(line, number)
-			}
-		}
-		if start.Name.Local != "c" {
+// renameOddSheets gives another key to each sheet whose name excelize refuses.
+// Some libraries write names that are longer than Excel's 31 characters.
+func renameOddSheets(file *excelize.File, sheets []sheet) error {
+	file.WorkBook.DefinedNames = nil // unused here, and each renaming would rewrite them all
+	for i, s := range sheets {
+		if _, err := file.GetSheetIndex(s.name); err == nil {
 			continue
 		}
-		var cell sheetCell
-		if err := part.DecodeElement(&cell, &start); err != nil {
-			return row, err
-		}
-		named := 0
-		for _, letter := range strings.TrimRight(cell.Place, "0123456789") {
-			named = min(26*named+int(letter&0x1F), maxColumns+1)
-		}
-		column = max(column+1, named)
-		text, isNumber := w.content(cell)
-		if text == "" {
-			continue
-		} else if column > maxColumns {
-			return row, fmt.Errorf("a cell lies beyond the limit of %d columns", maxColumns)
-		}
-		row.Cells = append(append(row.Cells, make([]string, column-1-len(row.Cells))...), text)
-		if isNumber {
-			row.Numbers = append(row.Numbers, column-1)
+		sheets[i].key = fmt.Sprintf("\x00%d", i) // XML cannot hold this, so no other sheet has it
+		if err := file.SetSheetName(s.name, sheets[i].key); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (w *workbook) content(cell sheetCell) (text string, isNumber bool) {
-	text = cell.Value + string(cell.Inline)
-	switch index, err := strconv.Atoi(text); {
-	case text == "":
-	case cell.Type == "s" && err == nil && index >= 0 && index < len(w.Strings):
-		return string(w.Strings[index]), false
-	case cell.Type == "s":
-		return "#REF!", false
-	case cell.Type == "b":
-		return strings.ToUpper(strconv.FormatBool(text == "1")), false
-	case cell.Type != "" && cell.Type != "n":
-	case cell.Style >= 0 && cell.Style < len(w.Styles) && w.dateFormats[w.Styles[cell.Style].Format]:
-		return "a date (" + text + ")", false // a spreadsheet turns 1.5 into 1 May, which must not pass for a number
-	default:
-		return text, true
+// scanSheets checks the parts that all sheets share, and then scans the wanted sheets.
+func scanSheets(parts *archive, wanted string) ([]sheet, error) {
+	listed, err := parts.listSheets()
+	if err != nil {
+		return nil, err
 	}
-	return text, false
+	stringCosts, err := parts.checkSharedParts()
+	if err != nil {
+		return nil, err
+	}
+	var sheets []sheet
+	for _, entry := range listed {
+		if wanted != "" && !strings.EqualFold(entry.name, wanted) {
+			continue
+		}
+		if slices.ContainsFunc(sheets, func(s sheet) bool { return strings.EqualFold(s.name, entry.name) }) {
+			return nil, errors.New("two sheets have one name")
+		}
+		markup, err := scanSheet(parts, entry, stringCosts)
+		sheets = append(sheets, sheet{name: entry.name, key: entry.name, markup: markup, err: err})
+	}
+	return sheets, nil
 }

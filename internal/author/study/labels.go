@@ -1,0 +1,223 @@
+package study
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/assay/assay/internal/format/table"
+	"github.com/assay/assay/internal/sys/printable"
+)
+
+const (
+	// maxOddLabels is how many different labels may break a column's pattern. With more, it has no pattern.
+	maxOddLabels = 12
+	// maxLabelLength is how much of a label is looked at.
+	maxLabelLength = 80
+)
+
+// An oddity says how far a row's label sets it apart from the other rows.
+type oddity int
+
+const (
+	ordinary oddity = iota
+	// unusual is a note, or a name that recurs among names that do not. Real observations have those too.
+	unusual
+	// unlabelled is a row with no label at all, where the others have ids.
+	unlabelled
+	// breaksPattern is a word among numbers or codes, or a label where other rows have none.
+	breaksPattern
+)
+
+// A rowLabel is the cell that sets a row apart most.
+type rowLabel struct {
+	text   string
+	oddity oddity
+	// recurs means that other rows have the label too, as the summaries of each group do.
+	recurs bool
+	// isSummaryWord means that a label is one of the usual English names of a summary.
+	isSummaryWord bool
+}
+
+// judgeLabels returns the label of each row.
+func (s *source) judgeLabels(rows []*row) []rowLabel {
+	labels := make([]rowLabel, len(rows))
+	for i, column := range s.labelColumns {
+		texts := make([]string, len(rows))
+		for j, r := range rows {
+			texts[j] = printable.Cut(r.labels[i], maxLabelLength)
+		}
+		pattern := findPattern(texts)
+		// Ids are in the first spare column. To the right of the outcomes, that column may as well hold notes.
+		isBeforeOutcomes := column < slices.Min(s.outcomeColumns)
+		pattern.namesRows = column == s.unitColumn || i == 0 && (isBeforeOutcomes || pattern.isIDs())
+		for j, text := range texts {
+			label := pattern.judge(text)
+			if label.oddity == unlabelled && slices.ContainsFunc(rows[j].labels, isWords) {
+				label.oddity = unusual // the row has its other details, and only lacks its id
+			}
+			if label.outranks(labels[j]) {
+				labels[j] = label
+			}
+		}
+	}
+	return labels
+}
+
+func isWords(text string) bool { return !isMissingValue(text) && !isNumber(text) }
+
+func (l rowLabel) outranks(other rowLabel) bool {
+	if l.isSummaryWord != other.isSummaryWord {
+		return l.isSummaryWord
+	}
+	return l.oddity > other.oddity || l.oddity == other.oddity && other.text == ""
+}
+
+// isSummaryWord is only one sign among others, since a table can be in any language.
+// Min and Max are absent because they are people's names too.
+func isSummaryWord(label string) bool {
+	words := []string{"total", "sum", "mean", "average", "median", "sd", "stdev", "variance", "count"}
+	return slices.Contains(words, table.Key(strings.TrimRight(label, ":")))
+}
+
+// A pattern is what the labels of one column have in common.
+type pattern struct {
+	// namesRows means that the column is where a row's id would be, and is not notes or other measurements.
+	namesRows bool
+
+	rows, blanks int
+	counts       map[string]int // of each label that is not blank
+	// fits tells the ids from other labels. It is nil if the labels have no common form.
+	fits func(label string) bool
+}
+
+func findPattern(texts []string) pattern {
+	p := pattern{rows: len(texts), counts: map[string]int{}}
+	for _, text := range texts {
+		if isMissingValue(text) {
+			p.blanks++
+		} else {
+			p.counts[text]++
+		}
+	}
+	for _, fits := range []func(string) bool{p.codeTest(), p.shapeTest()} {
+		if p.isCommon(fits) {
+			p.fits = fits
+			break
+		}
+	}
+	return p
+}
+
+// isCommon reports whether enough labels pass a test for it to be the column's pattern.
+// A small table may have more rows of summaries than of data, so a third is enough.
+func (p pattern) isCommon(fits func(string) bool) bool {
+	var fitting, oddLabels int
+	for text, count := range p.counts {
+		if fits(text) {
+			fitting += count
+		} else {
+			oddLabels++
+		}
+	}
+	return fitting >= 2 && 3*fitting >= p.rows && oddLabels <= maxOddLabels
+}
+
+// codeTest returns a test for numbers, and for codes such as p07 or "Mouse 3".
+func (p pattern) codeTest() func(string) bool {
+	lengths := map[int]int{}
+	var codes, spacedCodes int
+	for text, count := range p.counts {
+		if hasDigit(text) {
+			lengths[len(text)] += count
+			codes += count
+			if strings.Contains(text, " ") {
+				spacedCodes += count
+			}
+		}
+	}
+	return func(text string) bool {
+		if strings.Contains(text, " ") && 2*spacedCodes < codes {
+			return false
+		}
+		// A random id may happen to have no digit, but it is as long as all the others.
+		const shortestRandomID = 12
+		return hasDigit(text) || len(text) >= shortestRandomID && lengths[len(text)] == codes
+	}
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// shapeTest returns a test for ids without digits that have one shape, such as single letters, initials or rat-a.
+// Plain words and names vary too much for their shape to mean anything.
+func (p pattern) shapeTest() func(string) bool {
+	shapes := map[string]int{}
+	for text := range p.counts {
+		shapes[shapeOf(text)]++
+	}
+	return func(text string) bool {
+		shape := shapeOf(text)
+		isWordLike := strings.Trim(shape, "w ") == ""
+		return !isWordLike && shapes[shape] >= 3
+	}
+}
+
+// shapeOf writes L for a single letter, U for a word in upper case and w for any other word, and keeps the rest.
+func shapeOf(text string) string {
+	var shape strings.Builder
+	for text != "" {
+		rest := strings.TrimLeftFunc(text, unicode.IsLetter)
+		word := text[:len(text)-len(rest)]
+		switch {
+		case word == "":
+			_, size := utf8.DecodeRuneInString(text)
+			shape.WriteString(text[:size])
+			rest = text[size:]
+		case utf8.RuneCountInString(word) == 1:
+			shape.WriteByte('L')
+		case word == strings.ToUpper(word) && word != strings.ToLower(word):
+			shape.WriteByte('U')
+		default:
+			shape.WriteByte('w')
+		}
+		text = rest
+	}
+	return shape.String()
+}
+
+// isIDs reports whether the column is filled with numbers or codes that mostly differ.
+func (p pattern) isIDs() bool { return p.fits != nil && p.mostlyDiffers() }
+
+func (p pattern) mostlyDiffers() bool { return 2*len(p.counts) > p.rows }
+
+// identifiesRows reports whether most rows have a label, and few share one. Each group may number its rows anew.
+func (p pattern) identifiesRows() bool {
+	labelled := p.rows - p.blanks
+	return labelled > 0 && !p.isSparse() && 2*len(p.counts) >= labelled
+}
+
+// isSparse reports whether the column is blank but for a few labels.
+func (p pattern) isSparse() bool {
+	return p.fits == nil && p.blanks >= 2 && 3*p.blanks >= p.rows && len(p.counts) <= maxOddLabels
+}
+
+func (p pattern) judge(text string) rowLabel {
+	if isMissingValue(text) {
+		if text == "" && p.namesRows && p.identifiesRows() {
+			return rowLabel{oddity: unlabelled}
+		}
+		return rowLabel{}
+	}
+	label := rowLabel{text: text, recurs: p.counts[text] > 1}
+	isOdd := p.isSparse() || p.fits != nil && !p.fits(text) || strings.HasSuffix(text, ":")
+	switch {
+	case isOdd && p.namesRows:
+		label.oddity = breaksPattern
+	case isOdd, label.recurs && p.namesRows && p.fits == nil && p.mostlyDiffers():
+		label.oddity = unusual
+	}
+	// In a column of categories, "average" may be a rating and "SD" a state.
+	label.isSummaryWord = isSummaryWord(text) && (isOdd || p.namesRows && p.mostlyDiffers())
+	return label
+}

@@ -1,0 +1,196 @@
+package study
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/assay/assay/internal/format/charset"
+	"github.com/assay/assay/internal/format/nfc"
+	"github.com/assay/assay/internal/format/table"
+)
+
+const (
+	// maxLabelColumns is how many of a table's other columns are searched for the labels of summary rows.
+	maxLabelColumns = 16
+	// maxWideRows is how many rows that are too wide are named before reading stops.
+	maxWideRows = 10
+	noColumn    = -1
+)
+
+// A source is an open table, with the columns that its layout names.
+type source struct {
+	layout Layout
+	reader *table.Reader
+
+	groupColumn, unitColumn int
+	outcomeColumns          []int // one in a long table, and two in a wide one
+	labelColumns            []int // other columns, which may say what a row is
+}
+
+// A row holds the cells of a table's row that bear on the study.
+type row struct {
+	line        int
+	hidden      bool
+	group, unit string
+	outcomes    []cell   // by outcome column
+	labels      []string // by label column
+}
+
+func open(data []byte, layout Layout) (*source, error) {
+	names := []string{layout.Group, layout.Outcome}
+	if layout.isWide() {
+		names = slices.Clone(layout.Columns)
+	}
+	if layout.Unit != "" {
+		names = append(names, layout.Unit)
+	}
+	reader, err := openTable(data, layout, table.HasColumns(names...))
+	if missing, ok := errors.AsType[*table.NoHeaderError](err); ok && missing.Likely.Cells != nil {
+		return nil, fmt.Errorf("looked for the columns %q, but %w", names, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	columns, err := findColumns(reader, names)
+	if err != nil {
+		return nil, err
+	}
+
+	s := &source{layout: layout, reader: reader, groupColumn: noColumn, unitColumn: noColumn}
+	if layout.isWide() {
+		s.outcomeColumns = columns[:2]
+	} else {
+		s.groupColumn = columns[0]
+		s.outcomeColumns = columns[1:2]
+	}
+	if layout.Unit != "" {
+		s.unitColumn = columns[2]
+	}
+	for column := range reader.Header.Cells {
+		isOther := !slices.Contains(columns, column)
+		if column == s.unitColumn || isOther && len(s.labelColumns) < maxLabelColumns {
+			s.labelColumns = append(s.labelColumns, column)
+		}
+	}
+	return s, nil
+}
+
+func openTable(data []byte, layout Layout, isHeader table.HeaderTest) (*table.Reader, error) {
+	if table.IsWorkbook(data) {
+		return table.NewWorkbookReader(data, layout.Sheet, isHeader)
+	}
+	if table.IsSpreadsheet(data) {
+		return nil, table.ErrSpreadsheet
+	}
+	// Binary data would otherwise be reported as text in a wrong encoding.
+	if isBinary(data, layout.Decoding.Encoding) {
+		return nil, table.ErrBinary
+	}
+	return table.NewReader(charset.NewReader(bytes.NewReader(data), layout.Decoding), isHeader)
+}
+
+// isBinary reports whether data starts with zero bytes that neither a mark nor a named encoding accounts for.
+func isBinary(data []byte, named charset.Encoding) bool {
+	const startSize = 4096
+	isMarkedUTF16 := bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF"))
+	return named.String() == "" && !isMarkedUTF16 && bytes.Contains(data[:min(len(data), startSize)], []byte{0})
+}
+
+func findColumns(reader *table.Reader, names []string) ([]int, error) {
+	var columns []int
+	for _, name := range names {
+		column, err := reader.Column(name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(columns, column) {
+			return nil, fmt.Errorf("the column %q is named for two purposes; each needs its own", name)
+		}
+		columns = append(columns, column)
+	}
+	return columns, nil
+}
+
+// readRows returns the rows below the header, and whether it reached the end of the table.
+func (s *source) readRows(found *problems) (rows []*row, complete bool) {
+	for wideRows := 0; wideRows < maxWideRows; {
+		read, err := s.reader.Next()
+		if errors.Is(err, io.EOF) {
+			return rows, wideRows == 0 || len(rows) > 0
+		}
+		if err != nil {
+			found.addError(err)
+			if _, isWide := errors.AsType[*table.WideRowError](err); !isWide {
+				break
+			}
+			wideRows++
+			continue
+		}
+		if s.isOnlyScratchwork(read) {
+			continue
+		}
+		if len(rows) == maxObservations {
+			found.addf("line %d: a Record holds at most %d observations", read.Line, maxObservations)
+			break
+		}
+		rows = append(rows, s.newRow(read, found))
+	}
+	return nil, false
+}
+
+// isOnlyScratchwork reports whether a row has nothing but uncalculated formulas, outside the study's columns.
+func (s *source) isOnlyScratchwork(read table.Row) bool {
+	for column, text := range read.Cells {
+		isUsed := column == s.groupColumn || column == s.unitColumn || slices.Contains(s.outcomeColumns, column)
+		if text != "" && (isUsed || read.Kind(column) != table.Uncalculated) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *source) newRow(read table.Row, found *problems) *row {
+	r := &row{
+		line:   read.Line,
+		hidden: read.Hidden,
+		group:  nameIn(read, s.groupColumn, found),
+		unit:   nameIn(read, s.unitColumn, found),
+	}
+	for _, column := range s.outcomeColumns {
+		r.outcomes = append(r.outcomes, cell{
+			place:      place{read.Line, read.Cell(column)},
+			kind:       read.Kind(column),
+			hasFormula: read.HasFormula(column),
+			inputs:     s.reader.InputsInColumn(read, column),
+			isTotal:    read.IsTotal(column),
+			isMerged:   read.MergedIn(column) != "",
+		})
+	}
+	for _, column := range s.labelColumns {
+		r.labels = append(r.labels, shownIn(read, column))
+	}
+	return r
+}
+
+// shownIn returns the text that a spreadsheet shows over a cell, which may be that of a merged cell above.
+func shownIn(read table.Row, column int) string {
+	if text := read.Cell(column); text != "" {
+		return text
+	}
+	return read.MergedIn(column)
+}
+
+// nameIn returns the name of a group or a unit.
+func nameIn(read table.Row, column int, found *problems) string {
+	name := nfc.String(shownIn(read, column))
+	switch read.Kind(column) {
+	case table.Uncalculated:
+		found.add(uncalculated, place{read.Line, name})
+	case table.ErrorValue:
+		found.add(errorValue, place{read.Line, name})
+	}
+	return name
+}

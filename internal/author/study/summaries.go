@@ -1,0 +1,189 @@
+package study
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A row of means or totals looks like any other row of numbers, and reading it as an observation
+// changes the result. Three things can give it away: a workbook's formulas and tables, a label that
+// breaks its column's pattern, and values that equal a statistic of the other rows. The first is
+// enough to refuse the row, and so are the other two together. Less than that is a warning.
+
+// Bounds on the chance that a real observation would match a statistic as well as a row does.
+const (
+	// convincingWithLabel is enough to refuse a row at the edge of its group whose label breaks the pattern.
+	convincingWithLabel = 0.2
+	// convincingWithHint is enough to act on a row that is further inside, or whose label is only unusual.
+	convincingWithHint = 0.03
+)
+
+// A verdict is what the evidence says about a row.
+type verdict int
+
+const (
+	isObservation verdict = iota
+	mayBeSummary
+	isSummary
+)
+
+// An evidence is what is known for and against one row being a summary.
+type evidence struct {
+	row   *row
+	label rowLabel
+	// matches has an entry for each of the row's numbers, if the row is a suspect.
+	matches []match
+	// isAtEdge means that no ordinary row of its group comes before it, or none after it.
+	isAtEdge bool
+	verdict  verdict
+}
+
+// isSuspect reports whether anything but its values sets the row apart.
+func (e *evidence) isSuspect() bool {
+	return e.label.oddity != ordinary || e.label.isSummaryWord || e.isDeclaredSummary()
+}
+
+// isDeclaredSummary reports whether a workbook itself shows the row to be a summary.
+func (e *evidence) isDeclaredSummary() bool {
+	return slices.ContainsFunc(e.row.outcomes, func(c cell) bool { return c.isTotal || c.inputs > 1 })
+}
+
+// withoutSummaries reports the rows that are or may be summaries, and returns all but the first kind.
+func (s *source) withoutSummaries(rows []*row, found *problems) []*row {
+	all := make([]*evidence, len(rows))
+	for i, label := range s.judgeLabels(rows) {
+		all[i] = &evidence{row: rows[i], label: label}
+	}
+	noteLoneFormulas(all)
+	groups := s.splitIntoSeries(all)
+	matchSuspects(groups)
+
+	byLabel := map[string][]match{}
+	for _, e := range all {
+		byLabel[e.label.text] = append(byLabel[e.label.text], e.matches...)
+	}
+	together := map[string]match{}
+	for label, matches := range byLabel {
+		together[label] = allOf(matches)
+	}
+	for _, e := range all {
+		e.verdict = e.weigh(together[e.label.text])
+	}
+	extendSummaryBlocks(all)
+	suspectUnlabelledEnds(groups)
+
+	var kept []*row
+	for _, e := range all {
+		at := place{e.row.line, cmp.Or(e.label.text, e.row.outcomes[0].text)}
+		if e.verdict == isSummary {
+			found.add(summaryRow, at)
+			continue
+		}
+		if e.verdict == mayBeSummary {
+			found.add(possibleSummary, at)
+		}
+		kept = append(kept, e.row)
+	}
+	return kept
+}
+
+// noteLoneFormulas marks the rows that have a formula where most have typed values.
+// Such a formula may reach its column by a name or through another sheet.
+func noteLoneFormulas(all []*evidence) {
+	var calculated []*evidence
+	for _, e := range all {
+		if slices.ContainsFunc(e.row.outcomes, func(c cell) bool { return c.hasFormula }) {
+			calculated = append(calculated, e)
+		}
+	}
+	if 2*len(calculated) >= len(all) {
+		return
+	}
+	for _, e := range calculated {
+		e.label.oddity = max(e.label.oddity, unusual)
+	}
+}
+
+// allOf combines the matches of several values. It is as strong as the weakest of them.
+func allOf(matches []match) match {
+	if len(matches) == 0 {
+		return match{}
+	}
+	combined := match{strength: majorMatch, exact: true, chance: 1}
+	for _, m := range matches {
+		combined.strength = min(combined.strength, m.strength)
+		combined.exact = combined.exact && m.exact
+		combined.chance *= m.chance
+	}
+	return combined
+}
+
+// weigh judges a row by its own evidence. sameLabel combines the matches of all rows that have its label.
+func (e *evidence) weigh(sameLabel match) verdict {
+	switch {
+	case e.isDeclaredSummary(), e.isProvenByValues(sameLabel):
+		return isSummary
+	case e.label.isSummaryWord && e.label.oddity == breaksPattern:
+		return isSummary
+	case e.isDoubtful(sameLabel):
+		return mayBeSummary
+	}
+	return isObservation
+}
+
+// isProvenByValues reports whether the row's values match well enough for what its label shows.
+func (e *evidence) isProvenByValues(sameLabel match) bool {
+	own := allOf(e.matches)
+	breaks := e.label.oddity == breaksPattern
+	if own.strength != majorMatch {
+		// Two medians or two maxima in one row are no accident.
+		return breaks && own.strength == minorMatch && len(e.matches) > 1
+	}
+	recursAsSummary := e.label.recurs && sameLabel.strength == majorMatch
+	switch {
+	case e.label.isSummaryWord:
+		return true
+	case breaks && (recursAsSummary || own.chance <= convincingWithHint):
+		return true
+	case !e.isAtEdge:
+		return false
+	case breaks, e.label.oddity == unlabelled:
+		return own.exact || own.chance <= convincingWithLabel
+	}
+	return recursAsSummary && sameLabel.chance <= convincingWithHint
+}
+
+// isDoubtful reports whether there is enough against the row for a warning.
+func (e *evidence) isDoubtful(sameLabel match) bool {
+	own := allOf(e.matches)
+	anyIsMajor := slices.ContainsFunc(e.matches, func(m match) bool { return m.strength == majorMatch })
+	readsOwnColumn := slices.ContainsFunc(e.row.outcomes, func(c cell) bool { return c.inputs > 0 })
+	switch {
+	case e.label.isSummaryWord:
+		return true
+	case e.label.oddity == breaksPattern:
+		return anyIsMajor || e.isAtEdge
+	case e.label.oddity == unlabelled:
+		return anyIsMajor || e.isAtEdge && own.strength == minorMatch
+	case own.strength == majorMatch && own.chance <= convincingWithHint:
+		return true
+	}
+	recursAsSummary := e.label.recurs && sameLabel.strength == majorMatch
+	return e.isAtEdge && (recursAsSummary || readsOwnColumn)
+}
+
+// extendSummaryBlocks counts a doubtful row as a summary if it matches something and lies next to one.
+// That names the rows of medians and counts together with the row of means.
+func extendSummaryBlocks(all []*evidence) {
+	extend := func(e, neighbour *evidence) {
+		if e.verdict == mayBeSummary && neighbour.verdict == isSummary && allOf(e.matches).strength != noMatch {
+			e.verdict = isSummary
+		}
+	}
+	for i := 1; i < len(all); i++ {
+		extend(all[i], all[i-1])
+	}
+	for i := len(all) - 2; i >= 0; i-- {
+		extend(all[i], all[i+1])
+	}
+}

@@ -1,0 +1,327 @@
+package table
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// A sheetMarkup is what a sheet says about its cells besides their values.
+//
+// excelize streams the values alone. Its calls for a cell's type, style or formula load the sheet as
+// a full grid, and a format on the last row or column, which is common, makes that take gigabytes.
+// So the pass that checks a sheet against the limits also notes these facts.
+type sheetMarkup struct {
+	rows []rowMarkup // only those that have a value or a formula
+	// spans are in order of their top rows.
+	spans []span
+}
+
+type rowMarkup struct {
+	line   int
+	hidden bool
+	cells  []cellMarkup
+}
+
+type cellMarkup struct {
+	formula *formula
+	style   int32
+	column  int16 // from 0
+	kind    Kind  // by the cell's type alone, so a date that is stored as a number is a Number
+	// hasResult means that a value was saved, if only an empty text.
+	hasResult bool
+}
+
+// A span is a block of cells that have something in common.
+type span struct {
+	area
+	kind spanKind
+}
+
+type spanKind int
+
+const (
+	mergedSpan spanKind = iota
+	arraySpan           // one array formula, which only the first cell holds
+	totalsSpan          // the totals row of a table
+)
+
+// A sheetScanner builds a sheetMarkup from the sheet's XML tokens.
+type sheetScanner struct {
+	markup      sheetMarkup
+	sheetName   string
+	stringCosts []int
+	// cost is the size of the sheet as plain text, so far.
+	cost int
+
+	afterData bool // the rows have ended
+	row       rowMarkup
+	column    int          // of the last cell, from 1
+	cell      *scannedCell // nil between cells
+	shared    map[string]*formula
+}
+
+// A scannedCell is the cell that the scanner is in.
+type scannedCell struct {
+	cellType string
+	style    int
+	meter    textMeter
+	element  string // the innermost open element, or "" after one has closed
+
+	value, formulaText []byte
+	formulaTag         xml.StartElement
+	hasValueTag        bool
+	hasInlineText      bool
+}
+
+// scanSheet returns a sheet's markup, and approves the sheet if it is within the limits.
+func scanSheet(parts *archive, entry sheetEntry, stringCosts []int) (*sheetMarkup, error) {
+	s := sheetScanner{sheetName: entry.name, stringCosts: stringCosts, shared: map[string]*formula{}}
+	err := parts.walk(entry.part, func(token xml.Token) error {
+		if s.cost > parts.cellText.left {
+			return parts.cellText.exceeded
+		}
+		return s.visit(token)
+	})
+	if err != nil && s.row.line > 0 {
+		return nil, fmt.Errorf("at row %d: %w", s.row.line, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := s.addTotalsRows(parts, entry.part); err != nil {
+		return nil, err
+	}
+	s.clipSpans()
+	if err := parts.cellText.spend(s.cost); err != nil {
+		return nil, err
+	}
+	parts.approve(entry.part)
+	return &s.markup, nil
+}
+
+func (s *sheetScanner) visit(token xml.Token) error {
+	if s.cell != nil {
+		return s.visitInCell(token)
+	}
+	switch token := token.(type) {
+	case xml.StartElement:
+		switch name := token.Name.Local; {
+		case name == "row" && !s.afterData:
+			return s.startRow(token)
+		case name == "c" && !s.afterData:
+			return s.startCell(token)
+		case name == "mergeCell":
+			s.addSpan(mergedSpan, attribute(token, "ref"))
+		}
+	case xml.EndElement:
+		if token.Name.Local == "sheetData" {
+			s.afterData = true
+		}
+	}
+	return nil
+}
+
+func (s *sheetScanner) startRow(tag xml.StartElement) error {
+	line := s.row.line + 1
+	if number := attribute(tag, "r"); number != "" {
+		line, _ = strconv.Atoi(number)
+	}
+	if line <= s.row.line || line > excelize.TotalRows {
+		return errors.New("the next row's number is out of order or out of range")
+	}
+	hidden, _ := strconv.ParseBool(attribute(tag, "hidden"))
+	s.row = rowMarkup{line: line, hidden: hidden || attribute(tag, "ht") == "0"}
+	s.column = 0
+	return nil
+}
+
+func (s *sheetScanner) startCell(tag xml.StartElement) (err error) {
+	column := s.column + 1
+	if name := attribute(tag, "r"); name != "" {
+		column, _, err = excelize.CellNameToCoordinates(name)
+	}
+	if err != nil || column <= s.column || s.row.line == 0 {
+		return errors.New("a cell is out of order or out of range")
+	}
+	style, err := strconv.Atoi(cmp.Or(attribute(tag, "s"), "0"))
+	if err != nil {
+		return errors.New("a cell's style is not a number")
+	}
+	s.column = column
+	s.cell = &scannedCell{cellType: attribute(tag, "t"), style: style}
+	return nil
+}
+
+func (s *sheetScanner) visitInCell(token xml.Token) error {
+	cell := s.cell
+	switch token := token.(type) {
+	case xml.StartElement:
+		if cell.element == "v" {
+			return errors.New("a cell's value is not plain text")
+		}
+		cell.element = token.Name.Local
+		switch cell.element {
+		case "v":
+			cell.hasValueTag = true
+			cell.value = nil
+		case "f":
+			cell.formulaTag = token
+		case "is":
+			cell.hasInlineText = true
+		case "c", "row":
+			return errors.New("a cell is not closed")
+		}
+	case xml.CharData:
+		switch cell.element {
+		case "v":
+			cell.value = append(cell.value, token...)
+		case "f":
+			cell.formulaText = append(cell.formulaText, token...)
+		}
+	case xml.EndElement:
+		cell.element = ""
+		if token.Name.Local == "c" {
+			s.cell = nil
+			return s.endCell(cell)
+		}
+	}
+	return cell.meter.add(token)
+}
+
+// endCell notes a cell that has a value or a formula, and counts its cost.
+func (s *sheetScanner) endCell(cell *scannedCell) error {
+	noted := cellMarkup{
+		formula:   s.formulaOf(cell),
+		style:     int32(cell.style),
+		column:    int16(s.column - 1),
+		kind:      kindOfType(cell.cellType),
+		hasResult: len(cell.value) > 0 || cell.hasInlineText || cell.hasValueTag && cell.cellType == "str",
+	}
+	if !noted.hasResult && noted.formula == nil {
+		return nil
+	}
+	if s.column > maxColumns {
+		return fmt.Errorf("a cell lies beyond the limit of %d columns", maxColumns)
+	}
+	s.cost += cell.meter.cost()
+	if cell.cellType == "s" && len(cell.value) > 0 {
+		index, err := strconv.Atoi(strings.TrimSpace(string(cell.value)))
+		if err != nil || index < 0 || index >= len(s.stringCosts) {
+			return errors.New("a cell names a shared string that is absent")
+		}
+		s.cost += s.stringCosts[index]
+	}
+	s.addCell(noted)
+	return nil
+}
+
+func (s *sheetScanner) addCell(cell cellMarkup) {
+	rows := s.markup.rows
+	if len(rows) == 0 || rows[len(rows)-1].line != s.row.line {
+		s.markup.rows = append(rows, s.row)
+	}
+	row := &s.markup.rows[len(s.markup.rows)-1]
+	// The empty cells before this one each cost a byte, as their commas would.
+	s.cost += s.column - row.width()
+	row.cells = append(row.cells, cell)
+}
+
+func (r rowMarkup) width() int {
+	if len(r.cells) == 0 {
+		return 0
+	}
+	return int(r.cells[len(r.cells)-1].column) + 1
+}
+
+func kindOfType(cellType string) Kind {
+	switch cellType {
+	case "", "n":
+		return Number
+	case "d":
+		return Date
+	case "b":
+		return Boolean
+	case "e":
+		return ErrorValue
+	}
+	return Text
+}
+
+// formulaOf returns the cell's formula, or nil. Of the cells that share a formula, only the first has its text.
+func (s *sheetScanner) formulaOf(cell *scannedCell) *formula {
+	tag := cell.formulaTag
+	if tag.Name.Local == "" {
+		return nil
+	}
+	own := &formula{text: string(cell.formulaText), sheet: s.sheetName, line: s.row.line, column: s.column - 1}
+	switch attribute(tag, "t") {
+	case "array":
+		s.addSpan(arraySpan, attribute(tag, "ref"))
+	case "shared":
+		id := attribute(tag, "si")
+		if first := s.shared[id]; first != nil && own.text == "" {
+			s.cost += len(first.text)
+			return first
+		}
+		own.isShared = true
+		s.shared[id] = own
+	}
+	return own
+}
+
+func (s *sheetScanner) addSpan(kind spanKind, reference string) {
+	if block, ok := parseArea(reference); ok {
+		s.markup.spans = append(s.markup.spans, span{block, kind})
+	}
+}
+
+func (s *sheetScanner) addTotalsRows(parts *archive, sheetPart string) error {
+	links, err := parts.linksFrom(sheetPart)
+	if err != nil {
+		return err
+	}
+	for _, link := range links {
+		if link.kind != "table" {
+			continue
+		}
+		tables, err := parts.find(link.target, "table")
+		if err != nil {
+			return err
+		}
+		for _, table := range tables {
+			block, ok := parseArea(attribute(table, "ref"))
+			if count, _ := strconv.Atoi(attribute(table, "totalsRowCount")); ok && count > 0 {
+				block.top = block.bottom
+				s.markup.spans = append(s.markup.spans, span{block, totalsSpan})
+			}
+		}
+	}
+	return nil
+}
+
+// clipSpans cuts the spans down to the cells that matter, counts their cost, and sorts them.
+func (s *sheetScanner) clipSpans() {
+	lastLine := 0
+	if rows := s.markup.rows; len(rows) > 0 {
+		lastLine = rows[len(rows)-1].line
+	}
+	for i := range s.markup.spans {
+		span := &s.markup.spans[i]
+		span.bottom = min(span.bottom, lastLine)
+		span.right = min(span.right, maxColumns-1)
+		if span.kind == mergedSpan {
+			span.right = min(span.right, span.left) // merged text is only passed downwards
+		}
+		height := max(span.bottom-span.top+1, 0)
+		// Filling the span may widen each of its rows.
+		s.cost = min(s.cost+height*(span.right+1), maxUnpacked+1)
+	}
+	slices.SortStableFunc(s.markup.spans, func(a, b span) int { return cmp.Compare(a.top, b.top) })
+}
