@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +21,7 @@ type importFlags struct {
 	kind, dateOrder string
 	ignore          []string
 	dryRun          bool
+	encoding        *encodingFlag
 }
 
 func (o *operator) importCommand() *cobra.Command {
@@ -25,8 +29,9 @@ func (o *operator) importCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Load records from JSON Lines, a JSON array or CSV",
-		Long: `Load records from JSON Lines, a JSON array or CSV. If any line is bad, each bad
-line is named and nothing is stored. Importing a file again changes nothing.
+		Long: `Load records from JSON Lines, a JSON array or CSV. If any line is bad, nothing is
+stored. Importing a file again changes nothing. A row with a stored id replaces
+that whole record, and each changed member is shown.
 
 A record has a kind, and at least these members or columns:
 
@@ -41,7 +46,8 @@ A record has a kind, and at least these members or columns:
 	flags.StringVar(&f.kind, "kind", "", "the `KIND` of records that state none")
 	flags.StringVar(&f.dateOrder, "date-order", "", "the `ORDER` of a CSV date such as 01/02/2026: dmy or mdy")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the column or member `NAME` (repeatable)")
-	flags.BoolVar(&f.dryRun, "dry-run", false, "check the file, and store nothing")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "check the file, show what would change, and store nothing")
+	f.encoding = addEncodingFlag(command, "the file")
 	return command
 }
 
@@ -66,6 +72,9 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 			run = r.DryRun
 		}
 		result, err := run(command.Context(), file, options)
+		if refusal, ok := errors.AsType[*importer.RefusedError](err); ok {
+			o.listMembers(refusal.Kinds)
+		}
 		if err != nil {
 			return err
 		}
@@ -87,6 +96,8 @@ func (o *operator) importOptions(command *cobra.Command, path string, f importFl
 		Kind:      kind,
 		DateOrder: order,
 		Ignore:    f.ignore,
+		Text:      o.decoding(f.encoding, path),
+		OnChange:  func(change importer.Change) { o.printChange(change, f.dryRun) },
 		OnProblem: func(problem importer.Notice) { o.note("%s: %v", path, withImportAdvice(problem)) },
 		OnWarning: func(warning importer.Notice) { o.note("%s: warning: %v", path, withImportAdvice(warning)) },
 	}, nil
@@ -98,6 +109,29 @@ func (o *operator) openImport(path string) (io.ReadCloser, error) {
 	}
 	file, _, err := safefile.FS{}.Open(path)
 	return file, err
+}
+
+func (o *operator) listMembers(kinds []record.Kind) {
+	for _, kind := range kinds {
+		required, optional := kind.Members()
+		o.note("the kind %s needs %s; it may have %s", kind, strings.Join(required, ", "), strings.Join(optional, ", "))
+	}
+}
+
+func (o *operator) printChange(change importer.Change, dryRun bool) {
+	verb := "updated"
+	if dryRun {
+		verb = "would update"
+	}
+	if change.Replaces == "" {
+		fmt.Fprintln(o.stdout, verb, change.Kind, change.ID)
+	} else {
+		fmt.Fprintf(o.stdout, "%s a claim: attestation %s takes over from %s\n", verb, change.ID, change.Replaces)
+	}
+	const absent = "(none)"
+	for _, member := range change.Members {
+		fmt.Fprintf(o.stdout, "  %s: %s -> %s\n", member.Name, cmp.Or(member.Old, absent), cmp.Or(member.New, absent))
+	}
 }
 
 func (o *operator) printImportCounts(counts importer.Counts, dryRun bool) {

@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/assay/assay/internal/format/npcwire"
@@ -20,7 +21,14 @@ func (r *Registry) Import(ctx context.Context, file io.Reader, options importer.
 		result, err = r.importInto(ctx, tx, file, options)
 		return err
 	})
-	return result, err
+	if err != nil {
+		return result, err
+	}
+	// The changes are reported after the commit, so that a slow or closed output cannot hold up or undo it.
+	if err := result.ReportChanges(ctx, r.store.Queries, options); err != nil {
+		return result, fmt.Errorf("the file was imported, but its changes cannot be listed: %w", err)
+	}
+	return result, nil
 }
 
 // errRollBack undoes a transaction in which nothing went wrong.
@@ -35,6 +43,9 @@ func (r *Registry) DryRun(ctx context.Context, file io.Reader, options importer.
 	err := r.write(ctx, func(tx *store.Tx) (err error) {
 		result, err = r.importInto(ctx, tx, file, options)
 		if err != nil {
+			return err
+		}
+		if err := result.ReportChanges(ctx, tx.Queries, options); err != nil {
 			return err
 		}
 		return errRollBack

@@ -74,7 +74,8 @@ func (f *keyFolder) signer(purpose npcwire.Purpose, id string) (npcwire.Signer, 
 		return npcwire.Signer{}, err
 	}
 	if npcwire.KeyID(purpose, private.Public().(ed25519.PublicKey)) != id {
-		return npcwire.Signer{}, fmt.Errorf("%s holds another key than its name says; restore it from a backup", f.file(id))
+		const problem = "holds another key than its name says; restore it from a backup"
+		return npcwire.Signer{}, fmt.Errorf("%s %s", f.file(id), problem)
 	}
 	f.loaded[purpose] = npcwire.Signer{ID: id, Key: private}
 	return f.loaded[purpose], nil

@@ -25,6 +25,9 @@ func (r *run) putInClaim(ctx context.Context, row signedRow) error {
 	} else if err != nil {
 		return err
 	}
+	if err := r.startChanges(ctx, deciding); err != nil {
+		return err
+	}
 	if row.entry.Rank < deciding.Rank {
 		if err := r.warnIfOverruled(row, deciding); err != nil {
 			return err

@@ -6,6 +6,8 @@
 //  1. It is read as a JSON object, whatever the file's format (read.go, json.go and table.go).
 //  2. It is checked by the rules of package record, and signed.
 //  3. It is compared with what is stored, and added if it is new or has changed (put.go and claim.go).
+//
+// Afterwards, [Result.ReportChanges] says how stored records have changed (change.go and risk.go).
 package importer
 
 import (
@@ -13,10 +15,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/table"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 	"github.com/assay/assay/internal/sys/printable"
@@ -34,10 +38,13 @@ type Options struct {
 	// Text says how to turn the file's bytes into text.
 	Text charset.Options
 
-	// OnProblem hears of the bad lines, in order.
+	// OnProblem hears of the bad lines, in order. Of many with one cause, it hears of the first few, and
+	// at the end of how many more there are.
 	OnProblem func(Notice)
 	// OnWarning hears of what may not be as the operator expects, once every line is accepted.
 	OnWarning func(Notice)
+	// OnChange hears of each stored record that the file changes.
+	OnChange func(Change)
 }
 
 // A Target is the registry that an import writes to.
@@ -69,11 +76,15 @@ func (c Counts) Records() int { return c.Added + c.Updated + c.Unchanged }
 // A Result says what an import did.
 type Result struct {
 	Counts
+	changes span
 }
 
 // A RefusedError means that some lines are bad. [Options.OnProblem] has heard of them.
 type RefusedError struct {
+	// Problems counts the bad lines.
 	Problems int
+	// Kinds are those for which the file lacks a member or has an unknown one.
+	Kinds []record.Kind
 }
 
 func (e *RefusedError) Error() string {
@@ -86,13 +97,18 @@ type run struct {
 	options Options
 	// before is the number of the last entry that is older than this import.
 	before int64
+	// changing is set once a row may have changed something older than this import.
+	changing bool
+	// repeated are the entries whose record a line of the file has given again.
+	repeated seqSet
 	// longHistories holds the tests of the claims that have many, by claim hash.
 	longHistories map[string]passedTests
 
-	result   Result
-	refusal  RefusedError
+	result                     Result
+	refusal                    RefusedError
+	problemTally, warningTally tally
+	// warnings are held back until every line is accepted.
 	warnings []Notice
-	warned   int
 }
 
 // Run adds a file's records to a transaction. After an error, the caller must roll the transaction back.
@@ -101,11 +117,18 @@ func Run(ctx context.Context, target Target, file io.Reader, options Options) (R
 	if err != nil {
 		return Result{}, err
 	}
-	r := &run{Target: target, options: options, before: before, longHistories: map[string]passedTests{}}
+	r := &run{
+		Target:        target,
+		options:       options,
+		before:        before,
+		repeated:      seqSet{},
+		longHistories: map[string]passedTests{},
+	}
 	if err := r.putAll(ctx, file); err != nil {
 		return Result{}, fmt.Errorf("nothing was imported: %w", err)
 	}
 	if r.refusal.Problems > 0 {
+		notify(options.OnProblem, r.problemTally.summaries()...)
 		return Result{}, &r.refusal
 	}
 
@@ -117,7 +140,11 @@ func Run(ctx context.Context, target Target, file io.Reader, options Options) (R
 	if err != nil {
 		return Result{}, fmt.Errorf("nothing was imported: %w", err)
 	}
-	r.reportWarnings()
+	if err := r.endChanges(ctx); err != nil {
+		return Result{}, fmt.Errorf("nothing was imported: %w", err)
+	}
+	notify(options.OnWarning, r.warnings...)
+	notify(options.OnWarning, r.warningTally.summaries()...)
 	return r.result, ctx.Err()
 }
 
@@ -126,12 +153,17 @@ func (r *run) putAll(ctx context.Context, file io.Reader) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
+	// A guess at the encoding is made on the other goroutine, so it is kept until that has ended.
+	var guess *charset.Guess
+	reading := r.options
+	reading.Text.OnGuess = func(made charset.Guess) { guess = &made }
+
 	// Reading and signing take about as long as storing, so they get a core of their own.
 	rows := make(chan signedRow, 32)
 	go func() {
 		defer close(rows)
 		started := r.Now()
-		for row := range readRows(file, r.options) {
+		for row := range readRows(file, reading) {
 			select {
 			case rows <- r.signRow(row, started):
 			case <-ctx.Done():
@@ -145,13 +177,20 @@ func (r *run) putAll(ctx context.Context, file io.Reader) error {
 			return err
 		}
 	}
+	if guess != nil && r.options.Text.OnGuess != nil {
+		r.options.Text.OnGuess(*guess)
+	}
 	return ctx.Err()
 }
 
 func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
 	if row.err != nil || row.problems != nil {
 		r.refuse(Notice{Line: row.line, Problems: row.problems, Err: row.err})
+		r.noteMisfit(row)
 		return nil
+	}
+	for _, doubt := range row.doubts {
+		r.warn(row.line, doubt)
 	}
 	err := r.put(ctx, row)
 	if problems, refused := errors.AsType[record.Problems](err); refused {
@@ -165,6 +204,7 @@ func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
 type signedRow struct {
 	line     int
 	problems record.Problems
+	doubts   record.Problems
 	err      error
 
 	item  record.Item
@@ -182,6 +222,7 @@ func (r *run) signRow(row row, started time.Time) signedRow {
 	if signed.err != nil || signed.problems != nil {
 		return signed
 	}
+	signed.doubts = append(row.doubts, findResidue(row.object)...)
 	signed.givesID = row.object.Get("id").Text() != ""
 	if match, ok := signed.item.Record.(*record.Match); ok && match.Attestation.CreatedAt == "" {
 		match.Attestation.CreatedAt = npcwire.FormatTime(started)
@@ -193,29 +234,43 @@ func (r *run) signRow(row row, started time.Time) signedRow {
 
 func (r *run) refuse(notice Notice) {
 	r.refusal.Problems++
-	if r.options.OnProblem != nil {
-		r.options.OnProblem(notice)
+	if r.problemTally.add(notice) {
+		notify(r.options.OnProblem, notice)
 	}
 }
 
-// maxWarnings bounds what an import holds and prints.
-const maxWarnings = 50
-
-func (r *run) warn(line int, doubt record.Problem) {
-	r.warned++
-	if r.warned <= maxWarnings {
-		r.warnings = append(r.warnings, Notice{Line: line, Problems: record.Problems{doubt}})
-	}
-}
-
-func (r *run) reportWarnings() {
-	if r.options.OnWarning == nil {
+// noteMisfit notes the kind that a bad row is meant to be, if the row lacks a member or has an unknown one.
+func (r *run) noteMisfit(row signedRow) {
+	_, lacksHeader := errors.AsType[*table.NoHeaderError](row.err)
+	causes := []record.Cause{record.Missing, record.UnknownMember, record.NoKind, UnknownColumn}
+	if !lacksHeader && !slices.ContainsFunc(causes, row.problems.Has) {
 		return
 	}
-	for _, warning := range r.warnings {
-		r.options.OnWarning(warning)
+	kinds := record.Kinds()
+	if row.item.Record != nil {
+		kinds = []record.Kind{row.item.Record.Index().Kind}
+	} else if r.options.Kind != "" {
+		kinds = []record.Kind{r.options.Kind}
 	}
-	if more := r.warned - len(r.warnings); more > 0 {
-		r.options.OnWarning(Notice{Problems: record.Problems{{Text: printable.Count(more, "further warning") + " not shown"}}})
+	for _, kind := range kinds {
+		if !slices.Contains(r.refusal.Kinds, kind) {
+			r.refusal.Kinds = append(r.refusal.Kinds, kind)
+		}
+	}
+}
+
+func (r *run) warn(line int, doubt record.Problem) {
+	notice := Notice{Line: line, Problems: record.Problems{doubt}}
+	if r.warningTally.add(notice) {
+		r.warnings = append(r.warnings, notice)
+	}
+}
+
+func notify(callback func(Notice), notices ...Notice) {
+	if callback == nil {
+		return
+	}
+	for _, notice := range notices {
+		callback(notice)
 	}
 }

@@ -95,7 +95,7 @@ func (j *jsonReader) isAt(want byte) bool {
 // advance passes the byte that peek has returned, and reports whether it ended a line.
 func (j *jsonReader) advance() (endedLine bool) {
 	b, _ := j.text.ReadByte() // it is in the buffer, so this cannot fail
-	endedLine = b == '\n'
+	endedLine = b == '\n' || b == '\r' && !j.isAt('\n')
 	if endedLine {
 		j.line++
 	}
@@ -135,7 +135,7 @@ func (j *jsonReader) cutRecord(inArray bool) []byte {
 			return text
 		}
 		// A value without brackets, such as 7, ends at a separator.
-		isSeparator := b == '\n' || inArray && (b == ',' || b == ']')
+		isSeparator := b == '\n' || b == '\r' || inArray && (b == ',' || b == ']')
 		if isSeparator && len(text) > 0 && place.isOutside() {
 			return text
 		}

@@ -22,6 +22,8 @@ const (
 	tooLarge           record.Cause = "the record is over the size limit"
 	repeatedColumn     record.Cause = "the header repeats a name"
 	tooManyCells       record.Cause = "the row has more cells than the header"
+	tooFewCells        record.Cause = "the row has fewer cells than the header"
+	otherCauses        record.Cause = "other problems"
 	notADate           record.Cause = "is not a date"
 	dayNumber          record.Cause = "looks like a spreadsheet's day number"
 	noCentury          record.Cause = "has a year without a century"
@@ -37,6 +39,11 @@ const (
 	noRecords       record.Cause = "the file holds no records"
 	doubtfulLink    record.Cause = "the record's attestation does not support it"
 	endsBeforeStart record.Cause = "the record ends before it starts"
+	formulaError    record.Cause = "is a formula's error"
+	validLonger     record.Cause = "is valid for longer"
+	holderChanges   record.Cause = "changes its holder"
+	holderPublished record.Cause = "makes its holder's name public"
+	creatorChanges  record.Cause = "changes its creator"
 	noBecomesYes    record.Cause = "a no becomes a yes"
 )
 

@@ -51,8 +51,9 @@ func (r *run) putAgain(ctx context.Context, row signedRow, old store.Entry) erro
 		return err
 	}
 	changed := !row.repeats(stored.Record)
+	givenEarlier := old.Seq > r.before || r.repeated.has(old.Seq)
 	switch {
-	case changed && old.Seq > r.before:
+	case changed && givenEarlier:
 		return refusef(givenTwice, "an earlier line gives the %s %s differently; keep one of them", old.Kind, old.ID)
 	case changed && old.Kind == record.KindAttestation:
 		return refusef(changedAttestation,
@@ -61,6 +62,10 @@ func (r *run) putAgain(ctx context.Context, row signedRow, old store.Entry) erro
 		r.result.Updated++
 	default:
 		r.result.Unchanged++
+	}
+	r.repeated.add(old.Seq)
+	if err := r.startChanges(ctx, old); err != nil {
+		return err
 	}
 	if err := r.keepRevoked(ctx, row, old, stored); err != nil {
 		return err
@@ -147,3 +152,10 @@ func createdAt(attestation record.Record, unixTime int64) record.Record {
 	redated.Attestation.CreatedAt = record.FormatUnix(unixTime)
 	return &redated
 }
+
+// A seqSet is a set of entries' numbers, at one bit each.
+type seqSet map[int64]uint64
+
+func (s seqSet) add(seq int64) { s[seq/64] |= 1 << (seq % 64) }
+
+func (s seqSet) has(seq int64) bool { return s[seq/64]&(1<<(seq%64)) != 0 }

@@ -7,10 +7,12 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/format/table"
 	"github.com/assay/assay/internal/registry/record"
 )
 
@@ -28,6 +30,8 @@ type row struct {
 	// object does not exist if the record could not be read at all. It lacks a table's cells that have problems.
 	object   strictjson.Value
 	problems record.Problems
+	// doubts are warnings, which do not keep the record from being stored.
+	doubts record.Problems
 	// err means that the file cannot be read further. It names its own line.
 	err error
 }
@@ -52,7 +56,12 @@ func (r row) parse(defaultKind record.Kind, now time.Time) (record.Item, record.
 // readRows yields each record of a file. It goes on after a bad one wherever it can find the next.
 func readRows(file io.Reader, options Options) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		text := bufio.NewReaderSize(charset.NewReader(file, options.Text), headSize)
+		raw := bufio.NewReader(file)
+		if err := refuseNonText(raw, options.Text.Encoding); err != nil {
+			yield(row{err: err})
+			return
+		}
+		text := bufio.NewReaderSize(charset.NewReader(raw, options.Text), headSize)
 		head, err := text.Peek(headSize)
 		isWholeFile := errors.Is(err, io.EOF)
 		if err != nil && !isWholeFile {
@@ -71,6 +80,24 @@ func readRows(file io.Reader, options Options) iter.Seq[row] {
 			readTable(text, options, yield)
 		}
 	}
+}
+
+// refuseNonText names a workbook or binary data as such. Decoding it would blame the encoding.
+func refuseNonText(file *bufio.Reader, named charset.Encoding) error {
+	start, err := file.Peek(file.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	// UTF-16 is the only text that has zero bytes.
+	isUTF16 := strings.HasPrefix(named.String(), "utf-16") ||
+		bytes.HasPrefix(start, []byte("\xFF\xFE")) || bytes.HasPrefix(start, []byte("\xFE\xFF"))
+	switch {
+	case table.IsSpreadsheet(start):
+		return table.ErrSpreadsheet
+	case !isUTF16 && bytes.IndexByte(start, 0) >= 0:
+		return table.ErrBinary
+	}
+	return nil
 }
 
 // startsArray tells an array of records from a table with a title such as [Draft].

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -93,6 +94,7 @@ func TestEachBadRecordOfJSONIsNamed(t *testing.T) {
 			`{"a":"` + strings.Repeat("x", maxRecord) + "\"}\n" + object,
 			[]string{"line 1: the record is over the limit", accepted},
 		},
+		"bare CRs":         {object + "\rhello\r" + object, []string{accepted, "line 2: not valid JSON", accepted}},
 		"a cut array":      {"[\n" + object, []string{accepted, "line 2: the array needs"}},
 		"a misspelt name":  {objectWith(`"expires":"2020-01-01"`), []string{`line 1: "expires" is not a member`}},
 		"a newer export":   {objectWith(`"schema":"assay.export/2"`), []string{`line 1: schema is "assay.export/2"`}},
@@ -119,6 +121,28 @@ func TestEachBadRowOfATableIsNamed(t *testing.T) {
 		"a misspelt column": {"Expiry," + header, []string{`line 1: no kind of record has a member named "Expiry"`}},
 		"a repeated column": {"ID," + header, []string{"line 1: several columns are named id"}},
 		"no header":         {cells, []string{"no row names the needed columns"}},
+	})
+}
+
+func TestAShortRowThatCouldHaveLostItsEndIsRefused(t *testing.T) {
+	const (
+		credentials = "id,status,title,issuer,issued_at,holder_name,expires_at\nc,valid,T,I,2020-01-05,"
+		mixed       = "kind,tag_id,agent_id,status,verdict,name,creator,valid_from,valid_until\n"
+		products    = "kind;tag_id;status;name;creator;description;revoked_at\nproduct;p;authentic;N;C;"
+		claims      = "kind,claim_text,verdict,tested_at,findings_summary,expires_at\nattestation,x,verified,2020-01-05,"
+	)
+	couldBe := func(cells int, member string) []string {
+		const format = "line 2: %d cells under a header of %d, and the missing one could be %s"
+		return []string{fmt.Sprintf(format, cells, cells+1, member)}
+	}
+	checkReadCases(t, Options{Kind: "credential"}, map[string]readCase{
+		"an expiry as the holder":         {credentials + "2021-01-05", couldBe(6, "expires_at")},
+		"an expiry that is left empty":    {credentials + "Ann,", []string{accepted}},
+		"a revocation as the description": {products + "2021-01-05", couldBe(6, "revoked_at")},
+		"a revocation that is left empty": {products + "D;", []string{accepted}},
+		"an expiry as the findings":       {claims + "2021-01-05", couldBe(5, "expires_at")},
+		"an agent":                        {mixed + "agent,,a,,verified,,,2021-01-05", couldBe(8, "valid_until")},
+		"a product, which has no end":     {mixed + "product,p,,authentic,,N,C", []string{accepted}},
 	})
 }
 

@@ -49,7 +49,7 @@ func readTable(text io.Reader, options Options, yield func(row) bool) {
 		return
 	}
 
-	sheet := sheet{reader: reader, columns: columns, options: options}
+	sheet := sheet{reader: reader, columns: columns, endColumns: endColumnsOf(columns), options: options}
 	for {
 		next := sheet.nextRow()
 		if errors.Is(next.err, io.EOF) || !yield(next) || next.err != nil {
@@ -99,7 +99,9 @@ func mapColumns(reader *table.Reader, ignore []string) ([]column, record.Problem
 type sheet struct {
 	reader  *table.Reader
 	columns []column
-	options Options
+	// endColumns are the members among the columns that can end validity.
+	endColumns []string
+	options    Options
 }
 
 // nextRow returns a row whose error is [io.EOF] after the last one.
@@ -112,7 +114,9 @@ func (s sheet) nextRow() row {
 	} else if err != nil {
 		return row{err: err}
 	}
-	return s.convert(cells)
+	converted := s.convert(cells)
+	s.checkShortRow(cells, &converted)
+	return converted
 }
 
 // convert makes a JSON object of a row's cells. An empty cell gives no member.

@@ -79,5 +79,6 @@ func routeMiss(*call) response {
 }
 
 func notImplemented(*call) response {
-	return failure(http.StatusNotImplemented, "not_implemented", "the API has only GET and POST, and HEAD for /v1/health")
+	const detail = "the API has only GET and POST, and HEAD for /v1/health"
+	return failure(http.StatusNotImplemented, "not_implemented", detail)
 }

@@ -64,6 +64,28 @@ func (q Queries) LatestClaim(ctx context.Context, hash string) (Entry, error) {
 	return q.oneEntry(ctx, `WHERE e.claim_hash = $1 ORDER BY e.rank DESC, e.seq DESC LIMIT 1`, hash)
 }
 
+// LatestAsOf is [Queries.Latest] among the entries up to the one numbered seq. Revocation is as it is now.
+func (q Queries) LatestAsOf(ctx context.Context, kind record.Kind, id string, seq int64) (Entry, error) {
+	const clauses = `WHERE e.kind = $1 AND e.id = $2 AND e.seq <= $3 ORDER BY e.seq DESC LIMIT 1`
+	return q.oneEntry(ctx, clauses, string(kind), id, seq)
+}
+
+// LatestClaimAsOf is [Queries.LatestClaim] among the entries up to the one numbered seq.
+func (q Queries) LatestClaimAsOf(ctx context.Context, hash string, seq int64) (Entry, error) {
+	const clauses = `WHERE e.claim_hash = $1 AND e.seq <= $2 ORDER BY e.rank DESC, e.seq DESC LIMIT 1`
+	return q.oneEntry(ctx, clauses, hash, seq)
+}
+
+// Between returns the entries that follow the one numbered after, up to and including the one numbered last.
+func (q Queries) Between(ctx context.Context, after, last int64) (entries []Entry, err error) {
+	collect := func(entry Entry) error {
+		entries = append(entries, entry)
+		return nil
+	}
+	err = q.eachEntry(ctx, collect, `WHERE e.seq > $1 AND e.seq <= $2 ORDER BY e.seq`, after, last)
+	return entries, err
+}
+
 // Attestations visits every attestation of a claim, oldest first.
 func (q Queries) Attestations(ctx context.Context, hash string, visit func(Entry) error) error {
 	return q.eachEntry(ctx, visit, `WHERE e.claim_hash = $1 AND `+notReplaced+` ORDER BY e.rank, e.seq`, hash)
