@@ -184,7 +184,7 @@ func (r *run) putAll(ctx context.Context, file io.Reader) error {
 }
 
 func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
-	if row.err != nil || row.problems != nil {
+	if row.isBad() {
 		r.refuse(Notice{Line: row.line, Problems: row.problems, Err: row.err})
 		r.noteMisfit(row)
 		return nil
@@ -215,11 +215,13 @@ type signedRow struct {
 	undated bool
 }
 
+func (row signedRow) isBad() bool { return row.err != nil || row.problems != nil }
+
 // signRow checks a row and signs its record. It runs beside the rest of the import, so it changes nothing in r.
 func (r *run) signRow(row row, started time.Time) signedRow {
 	signed := signedRow{line: row.line, err: row.err}
 	signed.item, signed.problems = row.parse(r.options.Kind, started)
-	if signed.err != nil || signed.problems != nil {
+	if signed.isBad() {
 		return signed
 	}
 	signed.doubts = append(row.doubts, findResidue(row.object)...)
