@@ -140,3 +140,17 @@ func TestTermsAreComparedOnceForEachParent(t *testing.T) {
 		t.Errorf("got %+v", summary)
 	}
 }
+
+func TestParentsWithoutAHashAreBoundedAndHideNoOther(t *testing.T) {
+	parent := createWith(t, nil)
+	var entries []string
+	for i := range 5000 {
+		entries = append(entries, fmt.Sprint(i))
+	}
+	entries = append(entries, string(parent.Verdict.Computed))
+	lineage := trace(createWith(t, map[string]any{"parents": entries}), parent)
+	s := lineage.Summary
+	if s.Missing != 100 || s.Resolved != 1 || lineage.Files[0].Unfollowed != 4900 || lineage.Sound() {
+		t.Errorf("got %+v, with %d unfollowed", s, lineage.Files[0].Unfollowed)
+	}
+}

@@ -13,6 +13,10 @@ import (
 // A file with more is never part of a [Lineage.Sound] lineage.
 const MaxLinks = 10_000
 
+// maxLinksWithoutHash is a lower limit for the parents that have no well-formed hash. They can never
+// resolve, and each may be a few bytes in the file but takes far more as a [Link].
+const maxLinksWithoutHash = 100
+
 // A Node is what [Trace] needs of one file. It does not hold the file's content.
 type Node struct {
 	Path  string `json:"path"`
@@ -25,7 +29,8 @@ type Node struct {
 	BodySealed bool   `json:"body_sealed"`
 	// Parents has one link for each different entry of the file's parents.
 	Parents []Link `json:"parents"`
-	// Unfollowed counts the entries beyond [MaxLinks], which are not in Parents.
+	// Unfollowed counts the entries that are not in Parents: those beyond [MaxLinks], and
+	// those without a well-formed hash beyond the first 100.
 	Unfollowed int `json:"unfollowed_parents,omitempty"`
 
 	// computed is the hash of the payload as it is, which differs from Hash if the seal is broken.
@@ -83,7 +88,7 @@ func (f *File) Node(path string) Node {
 	return node
 }
 
-// setParents makes a link of each different entry of parents, up to [MaxLinks].
+// setParents makes a link of each different entry of parents, up to the limits.
 func (n *Node) setParents(parents strictjson.Value) {
 	n.Parents = []Link{}
 	if parents.Kind() != strictjson.Array && !isEmpty(parents) {
@@ -91,31 +96,41 @@ func (n *Node) setParents(parents strictjson.Value) {
 		n.Parents = append(n.Parents, linkTo(parents))
 	}
 	seen := map[string]bool{}
+	withoutHash := 0
 	for _, entry := range parents.Elements() {
 		if seen[string(entry.Raw())] {
 			continue
 		}
-		if len(n.Parents) == MaxLinks {
+		lacksHash := !isHash(hashIn(entry).Bytes())
+		if len(n.Parents) == MaxLinks || (lacksHash && withoutHash == maxLinksWithoutHash) {
 			n.Unfollowed++
 			continue
+		}
+		if lacksHash {
+			withoutHash++
 		}
 		seen[string(entry.Raw())] = true
 		n.Parents = append(n.Parents, linkTo(entry))
 	}
 }
 
+// hashIn returns the hash that an entry of parents gives, if any.
+func hashIn(entry strictjson.Value) strictjson.Value {
+	if isHash(entry.Bytes()) {
+		return entry
+	}
+	return entry.Get("payload_hash")
+}
+
 // linkTo reads one entry of parents. Besides the usual object, it may be a bare hash or title.
 func linkTo(entry strictjson.Value) Link {
 	title := entry.Get("title")
-	hash := entry.Get("payload_hash")
-	if isHash(entry.Bytes()) {
-		hash = entry
-	} else if entry.Kind() == strictjson.String {
+	if entry.Kind() == strictjson.String && !isHash(entry.Bytes()) {
 		title = entry
 	}
 	return Link{
 		Title:        excerpt(title),
-		Hash:         excerpt(hash),
+		Hash:         excerpt(hashIn(entry)),
 		Relationship: excerpt(entry.Get("relationship")),
 		titleKey:     titleKeyOf(title),
 	}
@@ -131,8 +146,11 @@ func excerpt(value strictjson.Value) string {
 type titleKey [sha256.Size]byte
 
 func titleKeyOf(title strictjson.Value) titleKey {
-	words := strings.FieldsFunc(strings.ToLower(normalText(title)), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsPunct(r)
-	})
-	return sha256.Sum256([]byte(strings.Join(words, " ")))
+	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }
+	var words []byte
+	for word := range strings.FieldsFuncSeq(strings.ToLower(normalText(title)), isSeparator) {
+		words = append(words, word...)
+		words = append(words, ' ')
+	}
+	return sha256.Sum256(words)
 }

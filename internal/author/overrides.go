@@ -62,6 +62,8 @@ func (o Overrides) applyTo(note *markdown.Note, inherited []markdown.Source) (kn
 		QuarantineStatus: cmp.Or(o.QuarantineStatus, own.QuarantineStatus),
 		Language:         cmp.Or(o.Language, own.Language),
 		Tags:             own.Tags,
+		Author:           o.Author,
+		Contribution:     cmp.Or(o.Contribution, own.Contribution),
 		Sources:          o.sources(note, inherited),
 		UseConditions:    o.UseConditions,
 		FidelityLimits:   o.FidelityLimits,
@@ -96,6 +98,9 @@ func (o Overrides) extraFields(note *markdown.Note) map[string]json.RawMessage {
 func (o Overrides) sources(note *markdown.Note, inherited []markdown.Source) json.RawMessage {
 	if len(o.Sources) > 0 {
 		return o.Sources
+	}
+	if o.Author != "" && inherited == nil {
+		return nil // the draft's Author is then the one source
 	}
 	contribution := "author"
 	if given := cmp.Or(o.Contribution, note.Draft.Contribution); given != nil {

@@ -159,8 +159,7 @@ func linkRemarks(node knobe.Node, limit int) (remarks []string) {
 }
 
 func unfollowedRemark(node knobe.Node) string {
-	return fmt.Sprintf("%s not followed, beyond the limit of %d",
-		printable.Count(node.Unfollowed, "more parent"), knobe.MaxLinks)
+	return printable.Count(node.Unfollowed, "more parent") + " not followed, as the file has too many"
 }
 
 func remarksOn(link knobe.Link) (remarks []string) {

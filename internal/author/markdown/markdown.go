@@ -67,13 +67,18 @@ func Read(data []byte, options Options) (*Note, error) {
 	return note, nil
 }
 
+var errBinary = errors.New("this is binary data, not Markdown; save it as plain text in UTF-8")
+
 // decode returns UTF-8 with LF line ends.
 func decode(data []byte, options charset.Options) ([]byte, error) {
+	// Even in UTF-16, three zero bytes hold a NUL. Refusing it here spares advice on encodings that would mislead.
+	if bytes.Contains(data, []byte("\x00\x00\x00")) {
+		return nil, errBinary
+	}
 	options.UnmarkedUTF16 = true
 	text, err := charset.Decode(data, options)
-	// Binary data usually fails to decode too, but advice on encodings would mislead.
-	if bytes.IndexByte(text, 0) >= 0 || (err != nil && bytes.Contains(data, []byte("\x00\x00\x00"))) {
-		return nil, errors.New("this is binary data, not Markdown; save it as plain text in UTF-8")
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, errBinary
 	}
 	return restore.ToLF(text), err
 }

@@ -3,6 +3,7 @@ package markdown
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -28,8 +29,7 @@ func SourceOf(entry strictjson.Value) Source {
 	if entry.Kind() == strictjson.Object {
 		return Source{Name: entry.Get("author").Text(), written: entry.Raw()}
 	}
-	name := textOf(entry)
-	return Source{Name: name, written: Source{Name: name}.JSON("author")}
+	return Source{Name: entry.Text(), written: fmt.Appendf(nil, `{"author":%s,"contribution":"author"}`, entry.Raw())}
 }
 
 // JSON returns the entry to seal. An author who has no contribution of their own gets the one given.

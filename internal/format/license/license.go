@@ -82,11 +82,17 @@ func (l License) freedoms() []bool {
 	return []bool{l.Redistribute, l.Derive, !l.NonCommercial, !l.ShareAlike, !l.asksForCredit()}
 }
 
+// maxLength is far more bytes than any name or choice of names has. A longer text is not recognised.
+const maxLength = 2000
+
 // Read recognises a licence. Of a choice such as "MIT OR GPL-2.0", it returns the most open member.
 func Read(text string) (best License) {
+	if len(text) > maxLength {
+		return License{}
+	}
 	for _, name := range choices(text, maxNesting) {
 		member := readName(name)
-		if !member.Recognised() && hasNegation(name) {
+		if !member.Recognised() && slices.ContainsFunc(wordsOf(name), isNegation) {
 			break // in "Not under GPL OR MIT", what follows is not on offer
 		}
 		if member.Recognised() && (!best.Recognised() || member.isMoreOpenThan(best)) {
@@ -98,7 +104,7 @@ func Read(text string) (best License) {
 
 // Same reports whether two names surely stand for one version of one licence, as "CC-BY-4.0" and "CC BY 4.0" do.
 func Same(a, b string) bool {
-	if max(len(a), len(b)) > maxNameLength {
+	if max(len(a), len(b)) > maxLength {
 		return a == b
 	}
 	first := wordsOf(a)
@@ -110,14 +116,9 @@ func Same(a, b string) bool {
 	return named.Recognised() && named == readName(b) && versionOf(first) == versionOf(second)
 }
 
-func hasNegation(text string) bool {
+func isNegation(word string) bool {
 	negations := []string{"NOT", "NO", "NEVER", "NEITHER", "WITHOUT", "EXCEPT", "CANNOT"}
-	for word := range strings.FieldsFuncSeq(strings.Map(foldRune, text), isSeparator) {
-		if slices.Contains(negations, word) || strings.HasSuffix(word, "N'T") || strings.HasSuffix(word, "N’T") {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(negations, word) || strings.HasSuffix(word, "N'T") || strings.HasSuffix(word, "N’T")
 }
 
 // maxNesting is how many pairs of parentheses may stand around a choice.

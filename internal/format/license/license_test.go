@@ -131,3 +131,10 @@ func TestSame(t *testing.T) {
 		}
 	}
 }
+
+func TestAVeryLongTextGrantsNothingAndIsNotTakenApart(t *testing.T) {
+	text := strings.Repeat("MIT OR ", maxLength) + "MIT"
+	if allocations := testing.AllocsPerRun(1, func() { Read(text) }); allocations > 0 || Read(text).Recognised() {
+		t.Errorf("got %+v after %.0f allocations", Read(text), allocations)
+	}
+}

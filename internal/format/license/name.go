@@ -6,15 +6,9 @@ import (
 	"sync"
 )
 
-// maxNameLength is far more bytes than any name has. It spares splitting a long text into words.
-const maxNameLength = 1000
-
 // readName recognises one licence. Its name may be followed by another of its own
 // names in brackets, as in "The MIT License (MIT)".
 func readName(name string) License {
-	if len(name) > maxNameLength {
-		return License{}
-	}
 	if whole := match(wordsOf(name)); whole.Recognised() {
 		return whole
 	}
