@@ -90,15 +90,6 @@ func showReading(progress *render.Progress) func(scan.Progress) {
 	return func(file scan.Progress) { progress.Reading(time.Now(), file.Path, file.Done, file.Size) }
 }
 
-// checkFile reads one file and checks it, with no signature or registry asked for.
-func (a *app) checkFile(command *cobra.Command, path string) ([]byte, *verify.Result, error) {
-	data, err := a.read(path, verify.MaxSize)
-	if err != nil {
-		return nil, nil, err
-	}
-	return data, verify.Bytes(command.Context(), path, data, verify.Policy{OmitSHA256: true}), nil
-}
-
 // claimAbout returns the registry claim about a file of any kind. If the file is
 // refused, it says why, sets the exit code and returns "".
 func (a *app) claimAbout(command *cobra.Command, path string, purpose vouch.Purpose) (string, error) {
