@@ -26,8 +26,12 @@ const (
 
 	// Outside the sheets, each XML element becomes a struct in memory. A workbook may have
 	// baseElements of them, and one more for every bytesPerElement bytes of its file.
-	baseElements    = 200_000
+	baseElements    = 150_000
 	bytesPerElement = 4
+
+	// What is noted about a sheet counts towards the size of its text, at about the memory or work that it takes.
+	costOfNote        = 64 // a formula, or a block of merged cells
+	costOfSpannedCell = 8
 )
 
 const workbookPart = "xl/workbook.xml"

@@ -66,6 +66,8 @@ var (
 
 // isDateCode reports whether a number format, such as d/m/yyyy, shows any part of a date or a time.
 func isDateCode(code string) bool {
+	const longestCode = 1024 // Excel allows 255 characters
+	code = code[:min(len(code), longestCode)]
 	code = formatLiterals().ReplaceAllString(code, " ")
 	return elapsedTime().MatchString(code) || dateCodes().MatchString(otherCodes().ReplaceAllString(code, " "))
 }

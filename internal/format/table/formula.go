@@ -12,14 +12,22 @@ import (
 // A formula is the text of a formula, with the cell for which it was written.
 type formula struct {
 	text         string
-	sheet        string
+	sheet        *sheetContext
 	line, column int
 	// isShared means that other cells use the formula too, with its relative references moved along.
 	isShared bool
 }
 
+// A sheetContext is what a formula needs to tell its own sheet from others.
+type sheetContext struct {
+	name   string
+	tables map[string]area // by their names in lower case
+}
+
 // An area is a block of cells. Its rows count from 1 and its columns from 0, as in a [Row].
 type area struct{ top, bottom, left, right int }
+
+func (a area) coversColumn(column int) bool { return a.left <= column && column <= a.right }
 
 var (
 	// quotedText matches a text in a formula, which may look like a reference.
@@ -27,6 +35,10 @@ var (
 	// operand matches an optional sheet and then a word or a range. A bracket after it marks a function.
 	operand = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:('(?:[^']|'')+'|[\pL\pN_.\[\]]+)!)?([\pL\pN_.$]+(?::[\pL\pN_.$]+)?)(\()?`)
+	})
+	// tableColumn matches a whole column of a table, such as Trial[gain], and gives both names.
+	tableColumn = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)([\pL\pN_.]+)\[(?:\[#Data\],)?\[?([^\[\]#@][^\[\]]*)\]`)
 	})
 	// corner matches one end of a range, such as B2, $B$2 or just B.
 	corner = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\$?)([A-Za-z]{1,3})(\$?)(\d*)$`) })
@@ -39,26 +51,31 @@ func (r *Reader) InputsInColumn(row Row, column int) int {
 	if f == nil {
 		return 0
 	}
-	if f.readsTableColumn(r.Header.Cell(column)) {
+	if f.readsTableColumn(column, r.Header.Cell(column)) {
 		return excelize.TotalRows
 	}
 	inputs := 0
 	for block := range f.references(row.Line, column) {
-		if block.left <= column && column <= block.right {
+		if block.coversColumn(column) {
 			inputs += max(block.bottom-max(block.top, r.Header.Line+1)+1, 0)
 		}
 	}
 	return inputs
 }
 
-// readsTableColumn reports whether the formula names a whole column of a table, as SUM(Trial[gain]) does.
-func (f *formula) readsTableColumn(name string) bool {
-	text := strings.ToLower(f.text)
-	column := "[" + strings.ToLower(name) + "]"
-	inThisRow := strings.Count(text, "[#this row],"+column) + strings.Count(text, "@"+column)
-	// Another table may have a column of the same name, from which a value is looked up.
-	isLookUp := strings.Contains(text, "lookup(") || strings.Contains(text, "index(")
-	return strings.Count(text, column) > inThisRow && !isLookUp
+// readsTableColumn reports whether the formula names the whole of a column, as SUM(Trial[gain]) does.
+// A table elsewhere may have a column of the same name, so the table must cover this one.
+func (f *formula) readsTableColumn(column int, name string) bool {
+	if len(f.sheet.tables) == 0 {
+		return false
+	}
+	for _, match := range tableColumn().FindAllStringSubmatch(f.text, -1) {
+		block, isOnSheet := f.sheet.tables[strings.ToLower(match[1])]
+		if isOnSheet && block.coversColumn(column) && strings.EqualFold(match[2], name) {
+			return true
+		}
+	}
+	return false
 }
 
 // references returns the areas of its own sheet that the formula reads when it is in the given cell.
@@ -71,7 +88,7 @@ func (f *formula) references(line, column int) map[area]bool {
 	for _, match := range operand().FindAllStringSubmatch(quotedText().ReplaceAllString(f.text, ""), -1) {
 		sheet, reference, isFunction := match[1], match[2], match[3] != ""
 		sheet = strings.ReplaceAll(strings.Trim(sheet, "'"), "''", "'")
-		if isFunction || sheet != "" && !strings.EqualFold(sheet, f.sheet) {
+		if isFunction || sheet != "" && !strings.EqualFold(sheet, f.sheet.name) {
 			continue
 		}
 		if block, ok := moved.parseArea(reference); ok {

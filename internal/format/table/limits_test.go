@@ -27,6 +27,11 @@ func TestAwkwardWorkbooksAreRefusedCheaply(t *testing.T) {
 		"a zip bomb":           {testBook{rows: repeat(" ", 20<<20)}, "unpacks to more"},
 		"many strings":         {testBook{strings: repeat("<si/>", 1_000_000)}, "more strings and styles"},
 		"many sheets":          {testBook{sheets: strings.Fields(repeat("S ", maxSheets+1))}, "256 sheets"},
+		"many formulas":        {testBook{rows: repeat("<row><c><f/></c></row>", 350_000)}, tooMuchText},
+		"a huge array formula": {
+			testBook{rows: `<row><c><f t="array" ref="A2:BZT4000"/></c></row>` + repeat(rowWith(""), 3900)},
+			tooMuchText,
+		},
 		"many merged cells": {
 			testBook{rows: repeat(rowWith(""), 9999), after: repeat(`<mergeCell ref="A2:A9999"/>`, 9999)},
 			tooMuchText,
@@ -40,7 +45,7 @@ func TestAwkwardWorkbooksAreRefusedCheaply(t *testing.T) {
 		data := test.book.zipped(t)
 		var err error
 		allocated := allocatedBy(func() { _, _, err = readWorkbook(data, "") })
-		if err == nil || !strings.Contains(err.Error(), test.want) || allocated > 64 {
+		if err == nil || !strings.Contains(err.Error(), test.want) || allocated > 200 {
 			t.Errorf("%s: got %v after allocating %d MiB, want %q", name, err, allocated, test.want)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
@@ -20,13 +18,6 @@ type sheetRows struct {
 	rows  []rowMarkup // those still to come
 	spans []span      // those that start further down
 	open  []openSpan
-}
-
-// An openSpan is a span that the rows have reached, with the content of its first cell.
-type openSpan struct {
-	span
-	text   string
-	detail cellDetail
 }
 
 func (w *workbook) rowsOf(s sheet) (*sheetRows, error) {
@@ -108,58 +99,4 @@ func (w *workbook) isUncalculated(cell cellMarkup, raw string) bool {
 	}
 	value, err := strconv.ParseFloat(raw, 64)
 	return w.recalculates && err == nil && value == 0
-}
-
-// applySpans passes on to a row's cells what they get from the spans that cover them.
-func (s *sheetRows) applySpans(row *Row) {
-	for len(s.spans) > 0 && s.spans[0].top <= row.Line {
-		opened := openSpan{span: s.spans[0]}
-		s.spans = s.spans[1:]
-		if opened.top == row.Line {
-			opened.text = row.Cell(opened.left)
-			opened.detail = row.detail(opened.left)
-		}
-		s.open = append(s.open, opened)
-	}
-	s.open = slices.DeleteFunc(s.open, func(o openSpan) bool { return o.bottom < row.Line })
-	if len(s.open) == 0 {
-		return
-	}
-
-	details := map[int]cellDetail{}
-	for _, detail := range row.details {
-		details[detail.column] = detail
-	}
-	for _, o := range s.open {
-		for column := o.left; column <= o.right; column++ {
-			detail := details[column]
-			detail.column = column
-			details[column] = o.cover(row, detail)
-		}
-	}
-	row.details = slices.SortedFunc(maps.Values(details), func(a, b cellDetail) int {
-		return cmp.Compare(a.column, b.column)
-	})
-}
-
-// cover returns the detail of one of the row's cells, as the span changes it.
-func (o openSpan) cover(row *Row, detail cellDetail) cellDetail {
-	switch o.kind {
-	case totalsSpan:
-		detail.isTotal = true
-	case mergedSpan:
-		if row.Line > o.top && o.detail.kind != Uncalculated {
-			detail.mergedIn = o.text
-		}
-	case arraySpan:
-		detail.formula = o.detail.formula
-		if o.detail.kind == Uncalculated {
-			detail.kind = Uncalculated
-			for len(row.Cells) <= detail.column {
-				row.Cells = append(row.Cells, "")
-			}
-			row.Cells[detail.column] = o.text
-		}
-	}
-	return detail
 }

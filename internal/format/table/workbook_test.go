@@ -187,10 +187,17 @@ func TestInputsInAFormulasOwnColumn(t *testing.T) {
 		"SUM('Raw data'!B2:B4)":       0,
 		"SUM([1]S!B2:B4)":             0,
 		`LEN("B2:B4")+LOG10(AB2)`:     0,
-		"Raw[[#This Row],[y]]":        0,
-		"XLOOKUP(A9,Raw[g],Raw[y],0)": 0,
+		"T[[#This Row],[y]]":          0,
+		"SUM(T[[#Data],[y]])":         all,
+		"AVERAGEIF(Raw[g],A9,Raw[y])": 0,
 	} {
-		reader, rows := testBook{rows: `<row r="9"><c r="B9"><f>` + formula + `</f><v>1</v></c></row>`}.mustRead(t)
+		reader, rows := testBook{
+			rows: `<row r="9"><c r="B9"><f>` + formula + `</f><v>1</v></c></row>`,
+			parts: map[string]string{
+				"xl/worksheets/_rels/0.xml.rels": linksXML("table", "../tables/1.xml"),
+				"xl/tables/1.xml":                `<table displayName="T" ref="A1:B4"/>`,
+			},
+		}.mustRead(t)
 		if got := reader.InputsInColumn(rows[0], 1); got != want {
 			t.Errorf("%s: got %d, want %d", formula, got, want)
 		}
