@@ -1,6 +1,7 @@
 package nomue
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,7 +13,8 @@ import (
 // checkConformance returns the reason codes of the first check. The semantic rules
 // assume the schema, so they run only if it holds.
 func (v *verification) checkConformance() (codes reasons) {
-	v.validate(v.root, recordSchema(), "")
+	schema := schemaCheck{faults: &v.faults}
+	schema.validate(v.root, recordSchema(), "")
 	if len(v.faults.entries) == 0 {
 		return v.checkSemantics()
 	}
@@ -23,12 +25,25 @@ func (v *verification) checkConformance() (codes reasons) {
 	return codes
 }
 
+// A schemaCheck validates a document against the schema's rules.
+type schemaCheck struct {
+	faults *faultLog
+	// path leads to the value being validated. Keeping it saves searching the whole document for each fault.
+	path []pathStep
+}
+
+// A pathStep is a member's name, or else an array's index.
+type pathStep struct {
+	name  string
+	index int
+}
+
 // validate checks a value, and all within it, against a rule. name is that of the nearest enclosing member.
-func (v *verification) validate(value strictjson.Value, r *rule, name string) {
+func (c *schemaCheck) validate(value strictjson.Value, r *rule, name string) {
 	isRightKind := value.Kind() == r.kind
 	isAccepted := isRightKind && (r.accepts == nil || r.accepts(value))
 	if !isAccepted {
-		v.addRecurringFault(FaultSchema, faultClass{r, "value of " + name}, value, func() (string, string) {
+		c.fail(faultClass{r, "value of " + name}, value, value.Offset(), func() (string, string) {
 			return "expected " + r.expect + ", found " + show(value), fixForValue(value, r)
 		})
 	}
@@ -37,35 +52,57 @@ func (v *verification) validate(value strictjson.Value, r *rule, name string) {
 	}
 	switch r.kind {
 	case strictjson.Object:
-		v.validateMembers(value, r)
+		c.validateMembers(value, r)
 	case strictjson.Array:
-		for _, item := range value.Elements() {
-			v.validate(item, r.items, name)
+		for i, item := range value.Elements() {
+			c.enter(pathStep{index: i})
+			c.validate(item, r.items, name)
+			c.leave()
 		}
 	}
 }
 
-func (v *verification) validateMembers(object strictjson.Value, r *rule) {
+func (c *schemaCheck) validateMembers(object strictjson.Value, r *rule) {
 	var present uint16 // bit i is set once r.members[i] has been seen
 	for name, value := range object.Members() {
 		text := name.Bytes()
 		i := slices.IndexFunc(r.members, func(m member) bool { return m.name == string(text) })
 		if i < 0 {
-			v.addRecurringFault(FaultSchema, faultClass{r, "unknown"}, name, func() (string, string) {
+			c.fail(faultClass{r, "unknown"}, object, name.Offset(), func() (string, string) {
 				return "the member " + show(name) + " is not allowed here", fixForUnknownMember(name.Text(), r)
 			})
 			continue
 		}
 		present |= 1 << i
-		v.validate(value, r.members[i].rule, r.members[i].name)
+		known := r.members[i]
+		c.enter(pathStep{name: known.name})
+		c.validate(value, known.rule, known.name)
+		c.leave()
 	}
 	for i, m := range r.members {
 		if present&(1<<i) == 0 {
-			v.addRecurringFault(FaultSchema, faultClass{r, m.name}, object, func() (string, string) {
+			c.fail(faultClass{r, m.name}, object, object.Offset(), func() (string, string) {
 				return fmt.Sprintf("the member %q is missing", m.name), "Add it, as " + m.rule.expect + "."
 			})
 		}
 	}
+}
+
+func (c *schemaCheck) enter(step pathStep) { c.path = append(c.path, step) }
+func (c *schemaCheck) leave()              { c.path = c.path[:len(c.path)-1] }
+
+// fail records a fault at an offset within current, which is the value that the path leads to.
+func (c *schemaCheck) fail(class faultClass, current strictjson.Value, offset int, explain explanation) {
+	c.faults.addRecurring(class, offset, func() Fault {
+		// The schema's own names have no character that a pointer must escape.
+		var pointer string
+		for _, step := range c.path {
+			pointer += "/" + cmp.Or(step.name, strconv.Itoa(step.index))
+		}
+		pointer += current.PointerTo(offset)
+		message, fix := explain()
+		return Fault{Kind: FaultSchema, Pointer: pointer, Message: message, Fix: fix}
+	})
 }
 
 func fixForUnknownMember(name string, r *rule) string {

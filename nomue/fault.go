@@ -112,14 +112,6 @@ func (v *verification) addFault(kind string, at strictjson.Value, message, fix s
 // An explanation words a fault. It is a function so that faults which are only counted cost no text.
 type explanation func() (message, fix string)
 
-// addRecurringFault records a fault that may recur thousands of times.
-func (v *verification) addRecurringFault(kind string, class faultClass, at strictjson.Value, explain explanation) {
-	v.faults.addRecurring(class, at.Offset(), func() Fault {
-		message, fix := explain()
-		return v.newFault(kind, at, message, fix)
-	})
-}
-
 // addParseFault records a fault that the JSON parser found.
 func (v *verification) addParseFault(kind string, found *strictjson.Fault, message, fix string) {
 	fault := Fault{Kind: kind, Message: message, Fix: fix}

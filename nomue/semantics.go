@@ -34,7 +34,10 @@ func (v *verification) checkSemantics() reasons {
 
 func (c *semanticCheck) fail(code string, at strictjson.Value, explain explanation) {
 	c.codes.add("SEMANTIC-CONFORMANCE-FAILED", code)
-	c.addRecurringFault(FaultSemantic, faultClass{how: "semantic " + code}, at, explain)
+	c.faults.addRecurring(faultClass{how: "semantic " + code}, at.Offset(), func() Fault {
+		message, fix := explain()
+		return c.newFault(FaultSemantic, at, message, fix)
+	})
 }
 
 // checkReferences requires each part of the payload to name the part before it.
