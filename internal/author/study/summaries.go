@@ -123,7 +123,7 @@ func (e *evidence) weigh(sameLabel match) verdict {
 	switch {
 	case e.isDeclaredSummary(), e.isProvenByValues(sameLabel):
 		return isSummary
-	case e.label.isSummaryWord && e.label.oddity == breaksPattern:
+	case e.label.isSummaryWord && (e.label.oddity == breaksPattern || allOf(e.matches).strength != noMatch):
 		return isSummary
 	case e.isDoubtful(sameLabel):
 		return mayBeSummary
@@ -141,8 +141,6 @@ func (e *evidence) isProvenByValues(sameLabel match) bool {
 	}
 	recursAsSummary := e.label.recurs && sameLabel.strength == majorMatch
 	switch {
-	case e.label.isSummaryWord:
-		return true
 	case breaks && (recursAsSummary || own.chance <= convincingWithHint):
 		return true
 	case !e.isAtEdge:

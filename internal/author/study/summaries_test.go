@@ -41,6 +41,7 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{mice(",,,", "Gem.,3.33,5.55"), wide, refused},
 		{mice(names, "Gesamt:,13.3,22.2"), wide, refused},
 		{mice(names, "Total,13.3,22.2"), wide, refused},
+		{mice(names, "Median,3.2,5.5"), wide, refused},
 		{mice(numbers, "Mean,7,8"), wide, refused},
 		{mice("1,2,3,pilot", "Mittel,3.325,5.55"), wide, `line 6 ("Mittel")` + refused},
 		{rowsOf("id,a,b / Snitt,3.1,5.7 / 1,3.1,5.2 / 2,2.9,5.8 / 3,3.3,6.1"), wide, `line 2 ("Snitt")` + refused},
