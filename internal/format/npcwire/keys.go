@@ -31,6 +31,8 @@ type KeyList struct {
 	} `json:"api_signing"`
 	Issuers    []Key    `json:"issuers"`
 	Extensions []string `json:"assay_extensions,omitempty"`
+	// Log is nil unless the registry keeps a log.
+	Log *Log `json:"assay_log,omitempty"`
 }
 
 // A Key is one entry of a [KeyList].
