@@ -16,6 +16,10 @@ import (
 	"github.com/assay/assay/internal/trust"
 )
 
+// mcpRootVariable stands in for --root. An MCPB bundle needs it, because its manifest
+// cannot leave out a flag whose value the user left empty.
+const mcpRootVariable = "ASSAY_MCP_ROOT"
+
 func (a *app) mcpCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "mcp",
@@ -24,7 +28,8 @@ func (a *app) mcpCommand() *cobra.Command {
 client up, run: assay mcp install CLIENT
 
 On standard input and output, the tools can reach every file that this user can,
-unless --root confines them. Over --http they reach no file without --root.`,
+unless --root confines them. Over --http they reach no file without --root.
+` + mcpRootVariable + ` names one such folder, if no --root is given.`,
 		Args: takes(0, 0, "no arguments, or install or uninstall"),
 	}
 	command.AddCommand(a.mcpInstallCommand(), a.mcpUninstallCommand())
@@ -42,6 +47,9 @@ func (a *app) serveMCP(command *cobra.Command, serverFlags *mcpServerFlags, http
 	}
 	overHTTP := httpFlags.address != ""
 	serverFlags.alwaysConfined = overHTTP
+	if root := os.Getenv(mcpRootVariable); root != "" && len(serverFlags.roots) == 0 {
+		serverFlags.roots = []string{root}
+	}
 	config, err := a.mcpConfig(command, serverFlags)
 	if err != nil {
 		return err
@@ -75,7 +83,7 @@ func addMCPServerFlags(command *cobra.Command) *mcpServerFlags {
 	flags.StringSliceVar(&f.groups, "tools", mcp.Groups(),
 		"`GROUPS` of tools to offer, from: "+strings.Join(mcp.Groups(), ", "))
 	flags.StringArrayVar(&f.roots, "root", nil, "allow file access only inside `DIR` (repeatable)")
-	flags.BoolVar(&f.readOnly, "read-only", false, "let no tool write a file")
+	flags.BoolVar(&f.readOnly, "read-only", false, "let no tool write a file, or pin a registry's key")
 	f.trust = trustFlags(command)
 	return f
 }

@@ -41,7 +41,11 @@ func newMCPClientCommand(verb, short, long string) (*cobra.Command, *mcpClientFl
 type mcpSettings struct {
 	client clients.Client
 	path   string
+	// others are files that another version or build of the client reads in place of path.
+	others []string
 }
+
+func (s mcpSettings) everyPath() []string { return append([]string{s.path}, s.others...) }
 
 func (f *mcpClientFlags) find(command *cobra.Command, clientName string) (mcpSettings, error) {
 	client, err := clients.Named(clientName)
@@ -56,6 +60,7 @@ func (f *mcpClientFlags) find(command *cobra.Command, clientName string) (mcpSet
 		settings.path, err = client.ProjectFile()
 	default:
 		settings.path, err = client.UserFile()
+		settings.others = client.OtherUserFiles()
 	}
 	return settings, err
 }
@@ -117,6 +122,14 @@ func (a *app) installMCPEntry(settings mcpSettings, entry clients.Entry) error {
 	} else {
 		a.printMCPStatus("assay is already in %s", settings.path)
 	}
+	if settings.client.NeedsTrustedFolder {
+		a.printMCPStatus("%s ignores servers in a folder that is not trusted. If assay is missing, trust the folder.",
+			settings.client.Title)
+	}
+	for _, other := range settings.others {
+		a.printMCPStatus("Some versions of %s read %s instead. To add assay there, name it with --config.",
+			settings.client.Title, other)
+	}
 	return nil
 }
 
@@ -129,7 +142,9 @@ func (a *app) mcpUninstallCommand() *cobra.Command {
 			return err
 		}
 		if clientFlags.print {
-			a.printMCPStatus(`Remove the server "assay" from %s`, settings.path)
+			for _, path := range settings.everyPath() {
+				a.printMCPStatus(`Remove the server "assay" from %s`, path)
+			}
 			return nil
 		}
 		return a.uninstallMCPEntry(settings)
@@ -137,18 +152,25 @@ func (a *app) mcpUninstallCommand() *cobra.Command {
 	return command
 }
 
+// uninstallMCPEntry also looks in the other files, where an earlier install may have put the entry.
 func (a *app) uninstallMCPEntry(settings mcpSettings) error {
-	change, err := settings.client.Uninstall(settings.path)
-	if err != nil {
-		return adviseOnMCPSettings(err)
+	removed := false
+	for _, path := range settings.everyPath() {
+		change, err := settings.client.Uninstall(path)
+		if err != nil {
+			return adviseOnMCPSettings(err)
+		}
+		if change.Changed {
+			a.printMCPStatus("Removed assay from %s", path)
+			a.printMCPBackup(change)
+			removed = true
+		}
 	}
-	if !change.Changed {
+	if removed {
+		a.printMCPStatus("Restart %s for this to take effect.", settings.client.Title)
+	} else {
 		a.printMCPStatus("assay is not in %s", settings.path)
-		return nil
 	}
-	a.printMCPStatus("Removed assay from %s", settings.path)
-	a.printMCPBackup(change)
-	a.printMCPStatus("Restart %s for this to take effect.", settings.client.Title)
 	return nil
 }
 

@@ -10,6 +10,8 @@ type Client struct {
 	// Name is for the command line, and Title is for messages.
 	Name  string
 	Title string
+	// NeedsTrustedFolder means that the client ignores servers in a folder that the user has not trusted.
+	NeedsTrustedFolder bool
 
 	syntax syntax
 	// serversKey is the top-level key under which the client lists its servers.
@@ -18,6 +20,8 @@ type Client struct {
 	needsType bool
 	// userFile returns the path of the settings that the client reads for this user.
 	userFile func(folders) string
+	// everyUserFile, if set, also lists the files that other versions or builds of the client read.
+	everyUserFile func(folders) []string
 	// projectFile is relative to a project's folder. It is empty if the client has no such file.
 	projectFile string
 }
@@ -28,7 +32,7 @@ func all() []Client {
 		{
 			Name: "claude-desktop", Title: "Claude Desktop",
 			syntax: jsonSyntax{}, serversKey: "mcpServers",
-			userFile: folders.claudeDesktop,
+			userFile: folders.claudeDesktop, everyUserFile: folders.everyClaudeDesktopFile,
 		},
 		{
 			Name: "claude-code", Title: "Claude Code",
@@ -53,15 +57,15 @@ func all() []Client {
 		{
 			Name: "cline", Title: "Cline",
 			syntax: jsonSyntax{}, serversKey: "mcpServers",
-			userFile: folders.cline,
+			userFile: folders.cline, everyUserFile: folders.everyClineFile,
 		},
 		{
-			Name: "codex", Title: "Codex",
+			Name: "codex", Title: "Codex", NeedsTrustedFolder: true,
 			syntax: tomlSyntax{}, serversKey: "mcp_servers",
 			userFile: folders.codex, projectFile: ".codex/config.toml",
 		},
 		{
-			Name: "gemini", Title: "Gemini CLI",
+			Name: "gemini", Title: "Gemini CLI", NeedsTrustedFolder: true,
 			syntax: jsonSyntax{}, serversKey: "mcpServers",
 			userFile: folders.gemini, projectFile: ".gemini/settings.json",
 		},

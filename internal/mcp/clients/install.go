@@ -108,12 +108,14 @@ func (f settingsFile) text() []byte { return bytes.TrimPrefix(f.content, []byte(
 
 // replace writes new content, and returns the path of the backup if it made one.
 func (f settingsFile) replace(content []byte) (backup string, err error) {
-	if f.exists {
-		if backup, err = f.backUp(); err != nil {
-			return "", err
-		}
+	if !f.exists {
+		return "", safefile.Write(f.path, content, safefile.WriteOptions{})
 	}
-	return backup, safefile.Write(f.path, content, safefile.WriteOptions{Overwrite: f.exists})
+	if backup, err = f.backUp(); err != nil {
+		return "", err
+	}
+	// A running client may save its settings at any time. Replace fails instead of undoing that.
+	return backup, safefile.FS{}.Replace(f.path, f.content, content)
 }
 
 // backUp never replaces an earlier backup. Settings can hold secrets, so only the user may read the copy.

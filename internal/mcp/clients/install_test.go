@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -227,6 +228,7 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 		{"cursor", `{"mcpServers": []}`, "not a table of servers"},
 		{"cursor", `{"mcpServers": {}, "mcpServers": {}}`, "appears twice"},
 		{"cursor", "\xFF\xFE{\x00}\x00", "not UTF-8"},
+		{"cursor", strings.Repeat("[", 10<<20), "nested too deeply"},
 		{"codex", "[mcp_servers.assay]\nurl = 'https://assay.example'\n", "remote server"},
 		{"codex", "a = 1\nb = \n", "line 2"},
 		{"codex", "mcp_servers = { other = { command = 'x' } }\n", "cannot edit safely"},
@@ -239,6 +241,45 @@ func TestAFileThatCannotBeEditedIsLeftAlone(t *testing.T) {
 		files, _ := os.ReadDir(filepath.Dir(path))
 		if len(files) != 1 || string(testkit.Read(t, path)) != test.content {
 			t.Errorf("%.80q: the folder was changed", test.content)
+		}
+	}
+}
+
+func TestAnEditSavedMeanwhileIsKept(t *testing.T) {
+	path := writeSettings(t, "{}")
+	file, err := readSettings(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const saved = `{"theme": "dark"}`
+	testkit.Write(t, filepath.Dir(path), filepath.Base(path), []byte(saved))
+	if _, err := file.replace([]byte("{ }")); err == nil || string(testkit.Read(t, path)) != saved {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEditingTOMLTakesLinearWork(t *testing.T) {
+	c := named(t, "codex")
+	for name, settingsOf := range map[string]func(count int) string{
+		"a long array": func(count int) string {
+			return "list = [\n" + strings.Repeat("  {a = 1},\n", count) + "]\n"
+		},
+		"many # in a value": func(count int) string {
+			return "[mcp_servers.assay]\ncommand = '" + strings.Repeat("#", count) + "'\n"
+		},
+	} {
+		bytesAllocated := func(count int) uint64 {
+			text := []byte(settingsOf(count))
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			if _, _, err := c.withEntry(text, entry); err != nil {
+				t.Fatal(err)
+			}
+			runtime.ReadMemStats(&after)
+			return after.TotalAlloc - before.TotalAlloc
+		}
+		if small, large := bytesAllocated(300), bytesAllocated(3000); large > 20*small {
+			t.Errorf("%s: ten times the input took %d bytes, against %d", name, large, small)
 		}
 	}
 }

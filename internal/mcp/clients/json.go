@@ -37,7 +37,29 @@ func parseTree(text []byte) (hujson.Value, error) {
 	return root, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 }
 
+// nestsTooDeeply guards hujson, whose parser would overflow the stack. It counts the brackets
+// in strings and comments too, so its limit is far above the depth of any real settings.
+func nestsTooDeeply(text []byte) bool {
+	const maxDepth = 100_000
+	depth := 0
+	for _, c := range text {
+		switch c {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+		if depth > maxDepth {
+			return true
+		}
+	}
+	return false
+}
+
 func (jsonSyntax) parse(text []byte) (settings, error) {
+	if nestsTooDeeply(text) {
+		return nil, errors.New("it is nested too deeply")
+	}
 	// Standardize overwrites the comments in the text that the tree points into.
 	root, err := parseTree(bytes.Clone(text))
 	if err != nil {
