@@ -10,9 +10,12 @@ import (
 	"github.com/assay/assay/internal/testkit"
 )
 
-// docs/mcp.md says why the suite's other scenarios do not apply.
+// applicableScenarios lists those of each revision of MCP. docs/mcp.md says why the others do not apply.
 var applicableScenarios = map[string][]string{
-	"2025-11-25": {"server-initialize", "ping", "logging-set-level", "tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"},
+	"2025-11-25": {
+		"server-initialize", "ping", "logging-set-level", "tools-list", "resources-list", "prompts-list",
+		"dns-rebinding-protection",
+	},
 	"2026-07-28": {
 		"server-stateless", "tools-list", "resources-list", "prompts-list", "sep-2164-resource-not-found", "caching",
 		"http-header-validation", "server-sse-multiple-streams", "dns-rebinding-protection",
@@ -23,34 +26,15 @@ func TestOfficialConformanceSuite(t *testing.T) {
 	if node(t, "-e", `process.exit(require("fs").globSync ? 0 : 1)`).Run() != nil {
 		testkit.Missing(t, "Node 22")
 	}
-	server := exec.Command(testkit.Binary(t), "mcp", "--http", "127.0.0.1:0")
-	log, err := server.StderrPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
-	announcement, _ := bufio.NewReader(log).ReadString('\n')
-	_, url, _ := strings.Cut(strings.TrimSpace(announcement), " at ")
-
+	url := serveMCPOverHTTP(t)
 	for revision, scenarios := range applicableScenarios {
 		for _, scenario := range scenarios {
-			results := t.TempDir()
-			// Its exit code also counts checks that cannot run, so the results decide.
-			output, _ := node(t, "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server",
-				"--url", url, "--spec-version", revision, "--scenario", scenario, "--output-dir", results).CombinedOutput()
-			paths, _ := filepath.Glob(filepath.Join(results, "*", "checks.json"))
-			if len(paths) != 1 {
-				t.Fatalf("%s left no results:\n%s", scenario, output)
-			}
 			passed := 0
-			for _, c := range testkit.JSON[[]struct{ ID, Status, ErrorMessage string }](t, testkit.Read(t, paths[0])) {
-				if c.Status == "SUCCESS" {
+			for _, check := range runScenario(t, url, revision, scenario) {
+				if check.Status == "SUCCESS" {
 					passed++
-				} else if c.Status == "FAILURE" && !strings.HasPrefix(c.ErrorMessage, "Not testable: server does not list the diagnostic tool") {
-					t.Errorf("%s, %s: %s: %s", revision, scenario, c.ID, c.ErrorMessage)
+				} else if check.Status == "FAILURE" && !check.needsTheSuitesOwnTool() {
+					t.Errorf("%s, %s: %s: %s", revision, scenario, check.ID, check.ErrorMessage)
 				}
 			}
 			if passed == 0 {
@@ -58,4 +42,42 @@ func TestOfficialConformanceSuite(t *testing.T) {
 			}
 		}
 	}
+}
+
+// serveMCPOverHTTP runs the binary until the test ends, and returns the URL that it announces.
+func serveMCPOverHTTP(t *testing.T) string {
+	server := exec.CommandContext(t.Context(), testkit.Binary(t), "mcp", "--http", "127.0.0.1:0")
+	log, err := server.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() }) // the context has killed it by then
+	announcement, _ := bufio.NewReader(log).ReadString('\n')
+	_, url, found := strings.Cut(strings.TrimSpace(announcement), " at ")
+	if !found {
+		t.Fatalf("the server said %q", announcement)
+	}
+	return url
+}
+
+type conformanceCheck struct{ ID, Status, ErrorMessage string }
+
+func (c conformanceCheck) needsTheSuitesOwnTool() bool {
+	return strings.HasPrefix(c.ErrorMessage, "Not testable: server does not list the diagnostic tool")
+}
+
+func runScenario(t *testing.T, url, revision, scenario string) []conformanceCheck {
+	results := t.TempDir()
+	suite := node(t, "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server",
+		"--url", url, "--spec-version", revision, "--scenario", scenario, "--output-dir", results)
+	// The exit code also counts checks that cannot run, so the results decide.
+	output, _ := suite.CombinedOutput()
+	paths, _ := filepath.Glob(filepath.Join(results, "*", "checks.json"))
+	if len(paths) != 1 {
+		t.Fatalf("%s left no results:\n%s", scenario, output)
+	}
+	return testkit.JSON[[]conformanceCheck](t, testkit.Read(t, paths[0]))
 }

@@ -18,6 +18,9 @@ func (a arguments) text(name string) string { return a[name].Text() }
 func (a arguments) flag(name string) bool   { return a[name].True() }
 func (a arguments) count(name string) int   { return int(a[name].Float()) }
 
+// isFilled reports whether a string argument was given and is not empty.
+func (a arguments) isFilled(name string) bool { return a[name].Exists() && !a[name].Is("") }
+
 func (a arguments) texts(name string) []string {
 	var texts []string
 	for _, item := range a[name].Elements() {
@@ -27,30 +30,43 @@ func (a arguments) texts(name string) []string {
 }
 
 // decode reads a call's arguments, and checks them against the tool's params.
-func (t tool) decode(raw json.RawMessage) (arguments, error) {
+// Even with an error, it returns the ignored arguments that it has seen.
+func (t tool) decode(raw json.RawMessage) (args arguments, ignored ignoredArguments, err error) {
 	object, err := parseArguments(raw)
 	if err != nil {
-		return nil, err
+		return nil, ignored, err
 	}
-	args := arguments{}
+	args = arguments{}
 	for name, value := range object.Members() {
 		at := slices.IndexFunc(t.params, func(p param) bool { return name.Is(p.name) })
 		switch {
 		case at >= 0:
 			p := t.params[at]
 			if args[p.name], err = p.accept(value); err != nil {
-				return nil, err
+				return nil, ignored, err
 			}
-		case !t.ignoresOthers:
-			return nil, t.unknownArgument(name.Text())
+		case name.Is(clientArgument):
+		case t.ignoresOthers:
+			ignored.add(name.Text())
+		default:
+			return nil, ignored, t.unknownArgument(name.Text())
 		}
 	}
+	if t.unused != nil {
+		if name := t.unused(args); name != "" {
+			ignored.add(name)
+		}
+	}
+	return args, ignored, t.checkRequired(args)
+}
+
+func (t tool) checkRequired(args arguments) error {
 	for _, p := range t.params {
 		if p.required && !args[p.name].Exists() {
-			return nil, fmt.Errorf("%s is required: %s", p.name, p.description)
+			return fmt.Errorf("%s is required: %s", p.name, p.description)
 		}
 	}
-	return args, nil
+	return nil
 }
 
 // parseArguments is strict. A lenient parser would repair bad text, and assay would

@@ -5,36 +5,34 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/assay/assay/internal/format/strictjson"
-	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/scan"
-	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/verify"
 )
 
-const (
-	pageEntries = 40
-)
+// maxExcludePatterns bounds the work of a walk, which tries each pattern on each file.
+const maxExcludePatterns = 1000
 
 func (s *Server) addFiles() {
 	s.add(tool{
 		name:  "verify_file",
 		title: "Verify a file or folder",
-		description: "Check a file, a folder or pasted text, work out whether each is a nomue Record, a KNOBE or a saved registry " +
-			"answer, and explain what is wrong and how to fix it. Use it first when asked whether such a file is intact: it also catches what the protocols miss, " +
-			"such as text added after a seal. Give exactly one of file_path and text. Do not use it for images, PDFs or other " +
-			"formats, or to judge whether content is true.",
+		description: "Check a file, a folder or pasted text, work out whether each is a nomue Record, a KNOBE or a " +
+			"saved registry answer, and explain what is wrong and how to fix it. Use it first when someone asks " +
+			`"is this real?" of such a file, or whether it is intact: it also catches what the protocols miss, ` +
+			"such as text added after a seal. Give exactly one of file_path and text. For a folder, the first " +
+			"reply has the totals and the failures. Do not use it for images, PDFs or other formats, or to judge " +
+			"whether content is true.",
 		params: []param{
 			optional("file_path", stringParam, "The path of a file or a folder."),
 			optional("text", stringParam, "One file's whole text."),
 			optional("strict", boolParam, "Fail on warnings too, and leave no file in a folder unaccounted for."),
-			optional("permits", stringParam, "An action, such as publish or train. Each KNOBE whose terms do not allow it fails."),
-			optional("accept_conditions", boolParam, "With permits: a person has accepted the conditions that only a person can judge. Only if the user says so."),
+			optional("permits", stringParam,
+				"An action, such as publish or train. Each KNOBE whose terms do not allow it fails."),
+			optional("accept_conditions", boolParam, "With permits: a person has accepted the conditions that only "+
+				"a person can judge. Only if the user says so."),
 			optional("expect_hash", stringParam, "A payload hash or content digest that the file must have."),
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
 			optional("offset", countParam, "For a large folder: the next_offset of the last page."),
@@ -44,112 +42,90 @@ func (s *Server) addFiles() {
 	})
 }
 
-// policyOf reads the arguments of verify_file. It also returns what they left out in a
-// way that the caller may not have meant, since clients send empty optional arguments.
-func policyOf(args arguments) (policy verify.Policy, notAsked []string, err error) {
-	policy = verify.Policy{Strict: args.flag("strict"), Permits: args.text("permits"), ExpectHash: args.text("expect_hash")}
-	if args["expect_hash"].Exists() && policy.ExpectHash == "" {
-		notAsked = append(notAsked, "whether a file has an expected hash: expect_hash is empty, so no hash was checked")
-	}
-	switch {
-	case policy.Permits != "":
-		policy.AcceptConditions = args.flag("accept_conditions")
-	case args.flag("accept_conditions"):
-		notAsked = append(notAsked,
-			"what a file's terms allow: permits names no action, so accept_conditions had no effect")
-	case args["permits"].Exists():
-		notAsked = append(notAsked, "what a file's terms allow: permits is empty, so no action was checked")
-	}
-	if problem, invalid := errors.AsType[*verify.PolicyError](policy.Validate()); invalid {
-		argumentFor := map[string]string{"ExpectHash": "expect_hash"}
-		problem.Setting = argumentFor[problem.Setting]
-		return policy, nil, problem
-	}
-	return policy, notAsked, nil
-}
-
 func (s *Server) verifyFile(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
-	text, path, offset := args["text"].Bytes(), args.text("file_path"), args.count("offset")
-	if (len(text) == 0) == (path == "") {
-		return nil, errors.New("give exactly one of file_path and text")
+	path, err := s.pathToVerify(args)
+	if err != nil {
+		return nil, err
 	}
-	if err := scan.CheckPatterns(args.texts("exclude")); err != nil {
+	exclude := args.texts("exclude")
+	if err := checkExclude(exclude); err != nil {
 		return nil, fmt.Errorf("exclude: %w", err)
 	}
-	policy, notAsked, err := policyOf(args)
+	policy, err := s.policyOf(args)
 	if err != nil {
 		return nil, err
+	}
+
+	report := &fileReport{root: path, offset: args.count("offset"), notAsked: questionsNotAsked(args)}
+	verifier := scan.Verifier{Files: s.Files, Stdin: bytes.NewReader(args["text"].Bytes()), Policy: policy}
+	report.summary, err = verifier.Run(ctx, scan.Walk(ctx, s.Files, []string{path}, exclude), report.add)
+	if err != nil {
+		return nil, err
+	}
+	page, err := report.page()
+	if err != nil {
+		return nil, err
+	}
+	return textResult(page.text, page.json), nil
+}
+
+// pathToVerify returns [scan.Stdin] for a call that gives text.
+func (s *Server) pathToVerify(args arguments) (string, error) {
+	hasText := args.isFilled("text")
+	hasPath := args.isFilled("file_path")
+	switch {
+	case hasText == hasPath:
+		return "", errors.New("give exactly one of file_path and text")
+	case hasText:
+		return scan.Stdin, nil
+	}
+	return s.resolve(args.text("file_path")), nil
+}
+
+func checkExclude(patterns []string) error {
+	if len(patterns) > maxExcludePatterns {
+		return fmt.Errorf("has %d patterns, and the limit is %d; use wildcards", len(patterns), maxExcludePatterns)
+	}
+	return scan.CheckPatterns(patterns)
+}
+
+// policyOf combines what a call demands with the server's trust settings, which a call cannot change.
+func (s *Server) policyOf(args arguments) (verify.Policy, error) {
+	policy := verify.Policy{
+		Strict:  args.flag("strict"),
+		Permits: args.text("permits"),
+		// Without an action this would be an invalid policy. questionsNotAsked reports it instead.
+		AcceptConditions: args.flag("accept_conditions") && args.isFilled("permits"),
+		ExpectHash:       args.text("expect_hash"),
+	}
+	if err := policy.Validate(); err != nil {
+		if problem, ok := errors.AsType[*verify.PolicyError](err); ok && problem.Setting == "ExpectHash" {
+			problem.Setting = "expect_hash"
+		}
+		return policy, err
 	}
 	if err := s.Trust.Apply(&policy, s.Files); err != nil {
-		return nil, fmt.Errorf("the server's trust settings cannot be used, so nothing was checked: %w", err)
+		return policy, fmt.Errorf("the server's trust settings cannot be used, so nothing was checked: %w", err)
 	}
-	options := scan.Verifier{Files: s.Files, Stdin: bytes.NewReader(text), Policy: policy}
-	if path == "" {
-		path = scan.Stdin
-	} else {
-		path = s.resolve(path)
-	}
-
-	// Files that did not pass come first. Only those up to the page asked for are kept.
-	var failed, passed []*verify.Result
-	summary, err := options.Run(ctx, scan.Walk(ctx, s.Files, []string{path}, args.texts("exclude")), func(file *verify.Result) {
-		if file == nil {
-			return
-		}
-		list := &failed
-		if file.Gate == verify.Pass {
-			list = &passed
-		}
-		if len(*list) < offset+pageEntries {
-			*list = append(*list, file)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	files := slices.Concat(failed, passed)
-	if offset > 0 && offset >= len(files) {
-		return nil, fmt.Errorf("offset %d is past the last of %d files", offset, len(files))
-	}
-	return reportResult(files[offset:min(offset+pageEntries, len(files))], offset, summary, notAsked), nil
+	return policy, nil
 }
 
-func reportResult(files []*verify.Result, offset int, summary verify.Summary, notAsked []string) *sdk.CallToolResult {
-	var out, jsonOut strings.Builder
-	fmt.Fprintf(&out, "Gate: %s. %s\n\n", summary.Gate(), render.Counts(summary))
-	text, report := render.Text{Out: &out}, render.NewJSON(&jsonOut)
-	total, shown := summary.Reported(), offset
-	for _, file := range files {
-		if total > 1 {
-			file.Protocol = verify.Protocol{}
-		}
-		shorten(file)
-		if shown > offset && out.Len()+jsonOut.Len()+len(strictjson.Marshal(file, strictjson.Compact)) > pageBytes {
-			break
-		}
-		text.File(file)
-		report.File(file)
-		shown++
+// questionsNotAsked lists the checks that a caller may believe it asked for, but did not.
+// Empty arguments are not errors, because some clients fill in every optional one.
+func questionsNotAsked(args arguments) []string {
+	var questions []string
+	if args["expect_hash"].Exists() && !args.isFilled("expect_hash") {
+		questions = append(questions,
+			"whether a file has an expected hash: expect_hash is empty, so no hash was checked")
 	}
-	if shown < total {
-		report.Extra.NextOffset = shown
-		fmt.Fprintf(&out, "\n%s remain, any that did not pass first. For them, call again with offset %d.\n", printable.Count(total-shown, "more file"), shown)
+	if args.isFilled("permits") {
+		return questions
 	}
-	text.Limits(notAsked...)
-	report.Extra.NotAsked = notAsked
-	report.End(summary)
-	return textResult(out.String(), jsonOut.String())
-}
-
-// shorten cuts what a hostile file could make larger than a client accepts.
-func shorten(file *verify.Result) {
-	if verdict := file.Protocol.Verdict; verdict != nil {
-		*verdict = shortenVerdict(*verdict)
+	if args.flag("accept_conditions") {
+		questions = append(questions,
+			"what a file's terms allow: permits names no action, so accept_conditions had no effect")
+	} else if args["permits"].Exists() {
+		questions = append(questions, "what a file's terms allow: permits is empty, so no action was checked")
 	}
-	file.Findings = render.Abridge(file.Findings)
-	for i, finding := range file.Findings {
-		if finding.Pointer != nil && len(*finding.Pointer) > printable.ValueLimit {
-			file.Findings[i].Pointer = nil // its line still places it
-		}
-	}
+	return questions
 }

@@ -1,17 +1,14 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,92 +22,13 @@ import (
 const HTTPPath = "/mcp"
 
 const (
-	minTokenLength = 16
-	// A request up to smallRequest bytes never waits behind larger ones.
+	// smallRequest is the size up to which a request never waits behind larger ones.
 	smallRequest = 64 << 10
-	// uploadTime is how long a request may hold its share of memory before its body has come.
-	uploadTime = 30 * time.Second
+	// transferTime is how long a client may take to send a body, or to receive a reply.
+	transferTime = 30 * time.Second
 )
 
-// An HTTPPolicy says who may call over HTTP.
-type HTTPPolicy struct {
-	// Loopback means that the server listens only on this machine.
-	Loopback bool
-	// Hosts are the names by which it may be called, besides localhost and its IP addresses.
-	Hosts []string
-	// Token, if set, must come with every request as a bearer token.
-	Token string
-}
-
-// Check refuses a policy that would let strangers call.
-func (p HTTPPolicy) Check() error {
-	if p.Token == "" && (!p.Loopback || len(p.Hosts) > 0) {
-		return errors.New("serving beyond loopback needs a bearer token")
-	}
-	if p.Token != "" && (len(p.Token) < minTokenLength || strings.ContainsAny(p.Token, " \t\r\n")) {
-		return fmt.Errorf("the bearer token must be at least %d characters, without spaces", minTokenLength)
-	}
-	return nil
-}
-
-// allowsHost stops DNS rebinding, in which a web page reaches us under a name of its own.
-func (p HTTPPolicy) allowsHost(header string) bool {
-	name := strings.ToLower((&url.URL{Host: header}).Hostname())
-	if address, err := netip.ParseAddr(name); err == nil && (address.IsLoopback() || !p.Loopback) {
-		return true
-	}
-	return name == "localhost" || slices.ContainsFunc(p.Hosts, func(host string) bool { return strings.EqualFold(host, name) })
-}
-
-// isSameOrigin covers every method, where [http.CrossOriginProtection] lets a GET through.
-func isSameOrigin(r *http.Request) bool {
-	if r.Header["Origin"] == nil {
-		return r.Header.Get("Sec-Fetch-Site") != "cross-site"
-	}
-	origin, err := url.Parse(r.Header.Get("Origin"))
-	return err == nil && len(r.Header["Origin"]) == 1 && strings.EqualFold(origin.Host, r.Host)
-}
-
-func (p HTTPPolicy) authorizes(r *http.Request) bool {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(p.Token))
-	return p.Token == "" || strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1
-}
-
-func (s *Server) httpHandler(policy HTTPPolicy) http.Handler {
-	protocol := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: limits.MessageSize, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // allowsHost does this, and knows the names of a proxy
-	})
-	small, large := semaphore.NewWeighted(limits.Memory/4), semaphore.NewWeighted(limits.Memory)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case !policy.allowsHost(r.Host):
-			http.Error(w, "this Host is not allowed; start the server with --allow-host to add it", http.StatusForbidden)
-		case !isSameOrigin(r):
-			http.Error(w, "requests from other web origins are not allowed", http.StatusForbidden)
-		case !policy.authorizes(r):
-			w.Header().Set("WWW-Authenticate", `Bearer realm="assay"`)
-			http.Error(w, "send the server's token as Authorization: Bearer TOKEN", http.StatusUnauthorized)
-		case r.URL.Path != HTTPPath && r.URL.Path != "/":
-			http.Error(w, "the server is at "+HTTPPath, http.StatusNotFound)
-		case r.ContentLength > limits.MessageSize:
-			http.Error(w, fmt.Sprintf("the message is larger than the limit of %d MiB", limits.MessageSize>>20), http.StatusRequestEntityTooLarge)
-		default:
-			size, inFlight := r.ContentLength, large
-			if size < 0 {
-				size = limits.MessageSize / 4 // unknown; this lets a few be read at once
-			} else if size <= smallRequest {
-				inFlight = small
-			}
-			if weight := limits.Cost(int(size), 1); inFlight.Acquire(r.Context(), weight) == nil {
-				defer inFlight.Release(weight)
-				_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)) // ReadTimeout remains otherwise
-				protocol.ServeHTTP(w, r)
-			}
-		}
-	})
-}
+var errBatchTooLong = fmt.Errorf("a batch may have up to %d messages", limits.BatchLength)
 
 // Serve answers stateless streamable HTTP on listener until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, policy HTTPPolicy) error {
@@ -118,8 +36,140 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, policy HTTPPo
 		return err
 	}
 	server := &http.Server{
-		Handler: s.httpHandler(policy), MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * callTime, WriteTimeout: 3 * callTime, IdleTimeout: 2 * time.Minute,
+		Handler:           s.httpHandler(policy),
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		// These two are a last resort. The handler sets closer deadlines.
+		ReadTimeout:  2 * time.Minute,
+		WriteTimeout: 3 * time.Minute,
+		IdleTimeout:  2 * time.Minute,
 	}
 	return httpserve.Until(ctx, server, listener, limits.DrainTime)
 }
+
+func (s *Server) httpHandler(policy HTTPPolicy) http.Handler {
+	options := &sdk.StreamableHTTPOptions{
+		Stateless:                    true,
+		JSONResponse:                 true,
+		MaxRequestBodyBytes:          limits.MessageSize,
+		PropagateRequestCancellation: true,
+		// The policy does this job, and also knows the names of a proxy.
+		DisableLocalhostProtection: true,
+	}
+	return policy.guard(&httpEndpoint{
+		protocol:    sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, options),
+		uploads:     newUploads(),
+		smallMemory: semaphore.NewWeighted(limits.Memory / 4),
+		largeMemory: semaphore.NewWeighted(limits.Memory),
+	})
+}
+
+// An httpEndpoint stands before the SDK's handler, and bounds the memory and time of each request.
+type httpEndpoint struct {
+	protocol http.Handler
+	uploads  *uploads
+	// These are charged for each request from when its body has come until it is answered.
+	smallMemory *semaphore.Weighted
+	largeMemory *semaphore.Weighted
+}
+
+func (e *httpEndpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != HTTPPath && r.URL.Path != "/" {
+		http.Error(w, "the server is at "+HTTPPath, http.StatusNotFound)
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), callTime)
+	defer cancel()
+	body, release, err := e.admit(ctx, w, r)
+	if err != nil {
+		refuseRequest(w, err)
+		return
+	}
+	defer release()
+
+	forSDK := r.Clone(withHTTPExchange(r.Context(), &httpExchange{ctx: ctx}))
+	forSDK.Body = io.NopCloser(bytes.NewReader(body))
+	acceptPlainJSON(forSDK.Header)
+	e.protocol.ServeHTTP(timedWriter{w}, forSDK)
+}
+
+// admit reads a request's body, and waits until there is memory to handle it.
+// Unless it fails, the caller must call release once the request is answered.
+func (e *httpEndpoint) admit(
+	ctx context.Context, w http.ResponseWriter, r *http.Request,
+) (body []byte, release func(), err error) {
+	if r.ContentLength > limits.MessageSize {
+		return nil, nil, &http.MaxBytesError{Limit: limits.MessageSize}
+	}
+	upload := e.uploads.start(w, r)
+	defer upload.release()
+	if body, err = upload.readAll(ctx); err != nil {
+		return nil, nil, err
+	}
+	messages := countMessages(body)
+	if messages > limits.BatchLength {
+		return nil, nil, errBatchTooLong
+	}
+
+	memory := e.largeMemory
+	if len(body) <= smallRequest && messages == 1 {
+		memory = e.smallMemory
+	}
+	cost := limits.Cost(len(body), messages)
+	if memory.Acquire(ctx, cost) != nil {
+		return nil, nil, errBusy
+	}
+	return body, func() { memory.Release(cost) }, nil
+}
+
+// countMessages returns the length of a batch, and 1 for any other body.
+func countMessages(body []byte) int {
+	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		return 1
+	}
+	// Like the SDK, this reads the first value and ignores what follows it.
+	var batch []skippedValue
+	_ = json.NewDecoder(bytes.NewReader(body)).Decode(&batch) // the SDK reports a malformed body
+	return max(len(batch), 1)
+}
+
+// A skippedValue takes any JSON value, and no memory.
+type skippedValue struct{}
+
+func (*skippedValue) UnmarshalJSON([]byte) error { return nil }
+
+// refuseRequest answers a request that admit failed.
+func refuseRequest(w http.ResponseWriter, err error) {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		problem := fmt.Sprintf("the message is larger than the limit of %d MiB", limits.MessageSize>>20)
+		http.Error(w, problem, http.StatusRequestEntityTooLarge)
+		return
+	}
+	status := http.StatusBadRequest
+	if errors.Is(err, errBusy) {
+		w.Header().Set("Retry-After", "5")
+		status = http.StatusServiceUnavailable
+	}
+	http.Error(w, err.Error(), status)
+}
+
+// acceptPlainJSON serves the clients that accept only JSON, or do not say what they accept.
+// The SDK demands that they accept event streams too, although this server answers calls in JSON.
+func acceptPlainJSON(header http.Header) {
+	if header.Get("Accept") == "" {
+		header.Add("Accept", "application/json")
+	}
+	header.Add("Accept", "text/event-stream")
+}
+
+// A timedWriter gives up on a client that does not take its reply, which frees that call's turn.
+type timedWriter struct{ http.ResponseWriter }
+
+func (w timedWriter) Write(data []byte) (int, error) {
+	// Where deadlines are not supported, the server's WriteTimeout still holds.
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(transferTime))
+	return w.ResponseWriter.Write(data)
+}
+
+// Unwrap lets [http.ResponseController] flush the writer.
+func (w timedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -41,19 +41,28 @@ type knobeHandler func(*knobe.File, arguments) (*sdk.CallToolResult, error)
 // withKnobe returns a tool's run function. It verifies the file that the call gives, and passes it to handle.
 func (s *Server) withKnobe(handle knobeHandler) runFunc {
 	return func(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
-		if text := args["text"].Bytes(); len(text) > 0 {
-			return handle(knobe.Verify(text), args)
+		data := args["text"].Bytes()
+		if len(data) == 0 {
+			if !args.isFilled("file_path") {
+				return nil, errors.New("give file_path, or the file's whole content as text")
+			}
+			content, release, err := s.read(ctx, args.text("file_path"), knobe.MaxSize)
+			defer release()
+			if err != nil {
+				// The protocol has a verdict for a file that cannot be read.
+				return handle(knobe.ReadFailure(err), args)
+			}
+			data = content
 		}
-		path := args.text("file_path")
-		if path == "" {
-			return nil, errors.New("give file_path, or the file's whole content as text")
+		// Each step can take a while for a large file, so a cancelled call stops between them.
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		data, err := s.read(ctx, path, knobe.MaxSize)
-		if err != nil {
-			// The protocol has a verdict for a file that cannot be read.
-			return handle(knobe.ReadFailure(err), args)
+		file := knobe.Verify(data)
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		return handle(knobe.Verify(data), args)
+		return handle(file, args)
 	}
 }
 
@@ -67,6 +76,7 @@ func (s *Server) addKnobeVerify() {
 			"of unknown kind, use verify_file.",
 		params:        knobeParams(),
 		ignoresOthers: true,
+		unused:        unusedBeside("text", "file_path"),
 		run:           s.withKnobe(verifyKnobe),
 	})
 }

@@ -17,6 +17,9 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
+// lineagePageBytes keeps a page below 10 KiB, at which some clients cut a result.
+const lineagePageBytes = 9000
+
 func (s *Server) addKnobeLineage() {
 	s.add(tool{
 		name:  "knobe_lineage",
@@ -48,7 +51,7 @@ func (s *Server) traceKnobes(ctx context.Context, args arguments) (*sdk.CallTool
 		return nil, err
 	}
 	if len(lineage.Files) == 0 {
-		return nil, errors.Join(append(unread, fmt.Errorf("no KNOBE was found in %s; check file_path", path))...)
+		return nil, noKnobeFound(path, unread)
 	}
 	page, err := pageOfLineage(lineage, format, args.count("offset"))
 	if err != nil {
@@ -66,12 +69,22 @@ func (s *Server) traceKnobes(ctx context.Context, args arguments) (*sdk.CallTool
 	}
 	switch {
 	case page.size > maxBlockBytes:
-		return textResult(heading + "This page is too large to return. The command `assay knobe lineage` prints it."), nil
+		const advice = "This page is too large to return. The command `assay knobe lineage` prints it."
+		return textResult(heading + advice), nil
 	case format == "tree":
 		return textResult(heading + "\n" + page.text), nil
 	}
 	// JSON and Mermaid are for programs, so they get a block of their own.
 	return textResult(heading, page.text), nil
+}
+
+func noKnobeFound(path string, unread []error) error {
+	const mostShown = 20
+	var lines []string
+	for _, err := range unread[:min(len(unread), mostShown)] {
+		lines = append(lines, printable.Escape(err.Error()))
+	}
+	return &explainedError{fmt.Errorf("no KNOBE was found in %s; check file_path", path), strings.Join(lines, "\n")}
 }
 
 // A lineagePage is a run of a lineage's entries.
@@ -119,12 +132,13 @@ func pageOfLineageJSON(lineage *knobe.Lineage, offset int) (lineagePage, error) 
 // fillLineagePage takes the entry at offset, and as many after it as fit. It leaves the text to its caller.
 func fillLineagePage[Entry any](entries []Entry, unit string, offset int, sizeOf func(Entry) int) (lineagePage, error) {
 	if offset >= len(entries) {
-		return lineagePage{}, fmt.Errorf("offset %d is past the last of %s", offset, printable.Count(len(entries), unit))
+		total := printable.Count(len(entries), unit)
+		return lineagePage{}, fmt.Errorf("offset %d is past the last of %s", offset, total)
 	}
 	page := lineagePage{unit: unit, end: offset + 1, size: sizeOf(entries[offset])}
 	for _, entry := range entries[page.end:] {
 		size := page.size + sizeOf(entry)
-		if size > pageBytes {
+		if size > lineagePageBytes {
 			break
 		}
 		page.size = size

@@ -25,6 +25,7 @@ func (s *Server) addKnobePermits() {
 			"legal advice.",
 		params:        knobeParams(required("action", stringParam, "One of: "+actions+". Any other is denied.")),
 		ignoresOthers: true,
+		unused:        unusedBeside("text", "file_path"),
 		run:           s.withKnobe(askPermission),
 	})
 }

@@ -27,9 +27,11 @@ func (s *Server) addKnobeRead() {
 		params: knobeParams(
 			optional("offset", countParam, "For a long body: the next_offset of the last page."),
 			optional("max_bytes", countParam, fmt.Sprintf(
-				"The size of a page of the body. The default is %d, and the most is %d.", bodyPageBytes, maxBlockBytes)),
+				"The size of a page of the body. The default is %d, and the most is %d.",
+				bodyPageBytes, maxBlockBytes)),
 		),
 		ignoresOthers: true,
+		unused:        unusedBeside("text", "file_path"),
 		run:           s.withKnobe(readKnobe),
 	})
 }

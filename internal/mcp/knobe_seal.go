@@ -10,7 +10,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assay/assay/internal/author"
-	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/knobe"
@@ -139,7 +138,7 @@ func (s *Server) outputPath(args arguments) (string, error) {
 
 // fitsInReply measures a file as it is sent: as a JSON string, with its escapes.
 func fitsInReply(data []byte) bool {
-	return len(data) <= maxReplyBytes && len(strictjson.ForTerminal(strictjson.AppendQuote(nil, data))) <= maxReplyBytes
+	return len(data) <= maxReplyBytes && wireSize(string(data)) <= maxReplyBytes
 }
 
 func (s *Server) writeSealed(ctx context.Context, path string, data []byte, overwrite bool) error {

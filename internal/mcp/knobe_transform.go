@@ -33,6 +33,7 @@ func (s *Server) addKnobeTransform() {
 			"Ask knobe_permits first, and do not go on if the answer is false, unless the user owns the original. " +
 			"An original with a broken seal is refused.",
 		params: slices.Concat(originals, fields),
+		unused: unusedBeside("source_text", "source_path"),
 		writes: !s.ReadOnly,
 		run:    s.transformKnobe,
 	})
@@ -81,8 +82,8 @@ func (s *Server) transformKnobe(ctx context.Context, args arguments) (*sdk.CallT
 		if refused.Altered {
 			fix = "use the unaltered original, or set allow_altered if the user accepts this"
 		}
-		return nil, fmt.Errorf("%s: %s; %s\n%s",
-			originals[refused.Index].argument, refused.Problem, fix, render.Explanation(refused.Findings, false))
+		problem := fmt.Errorf("%s: %s; %s", originals[refused.Index].argument, refused.Problem, fix)
+		return nil, &explainedError{problem, render.Explanation(refused.Findings, false)}
 	}
 	return result, err
 }

@@ -21,14 +21,21 @@ import (
 const nomueMeta = "ai.licklider.nomue/"
 
 func (s *Server) addNomue() {
+	description := "Check a complete nomue Record: its structure, its content digest, and whether its declared " +
+		"Welch t-test follows from its own observations. Give exactly one of record_json and file_path. " +
+		"Returns the protocol's report of five separate checks, or its refusal; a later block explains any " +
+		"fault. Do not use it to compute a test from raw data, to choose a method, or to judge whether a " +
+		"finding is true. If a check fails, say so: never switch to another method silently."
+	if s.offers("files") {
+		// Some clients show the model only the structured content. The protocol defines that, and it
+		// has no place for findings.
+		description += " For the full check, call verify_file: it gives the cause and the fix of each fault, and " +
+			"catches what the protocol misses. Your client may show you only the report of this tool."
+	}
 	s.add(tool{
-		name:  "verify_nomue_record",
-		title: "Verify nomue Record",
-		description: "Check a complete nomue Record: its structure, its content digest, and whether its declared " +
-			"Welch t-test follows from its own observations. Give exactly one of record_json and file_path. " +
-			"Returns the protocol's report of five separate checks, or its refusal; a later block explains any " +
-			"fault. Do not use it to compute a test from raw data, to choose a method, or to judge whether a " +
-			"finding is true. If a check fails, say so: never switch to another method silently.",
+		name:        "verify_nomue_record",
+		title:       "Verify nomue Record",
+		description: description,
 		params: []param{
 			optional("record_json", stringParam, "The Record's exact text, not a parsed object."),
 			optional("file_path", stringParam,
@@ -45,7 +52,7 @@ func (s *Server) verifyRecord(ctx context.Context, args arguments) (*sdk.CallToo
 	switch {
 	case path == "" && text.Exists():
 		// Empty text is checked too, and gets the protocol's refusal.
-		return checkRecord(text.Bytes()), nil
+		return checkRecord(ctx, text.Bytes())
 	case path != "" && len(text.Bytes()) == 0:
 		return s.checkRecordFile(ctx, path)
 	}
@@ -53,7 +60,8 @@ func (s *Server) verifyRecord(ctx context.Context, args arguments) (*sdk.CallToo
 }
 
 func (s *Server) checkRecordFile(ctx context.Context, path string) (*sdk.CallToolResult, error) {
-	data, err := s.read(ctx, path, limits.MessageSize)
+	data, release, err := s.read(ctx, path, limits.MessageSize)
+	defer release()
 	if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
 		// The file was not read, so this result has no hash of it.
 		return recordResult(nil, nomue.TooLarge(tooLarge.SizeWithoutBOM())), nil
@@ -61,13 +69,18 @@ func (s *Server) checkRecordFile(ctx context.Context, path string) (*sdk.CallToo
 	if err != nil {
 		return nil, &failure{code: "file_read_error", message: err.Error()}
 	}
-	return checkRecord(data), nil
+	return checkRecord(ctx, data)
 }
 
-func checkRecord(data []byte) *sdk.CallToolResult {
-	result := recordResult(data, nomue.Verify(data))
+func checkRecord(ctx context.Context, data []byte) (*sdk.CallToolResult, error) {
+	verified := nomue.Verify(data)
+	// Explaining a large Record is the slower step, which a cancelled call can skip.
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	result := recordResult(data, verified)
 	result.Meta[nomueMeta+"record-json-sha256"] = digestOf(data)
-	return result
+	return result, nil
 }
 
 // recordResult has the protocol's artifact twice, as text and as structured content, and then assay's findings.

@@ -38,7 +38,7 @@ type lookups struct {
 }
 
 func (s *Server) addNPC() {
-	options := trust.ClientOptions{Keys: s.Trust.Keys, MayPin: true}
+	options := trust.ClientOptions{Keys: s.Trust.Keys, MayPin: !s.ReadOnly}
 	l := lookups{client: sync.OnceValues(func() (*trust.Client, error) { return trust.NewClient(options) })}
 	s.addLookup(tool{
 		name:  "verify_claim",
@@ -50,7 +50,8 @@ func (s *Server) addNPC() {
 			optional("claim_hash", stringParam,
 				"The claim's hash, as 64 hexadecimal digits. It is ignored if claim_text is given."),
 		},
-		run: l.verifyClaim,
+		unused: unusedClaimHash,
+		run:    l.verifyClaim,
 	})
 	s.addLookup(tool{
 		name:        "verify_credential",
@@ -89,6 +90,7 @@ func (s *Server) addLookup(t tool) {
 	t.description += lookupAdvice
 	t.ignoresOthers = true
 	t.usesNetwork = true
+	t.givesRegistryAnswer = true
 	s.add(t)
 }
 
@@ -119,6 +121,14 @@ func (l lookups) verifyClaim(ctx context.Context, args arguments) (*sdk.CallTool
 		return nil, fmt.Errorf("claim_hash: %w; to ask about the words, use claim_text", err)
 	}
 	return l.ask(ctx, npc.Question{Kind: npc.Claim, Subject: hash}, hash)
+}
+
+// unusedClaimHash trims the two arguments as verifyClaim does.
+func unusedClaimHash(args arguments) string {
+	if npcwire.Trim(args.text("claim_text")) != "" && npcwire.Trim(args.text("claim_hash")) != "" {
+		return "claim_hash"
+	}
+	return ""
 }
 
 // ask puts a question to the registry. asked is its subject as the caller gave it, before any hashing.

@@ -2,42 +2,84 @@ package mcp
 
 import (
 	"crypto/ed25519"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/assay/assay/internal/format/npcwire"
-	rt "github.com/assay/assay/internal/registry/registrytest"
+	"github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/trust"
 )
 
-func TestRegistryTools(t *testing.T) {
-	r, running := rt.ServeToEnvironment(t)
+func TestLookUps(t *testing.T) {
+	registrytest.ServeToEnvironment(t)
 	c := connect(t, Config{Groups: []string{"npc"}})
-	contains(t, c.answers("verify_credential", args{"credential_id": " c-1\n", "extra": 1})[0], `"status": "valid"`, `"trust": "first_use"`, `"bound": true`)
-	contains(t, c.answers("verify_credential", args{"credential_id": "c-old"})[0], `"lapsed": true`, `"trust": "pinned"`)
-	contains(t, c.answers("verify_product", args{"tag_id": "p-1"})[0], `"kg": 2.0`, `"record_signature": "valid"`)
-	contains(t, c.answers("verify_agent", args{"agent_id": "a-1"})[0], `"standing": "in_force"`)
-	contains(t, c.answers("verify_claim", args{"claim_text": rt.Claim, "claim_hash": "ignored"})[0], "12345678901234567890123")
-	contains(t, c.answers("verify_claim", args{"claim_hash": strings.ToUpper(npcwire.ClaimHash(rt.Claim))})[0], `"matched": true`)
-	contains(t, c.answers("verify_claim", args{"claim_text": " Pigs fly "})[0],
-		`"verdict": "unknown"`, `"subject_kind": "claim"`, `"subject_id": "Pigs fly"`, `"matched": false`)
+	// The first of these pins the key, so their order matters.
+	for _, test := range []struct {
+		tool      string
+		arguments args
+		wants     []string
+	}{
+		{
+			"verify_credential", args{"credential_id": " c-1\n"},
+			[]string{`"status": "valid"`, `"trust": "first_use"`, `"bound": true`},
+		},
+		{"verify_credential", args{"credential_id": "c-old"}, []string{`"lapsed": true`, `"trust": "pinned"`}},
+		{"verify_product", args{"tag_id": "p-1"}, []string{`"kg": 2.0`, `"record_signature": "valid"`}},
+		{"verify_agent", args{"agent_id": "a-1"}, []string{`"standing": "in_force"`}},
+		{
+			"verify_claim", args{"claim_text": registrytest.Claim, "claim_hash": "ignored"},
+			[]string{"12345678901234567890123"},
+		},
+		{
+			"verify_claim", args{"claim_hash": strings.ToUpper(npcwire.ClaimHash(registrytest.Claim))},
+			[]string{`"matched": true`},
+		},
+		{
+			"verify_claim", args{"claim_text": " Pigs fly "},
+			[]string{`"verdict": "unknown"`, `"subject_kind": "claim"`, `"subject_id": "Pigs fly"`, `"matched": false`},
+		},
+	} {
+		contains(t, c.answers(test.tool, test.arguments)[0], test.wants...)
+	}
 
 	c.refuses("verify_claim", args{"claim_text": " "}, "claim_text or claim_hash")
 	c.refuses("verify_claim", args{"claim_hash": "abc"}, "claim_hash")
 	c.refuses("verify_product", args{"tag_id": "p-1?x"}, "tag_id")
 	c.refuses("verify_agent", args{"agent_id": 7}, "agent_id")
 	c.refuses("verify_credential", nil, "credential_id")
-
-	configured := connect(t, Config{Trust: trust.Settings{Keys: []ed25519.PublicKey{rt.PublicKey(r)}}})
-	contains(t, configured.answers("verify_agent", args{"agent_id": "a-1"})[0], `"trust": "configured"`)
-	rt.Must(r.Rotate(t.Context(), npcwire.Responses, true))
-	c.refuses("verify_agent", args{"agent_id": "a-1"}, "assay pins add "+running.URL)
-	configured.refuses("verify_agent", args{"agent_id": "a-1"}, "--trust-key")
-	running.Close()
-	connect(t, Config{}).refuses("verify_agent", args{"agent_id": "a-1"}, "unreachable at "+running.URL)
 }
 
-func TestRegistryToolsWithoutARegistry(t *testing.T) {
+func TestALookUpNeedsATrustedKeyAndAReachableRegistry(t *testing.T) {
+	registry, running := registrytest.ServeToEnvironment(t)
+	agent := args{"agent_id": "a-1"}
+	pinning := connect(t, Config{})
+	configured := connect(t, Config{Trust: trust.Settings{Keys: []ed25519.PublicKey{registrytest.PublicKey(registry)}}})
+	contains(t, pinning.answers("verify_agent", agent)[0], `"trust": "first_use"`)
+	contains(t, configured.answers("verify_agent", agent)[0], `"trust": "configured"`)
+
+	// The old key does not endorse the new one.
+	registrytest.Must(registry.Rotate(t.Context(), npcwire.Responses, true))
+	pinning.refuses("verify_agent", agent, "assay pins add "+running.URL)
+	configured.refuses("verify_agent", agent, "--trust-key")
+
+	running.Close()
+	connect(t, Config{}).refuses("verify_agent", agent, "unreachable at "+running.URL)
+}
+
+func TestAReadOnlyServerWritesNoPin(t *testing.T) {
+	_, running := registrytest.ServeToEnvironment(t)
+	agent := args{"agent_id": "a-1"}
+	connect(t, Config{ReadOnly: true}).refuses("verify_agent", agent, "assay pins add "+running.URL)
+	if written, _ := os.ReadDir(os.Getenv("ASSAY_HOME")); len(written) > 0 {
+		t.Errorf("the server wrote %v", written)
+	}
+
+	connect(t, Config{}).answers("verify_agent", agent)
+	contains(t, connect(t, Config{ReadOnly: true}).answers("verify_agent", agent)[0], `"trust": "pinned"`)
+}
+
+func TestTheToolsAreOfferedWithoutARegistry(t *testing.T) {
 	t.Setenv("NPC_VERIFY_API_KEY", "")
 	c := connect(t, Config{Groups: []string{"npc"}})
 	c.refuses("verify_agent", args{"agent_id": "a-1"}, "NPC_VERIFY_API_KEY")

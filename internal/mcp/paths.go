@@ -11,11 +11,10 @@ import (
 	"github.com/assay/assay/internal/scan"
 )
 
-// read returns a file's content, which counts against the limit on memory until the call ends.
-func (s *Server) read(ctx context.Context, path string, limit int64) ([]byte, error) {
-	data, release, err := scan.Read(ctx, s.Files, s.resolve(path), limit)
-	context.AfterFunc(ctx, release)
-	return data, err
+// read returns a file's content, which counts against the budget of memory for files.
+// The caller must call release once it has finished with the content, even after an error.
+func (s *Server) read(ctx context.Context, path string, limit int64) (data []byte, release func(), err error) {
+	return scan.Read(ctx, s.Files, s.resolve(path), limit)
 }
 
 // resolve turns a path as clients write it into an absolute one. Errors show that path,

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 
@@ -12,8 +13,6 @@ import (
 )
 
 const (
-	// pageBytes is the size of a page of a list. Some clients cut a result at 10 KiB.
-	pageBytes = 9000
 	// maxReplyBytes is what clients will buffer.
 	maxReplyBytes = 9 << 20
 	// maxBlockBytes is the most of a file's text in one block. It fits a reply even if every byte needs escaping.
@@ -29,9 +28,15 @@ type tool struct {
 	description string
 	params      []param
 	// ignoresOthers accepts unknown arguments, as the protocol's own tool of this name does.
+	// The result names them.
 	ignoresOthers bool
-	writes        bool
-	usesNetwork   bool
+	// unused, if set, returns the name of a param that a call fills in to no effect, or "".
+	unused func(arguments) string
+	// givesRegistryAnswer means that a result is one block of JSON, with the member "assay".
+	givesRegistryAnswer bool
+
+	writes      bool
+	usesNetwork bool
 	// errorCodeKey, if set, is the _meta key that holds an error's code.
 	errorCodeKey string
 	run          runFunc
@@ -69,9 +74,20 @@ type failure struct {
 
 func (f *failure) Error() string { return f.message }
 
+// An explainedError has more lines to show below its message. Whoever makes them escapes what they quote.
+type explainedError struct {
+	error
+	lines string
+}
+
 // errorResult is the result of a call that has no answer.
 func (t tool) errorResult(err error) *sdk.CallToolResult {
-	result := textResult(printable.Lines(printable.Cut(err.Error(), maxErrorLength)))
+	// The message is kept to one line, so that a line feed in a file's name cannot forge another.
+	text := printable.Escape(printable.Cut(err.Error(), maxErrorLength))
+	if explained, ok := errors.AsType[*explainedError](err); ok && explained.lines != "" {
+		text += "\n" + printable.Lines(printable.Cut(explained.lines, maxErrorLength))
+	}
+	result := textResult(text)
 	result.IsError = true
 	if t.errorCodeKey != "" {
 		code := "invalid_input"
@@ -92,6 +108,12 @@ func textResult(texts ...string) *sdk.CallToolResult {
 		}
 	}
 	return result
+}
+
+// wireSize returns the bytes that a text takes in a reply, where the SDK writes it as a JSON string.
+func wireSize(text string) int {
+	quoted, _ := json.Marshal(text) // a string cannot fail
+	return len(strictjson.ForTerminal(quoted))
 }
 
 // jsonText returns a value as indented JSON, with invisible characters escaped.

@@ -1,7 +1,10 @@
 // Package limits holds the bounds that the MCP server's two transports share.
 package limits
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 const (
 	// MessageSize is the most bytes that a client may send at once. It leaves room for
@@ -9,6 +12,8 @@ const (
 	MessageSize = 16 << 20
 	// BatchLength is the most messages in a JSON-RPC batch.
 	BatchLength = 1000
+	// BatchReplySize is the most bytes of answers to one batch. They are all held until the last is ready.
+	BatchReplySize = 16 << 20
 	// ArgumentDepth is the deepest nesting in a tool's arguments.
 	ArgumentDepth = 512
 
@@ -21,6 +26,11 @@ const (
 	// DrainTime is how long calls in flight may still answer once the server is told to stop.
 	DrainTime = 8 * time.Second
 )
+
+// ErrBatchReplySize takes the place of each answer that would pass [BatchReplySize].
+var ErrBatchReplySize = fmt.Errorf(
+	"the answers to this batch pass the limit of %d MiB, so this one was left out; send the call by itself",
+	BatchReplySize>>20)
 
 // Cost returns the share of [Memory] that some messages take, given their total size.
 // A message is copied several times while it is decoded, so it costs more than its size.

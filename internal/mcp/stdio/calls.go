@@ -26,13 +26,27 @@ type reply struct {
 	cost       int64
 	unanswered int
 	answers    [][]byte
+	// size is that of the calls' answers, in bytes.
+	size int
+}
+
+func (r *reply) addAnswer(id jsonrpc.ID, text []byte) {
+	r.size += len(text)
+	if r.isBatch && r.size > limits.BatchReplySize {
+		text = errorAnswer(id, jsonrpc.CodeInternalError, limits.ErrBatchReplySize.Error())
+	}
+	r.answers = append(r.answers, text)
 }
 
 // admit waits for a line's share of the budget, and then queues its requests for the SDK.
 func (c *connection) admit(line input) {
-	reply := &reply{isBatch: line.isBatch, cost: limits.Cost(line.size, len(line.messages))}
-	if c.memory.Acquire(c.ctx, reply.cost) != nil {
-		return // the server is stopping
+	reply := &reply{isBatch: line.isBatch}
+	// Notifications do not wait. One may cancel the very call that holds the budget.
+	if slices.ContainsFunc(line.messages, message.needsAnswer) {
+		reply.cost = limits.Cost(line.size, len(line.messages))
+		if c.memory.Acquire(c.ctx, reply.cost) != nil {
+			return // the server is stopping
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -81,7 +95,7 @@ func (c *connection) answer(id jsonrpc.ID, text []byte) *outputLine {
 	delete(c.calls, id)
 	call.reply.unanswered--
 	if !call.cancelled {
-		call.reply.answers = append(call.reply.answers, text)
+		call.reply.addAnswer(id, text)
 	}
 	return c.sendIfComplete(call.reply)
 }

@@ -39,6 +39,8 @@ type message struct {
 	refusal []byte
 }
 
+func (m message) needsAnswer() bool { return m.refusal != nil || m.request.IsCall() }
+
 // refuseLine returns the input that stands for an unusable line.
 func refuseLine(id jsonrpc.ID, code int64, problem string) input {
 	return input{messages: []message{{refusal: errorAnswer(id, code, problem)}}}
@@ -47,8 +49,9 @@ func refuseLine(id jsonrpc.ID, code int64, problem string) input {
 // decode leaves out whatever needs neither handling nor an answer, such as a blank line.
 func decode(line inputLine, allowsBatches bool) input {
 	if line.tooLong {
-		return refuseLine(guessID(line.text), jsonrpc.CodeInvalidRequest, fmt.Sprintf(
-			"the message is larger than the limit of %d MiB; name the file by its path instead", limits.MessageSize>>20))
+		problem := fmt.Sprintf("the message is larger than the limit of %d MiB; name the file by its path instead",
+			limits.MessageSize>>20)
+		return refuseLine(guessID(line.text), jsonrpc.CodeInvalidRequest, problem)
 	}
 	text := bytes.TrimSpace(bytes.TrimPrefix(line.text, []byte("\uFEFF")))
 	if len(text) == 0 {

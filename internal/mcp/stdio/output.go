@@ -72,12 +72,10 @@ func wireError(err error) *jsonrpc.Error {
 	return &wire
 }
 
-// errorAnswer encodes an error response. The zero id is for a request whose id is unknown.
+// errorAnswer encodes an error response. With the zero ID it has no "id" member,
+// because the schemas of MCP 2025-11-25 and later do not allow null there.
 func errorAnswer(id jsonrpc.ID, code int64, problem string) []byte {
 	// Only a result or an error's data can fail to encode, and this has neither.
 	text, _ := encode(&jsonrpc.Response{ID: id, Error: &jsonrpc.Error{Code: code, Message: problem}})
-	if !id.IsValid() {
-		return append([]byte(`{"id":null,`), text[1:]...)
-	}
 	return text
 }
