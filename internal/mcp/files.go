@@ -23,8 +23,9 @@ func (s *Server) addFiles() {
 			"saved registry answer, and explain what is wrong and how to fix it. Use it first when someone asks " +
 			`"is this real?" of such a file, or whether it is intact: it also catches what the protocols miss, ` +
 			"such as text added after a seal. Give exactly one of file_path and text. For a folder, the first " +
-			"reply has the totals and the failures. Do not use it for images, PDFs or other formats, or to judge " +
-			"whether content is true.",
+			"reply has the totals and the failures. A file of any other format, such as an image or a PDF, is " +
+			"checked only as bytes: against expect_hash, or the signers or registry that this server was started " +
+			"with. Do not use it to judge whether content is true.",
 		params: []param{
 			optional("file_path", stringParam, "The path of a file or a folder."),
 			optional("text", stringParam, "One file's whole text."),
@@ -33,7 +34,8 @@ func (s *Server) addFiles() {
 				"An action, such as publish or train. Each KNOBE whose terms do not allow it fails."),
 			optional("accept_conditions", boolParam, "With permits: a person has accepted the conditions that only "+
 				"a person can judge. Only if the user says so."),
-			optional("expect_hash", stringParam, "A payload hash or content digest that the file must have."),
+			optional("expect_hash", stringParam,
+				"A payload hash or content digest that the file must have. For any other format, its SHA-256."),
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
 			optional("offset", countParam, "For a large folder: the next_offset of the last page."),
 		},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/verify"
 )
@@ -29,7 +30,7 @@ func rankOf(result *verify.Result) rank {
 		return rankPassed
 	case result.Gate == verify.Fail:
 		return rankFailed
-	case len(result.Findings) > 0 && result.Findings[0].Code == verify.CodeUnrecognizedFormat:
+	case scan.IsUnrecognized(result):
 		return rankAttachment
 	}
 	return rankUnchecked

@@ -191,6 +191,20 @@ func TestAnEmptyArgumentIsSaidToCheckNothing(t *testing.T) {
 	contains(t, text, "Gate: fail", "unexpected_hash")
 }
 
+func TestAFileOfAnotherFormatIsCheckedAgainstItsHash(t *testing.T) {
+	c := connect(t, Config{})
+	content := []byte("%PDF-1.7\n")
+	path := testkit.Write(t, t.TempDir(), "paper.pdf", content)
+	for hash, want := range map[string]string{
+		digestOf(content):         "Gate: pass",
+		digestOf([]byte("other")): "Gate: fail",
+		"":                        "Gate: unchecked",
+	} {
+		text, _ := c.verifyPage(args{"file_path": path, "expect_hash": hash})
+		contains(t, text, want)
+	}
+}
+
 func TestVerifyFileRefusesArgumentsThatItCannotUse(t *testing.T) {
 	c := connect(t, Config{})
 	c.refuses("verify_file", args{"text": "", "file_path": ""}, "exactly one")
