@@ -5,6 +5,7 @@ project_name: assay
 before:
   hooks:
     - sh -c 'mkdir -p .completions && for s in bash zsh fish powershell; do go run ./cmd/assay completion $s > .completions/assay.$s; done'
+    - go run ./web/build -version {{ .Version }} -o .page/assay.html
 
 builds:
   - main: ./cmd/assay
@@ -35,7 +36,7 @@ archives:
 
 checksum:
   name_template: checksums.txt
-  extra_files: [{glob: dist/*.mcpb}]
+  extra_files: [{glob: dist/*.mcpb}, {glob: .page/assay.html}]
 
 snapshot:
   version_template: 0.1.0-dev
@@ -45,4 +46,4 @@ changelog:
 
 release:
   draft: true
-  extra_files: [{glob: dist/*.mcpb}]
+  extra_files: [{glob: dist/*.mcpb}, {glob: .page/assay.html}]

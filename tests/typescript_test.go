@@ -9,7 +9,7 @@ import (
 )
 
 // node returns a command that runs among the test packages from npm.
-func node(t *testing.T, args ...string) *exec.Cmd {
+func node(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	command := exec.Command(testkit.Program(t, "node"), args...)
 	if _, err := os.Stat("typescript/node_modules"); err != nil {

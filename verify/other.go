@@ -84,7 +84,7 @@ type watchedReader struct {
 
 func (w *watchedReader) Read(p []byte) (int, error) {
 	n, err := w.source.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // io.Reader returns io.EOF itself, never wrapped
+	if err != nil && err != io.EOF {
 		w.err = err
 	}
 	return n, err

@@ -19,7 +19,7 @@ import (
 func (s *asker) askOne(ctx context.Context, subject string) error {
 	if s.stoppedBy != nil {
 		s.writeErrorLine(subject, s.stoppedBy)
-		return nil
+		return nil //nolint:nilerr // run returns that error, once every subject has its line
 	}
 	question, err := s.question(subject)
 	if err != nil {

@@ -113,6 +113,7 @@ func (a *app) reportWriter(format string, verifier *scan.Verifier, items []scan.
 		return render.NewJSON(a.stdout)
 	case "html":
 		html := render.NewHTML(a.stdout)
+		html.AlsoUnchecked = verifier.UncheckedSignatures(items)
 		verifier.Inspect = html.Inspect
 		return html
 	case "sarif":

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/format/npcwire"
-	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
+	"github.com/assay/assay/internal/trust/answers"
 	"github.com/assay/assay/npc"
 )
 
@@ -16,7 +16,7 @@ func Answer(w io.Writer, subject string, answer *npc.Answer) {
 	fmt.Fprintf(w, "%s  %s %s: %s\n",
 		markOf(answer.Standing), answer.Question.Kind, printable.Value(subject), answer.Summary())
 	line := func(label, text string) { fmt.Fprintf(w, "  %-12s %s\n", label, text) }
-	for _, detail := range recordDetails(answer) {
+	for _, detail := range recordDetails(answer.Body) {
 		line(detail.Name, printable.Escape(detail.Value))
 	}
 
@@ -42,12 +42,9 @@ func markOf(standing npc.Standing) string {
 	return "NO"
 }
 
-// recordDetails returns the members of the answer's record that a person wants to see, unescaped.
-func recordDetails(answer *npc.Answer) []field {
-	record := strictjson.Parse(answer.Body, strictjson.Limits{}).Root()
-	if answer.Question.Kind == npc.Claim {
-		record = record.Get("attestation")
-	}
+// recordDetails returns the members of an answer's record that a person wants to see, unescaped.
+func recordDetails(body []byte) []field {
+	record := answers.RecordIn(body)
 	var details []field
 	for _, shown := range []struct{ member, label string }{
 		{"title", "title"},

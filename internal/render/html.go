@@ -2,16 +2,12 @@ package render
 
 import (
 	"cmp"
-	_ "embed" // for the page
 	"fmt"
 	"html/template"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/version"
@@ -19,16 +15,16 @@ import (
 	"github.com/assay/assay/verify"
 )
 
-var (
-	//go:embed report.html
-	pageTemplate string
-	//go:embed report.css
-	pageStyle string
-)
-
 // HTML is a [Writer] of one self-contained page, without scripts.
 // To show what is in a file, it must be given the result by [HTML.Inspect] first.
 type HTML struct {
+	// InBrowser words the report for someone who has no terminal. Set it before the first file.
+	InBrowser bool
+	// Given says which keys and hashes the person gave, and where each came from.
+	Given []string
+	// AlsoUnchecked, if set, is one more question that the run leaves unanswered.
+	AlsoUnchecked string
+
 	out    io.Writer
 	files  []*fileView
 	nodes  []knobe.Node
@@ -44,39 +40,9 @@ func NewHTML(out io.Writer) *HTML {
 	return &HTML{out: out, inspected: map[*verify.Result]contentView{}}
 }
 
-// A page is what the template is given.
-type page struct {
-	Style                     template.CSS
-	Title, Counts, Provenance string
-	Gate                      verify.Gate
-	Files                     []*fileView
-	Limits                    []string
-	Graphs                    []graph
-	LineageCounts             string
-}
-
-type fileView struct {
-	verify.Result
-	contentView
-	ID string
-}
-
-// A contentView is the little that the page needs of a file's content.
-type contentView struct {
-	Plot  *plot
-	Terms *terms
-}
-
 // Inspect takes what the page needs from a result's [verify.Content]. It is safe for concurrent use.
 func (w *HTML) Inspect(result *verify.Result) {
-	var view contentView
-	content := result.Content
-	if content.Record != nil {
-		view.Plot = newPlot(content.Record, content.InexactFigures)
-	}
-	if content.Knobe != nil && content.Knobe.Verdict.State != knobe.Unreadable {
-		view.Terms = newTerms(result.Path, content.Knobe)
-	}
+	view := newContentView(result)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.inspected[result] = view
@@ -89,46 +55,79 @@ func (w *HTML) File(result *verify.Result) {
 	delete(w.inspected, result)
 	w.mutex.Unlock()
 
-	view := &fileView{Result: *result, contentView: content, ID: fmt.Sprint("file-", len(w.files)+1)}
-	// The page needs neither of these, and there may be thousands of files.
-	view.Protocol = verify.Protocol{}
-	view.Content = verify.Content{}
-	w.files = append(w.files, view)
 	if content.Terms != nil {
 		w.nodes = append(w.nodes, content.Terms.node)
+		if len(w.nodes) > maxWholeTexts {
+			content.Terms.cutText(textOpening)
+		}
 	}
+	view := newFileView(result, len(w.files), w.InBrowser)
+	view.contentView = content
+	w.files = append(w.files, view)
 	w.limits.add(result)
 }
 
 // End writes the whole page.
 func (w *HTML) End(summary verify.Summary) {
-	slices.SortStableFunc(w.files, func(a, b *fileView) int { return cmp.Compare(a.urgency(), b.urgency()) })
+	writeTemplate(w.out, "document", w.view(summary))
+}
+
+// Fragment writes the report without the page around it, for the browser page to show. Each repairable
+// file gets a button, whose attribute data-repaired is the number of files that were added before it.
+func (w *HTML) Fragment(out io.Writer, summary verify.Summary) {
+	view := w.view(summary)
+	view.OffersDownloads = true
+	writeTemplate(out, "report", view)
+}
+
+// A reportView is what the templates are given.
+type reportView struct {
+	Style                       template.CSS
+	Gate                        verify.Gate
+	Title, Subtitle, Provenance string
+	Files                       []*fileView
+	Given, Limits               []string
+	Graphs                      []graph
+	LineageCounts               string
+	// IsOneFile leaves out the index of files, and opens with that file's own verdict.
+	IsOneFile                  bool
+	InBrowser, OffersDownloads bool
+}
+
+func (w *HTML) view(summary verify.Summary) reportView {
+	slices.SortStableFunc(w.files, func(a, b *fileView) int { return cmp.Compare(a.urgency, b.urgency) })
 	lineage := knobe.Trace(w.nodes)
 	when := time.Now().UTC().Format("2 January 2006 at 15:04 UTC")
-	layout := template.Must(template.New("page").Funcs(templateFunctions()).Parse(pageTemplate))
-	// The only error left is the output's, which keeps it.
-	_ = layout.Execute(w.out, page{
-		Style:         template.CSS(pageStyle),
+	view := reportView{
+		Style:         template.CSS(ReportStyle()),
 		Gate:          summary.Gate(),
-		Title:         pageTitle(summary),
-		Counts:        Counts(summary),
+		Title:         runTitle(summary),
+		Subtitle:      Counts(summary),
+		Provenance:    fmt.Sprintf("Checked by %s %s on %s.", version.Name, version.Number(), when),
 		Files:         w.files,
-		Limits:        w.limits,
+		Given:         w.Given,
 		Graphs:        newGraphs(lineage),
 		LineageCounts: LineageCounts(lineage),
-		Provenance:    fmt.Sprintf("Made by %s %s on %s.", version.Name, version.Number(), when),
-	})
-}
-
-// urgency orders the files: failed, unchecked, passed with findings, and then the rest.
-func (f *fileView) urgency() int {
-	if f.Gate == verify.Pass && len(f.Findings) == 0 {
-		return 3
+		IsOneFile:     len(w.files) == 1 && summary.Skipped == 0,
+		InBrowser:     w.InBrowser,
 	}
-	return slices.Index([]verify.Gate{verify.Fail, verify.Unchecked, verify.Pass}, f.Gate)
+	if view.IsOneFile {
+		view.Title = w.files[0].Verdict
+		view.Subtitle = w.files[0].caveat
+	}
+	for _, limit := range w.limits {
+		if w.InBrowser {
+			limit = withoutFlags(limit)
+		}
+		view.Limits = append(view.Limits, limit)
+	}
+	if w.AlsoUnchecked != "" {
+		view.Limits = append(view.Limits, w.AlsoUnchecked)
+	}
+	return view
 }
 
-func pageTitle(summary verify.Summary) string {
+func runTitle(summary verify.Summary) string {
 	files := printable.Count(summary.Reported(), "file")
 	failed := fmt.Sprintf("%d of %s failed", summary.Failed, files)
 	switch gate := summary.Gate(); {
@@ -138,60 +137,8 @@ func pageTitle(summary verify.Summary) string {
 		return failed
 	case summary.Failed > 0:
 		return "Not everything could be checked, and " + failed
+	case summary.Reported() == 0:
+		return "There is no Record, KNOBE or saved answer here to check"
 	}
 	return "Not everything could be checked"
-}
-
-func templateFunctions() template.FuncMap {
-	return template.FuncMap{
-		"text":     printable.Escape,
-		"label":    label,
-		"sentence": sentence,
-		"words":    func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
-		"groups":   groupFindings,
-	}
-}
-
-// sentence starts a phrase of assay's own with a capital, and escapes any part that came from a file.
-func sentence(phrase string) string {
-	first, size := utf8.DecodeRuneInString(phrase)
-	if size == 0 {
-		return ""
-	}
-	return printable.Escape(string(unicode.ToUpper(first)) + phrase[size:])
-}
-
-// label gives each outcome a sign and a word, so that none depends on colour.
-func label(outcome any) string {
-	switch outcome {
-	case verify.Pass, verify.Passed:
-		return "✓ Pass"
-	case verify.Fail, verify.Failed:
-		return "✗ Fail"
-	case verify.Error:
-		return "✗ Error"
-	case verify.Warning:
-		return "! Warning"
-	case verify.Note:
-		return "i Note"
-	case knobe.Denied:
-		return "✗ No"
-	case knobe.Conditional:
-		return "✓ Yes, if"
-	case knobe.Permitted:
-		return "✓ Yes"
-	}
-	return "– Not checked"
-}
-
-// groupFindings joins neighbours that have one code and one fix.
-func groupFindings(findings []verify.Finding) (groups [][]verify.Finding) {
-	for i, finding := range findings {
-		if i == 0 || finding.Code != findings[i-1].Code || finding.Fix != findings[i-1].Fix {
-			groups = append(groups, nil)
-		}
-		last := len(groups) - 1
-		groups[last] = append(groups[last], finding)
-	}
-	return groups
 }

@@ -4,119 +4,116 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
-	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/stats/welch"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/nomue"
 )
 
-// The plots' drawing area, in the units of their viewBox.
-const plotLeft, plotRight = 40, 600
-
 // maxDots is how many of a group's values are drawn. Beyond it, evenly spaced ranks stand for them.
 const maxDots = 200
 
 // A plot shows a Record's two groups, its two intervals and its figures.
+// Each field that ends in X is a place across the plot, as a percentage.
 type plot struct {
 	Outcome                     string
 	Groups                      [2]plotGroup
 	Thinned                     bool
 	ValueTicks, DifferenceTicks []tick
 	Intervals                   [2]plotInterval
-	Zero                        float64
-	Figures                     []figureRow
+	ZeroX                       float64
+	figureTables
 }
 
 type plotGroup struct {
-	Label, Short string
-	N            int
-	Y, Mean      float64
-	Dots         []dot
+	Label    string
+	N        int
+	Mean, SD string
+	// LowX and HighX are one standard deviation from the mean.
+	MeanX, LowX, HighX float64
+	Dots               []dot
 }
 
+// A dot's Y is in pixels.
 type dot struct{ X, Y float64 }
 
-type tick struct {
-	X     float64
-	Label string
-}
-
 type plotInterval struct {
-	Name, Range            string
-	Y                      float64
-	Lower, Estimate, Upper float64
+	Name, Range               string
+	LowerX, EstimateX, UpperX float64
 }
 
-type figureRow struct {
-	Name, Declared, Recomputed string
-	Differs, Inexact           bool
-}
-
-func newPlot(study *nomue.Record, inexact []int) *plot {
-	p := &plot{Outcome: study.Outcome}
-	test, _ := welch.Test([2][]float64{study.Groups[0].Values, study.Groups[1].Values})
-	recomputed := test.Figures()
+// newPlot takes the indexes of the declared figures that exact arithmetic does not give.
+func newPlot(record *nomue.Record, inexact []int) *plot {
+	test, _ := welch.Test([2][]float64{record.Groups[0].Values, record.Groups[1].Values})
 	var declared welch.Figures
-	names := [...]string{"n", "Mean", "Variance", "n", "Mean", "Variance", "Difference", "Standard error", "95% interval, lower", "95% interval, upper", "t", "Degrees of freedom", "p"}
-	for i, quantity := range welch.Quantities {
-		if declared[i] = study.Declared[i].Value; quantity.Group >= 0 {
-			names[i] += ", " + printable.Cut(study.Groups[quantity.Group].Label, 40)
-		}
-		p.Figures = append(p.Figures, figureRow{names[i], strictjson.FormatNumber(declared[i]), strictjson.FormatNumber(recomputed[i]), !quantity.Matches(declared[i], recomputed[i]), slices.Contains(inexact, i)})
+	for i, figure := range record.Declared {
+		declared[i] = figure.Value
 	}
-
-	values := newAxis(slices.Concat(study.Groups[0].Values, study.Groups[1].Values))
-	for i, group := range study.Groups {
-		g := plotGroup{Label: group.Label, Short: printable.Cut(group.Label, 60), N: len(group.Values), Y: 46 + 66*float64(i), Mean: values.x(test.Groups[i].Mean)}
-		sorted, count := slices.Sorted(slices.Values(group.Values)), min(len(group.Values), maxDots)
-		for j := range count {
-			// Neighbours in rank get different heights, so that ties stay visible.
-			g.Dots = append(g.Dots, dot{values.x(sorted[j*(len(sorted)-1)/(count-1)]), float64((j*3+2)%5-2) * 5})
-		}
-		p.Groups[i], p.Thinned = g, p.Thinned || count < len(sorted)
-	}
-
-	differences := newAxis([]float64{0, declared[welch.Lower], declared[welch.Estimate], declared[welch.Upper], recomputed[welch.Lower], recomputed[welch.Upper]})
-	for i, f := range []welch.Figures{declared, recomputed} {
-		p.Intervals[i] = plotInterval{
-			Name: []string{"Declared", "Recomputed"}[i], Range: fmt.Sprintf("%.4g (%.4g to %.4g), p = %.3g", f[welch.Estimate], f[welch.Lower], f[welch.Upper], f[welch.P]),
-			Y: 40 + 50*float64(i), Lower: differences.x(f[welch.Lower]), Estimate: differences.x(f[welch.Estimate]), Upper: differences.x(f[welch.Upper]),
-		}
-	}
-	p.ValueTicks, p.DifferenceTicks, p.Zero = values.ticks(), differences.ticks(), differences.x(0)
+	rounding := roundingFor(test.StandardError)
+	p := &plot{Outcome: printable.Cut(record.Outcome, maxFieldLength)}
+	p.drawGroups(record, test.Groups, rounding)
+	p.drawIntervals(declared, test.Figures(), rounding)
+	p.figureTables = newFigureTables(record, declared, test.Figures(), inexact)
 	return p
 }
 
-// An axis maps a range onto the drawing area. It works in halves, which cannot overflow.
-type axis struct{ low, high float64 }
-
-func newAxis(values []float64) axis { return axis{slices.Min(values), slices.Max(values)} }
-
-func (a axis) x(value float64) float64 {
-	share := 0.5
-	if span := a.high/2 - a.low/2; span > 0 {
-		share = (value/2 - a.low/2) / span
+func (p *plot) drawGroups(record *nomue.Record, summaries [2]welch.Summary, rounding rounding) {
+	shown := slices.Concat(record.Groups[0].Values, record.Groups[1].Values)
+	for _, summary := range summaries {
+		sd := math.Sqrt(summary.Variance)
+		shown = append(shown, summary.Mean-sd, summary.Mean+sd)
 	}
-	return math.Round(10*(plotLeft+(plotRight-plotLeft)*(0.04+0.92*share))) / 10
+	values := newAxis(shown)
+	p.ValueTicks = values.ticks()
+
+	for i, group := range record.Groups {
+		mean := summaries[i].Mean
+		sd := math.Sqrt(summaries[i].Variance)
+		p.Groups[i] = plotGroup{
+			Label: printable.Cut(group.Label, 100),
+			N:     len(group.Values),
+			Mean:  rounding.measure(mean),
+			SD:    rounding.measure(sd),
+			MeanX: values.x(mean),
+			LowX:  values.x(mean - sd),
+			HighX: values.x(mean + sd),
+			Dots:  dotsFor(group.Values, values),
+		}
+		p.Thinned = p.Thinned || len(group.Values) > maxDots
+	}
 }
 
-// ticks returns round values in the range, or just its ends if those would need many digits.
-func (a axis) ticks() (ticks []tick) {
-	rough, size := (a.high/2-a.low/2)/3, max(math.Abs(a.low), math.Abs(a.high))
-	if rough < 1e-300 || size > 1e5*rough {
-		return []tick{{a.x(a.low), strictjson.FormatNumber(a.low)}, {a.x(a.high), strictjson.FormatNumber(a.high)}}
+// dotsFor takes at least two values, as every group of a Record has.
+func dotsFor(values []float64, across axis) []dot {
+	// Neighbours in rank get different heights, so that equal values do not hide each other.
+	heights := []float64{22, 12, 27, 17, 32}
+	sorted := slices.Sorted(slices.Values(values))
+	dots := make([]dot, min(len(sorted), maxDots))
+	for i := range dots {
+		rank := i * (len(sorted) - 1) / (len(dots) - 1)
+		dots[i] = dot{X: across.x(sorted[rank]), Y: heights[i%len(heights)]}
 	}
-	step := math.Pow10(int(math.Floor(math.Log10(rough))))
-	for _, factor := range []float64{2, 2.5, 2} {
-		if step < rough {
-			step *= factor
+	return dots
+}
+
+func (p *plot) drawIntervals(declared, recomputed welch.Figures, rounding rounding) {
+	differences := newAxis([]float64{
+		0, declared[welch.Lower], declared[welch.Estimate], declared[welch.Upper],
+		recomputed[welch.Lower], recomputed[welch.Upper],
+	})
+	p.DifferenceTicks = differences.ticks()
+	p.ZeroX = differences.x(0)
+
+	interval := func(name string, figures welch.Figures) plotInterval {
+		estimate, lower, upper := figures[welch.Estimate], figures[welch.Lower], figures[welch.Upper]
+		return plotInterval{
+			Name: name,
+			Range: fmt.Sprintf("%s (%s to %s)",
+				rounding.measure(estimate), rounding.measure(lower), rounding.measure(upper)),
+			LowerX:    differences.x(lower),
+			EstimateX: differences.x(estimate),
+			UpperX:    differences.x(upper),
 		}
 	}
-	for n := int(math.Ceil(a.low / step)); float64(n)*step <= a.high; n++ {
-		value := float64(n) * step
-		ticks = append(ticks, tick{a.x(value), strconv.FormatFloat(value, 'g', 8, 64)})
-	}
-	return ticks
+	p.Intervals = [2]plotInterval{interval("Declared", declared), interval("Recomputed", recomputed)}
 }

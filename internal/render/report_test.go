@@ -143,7 +143,7 @@ func TestHTMLIsWholeAndPutsFailuresFirst(t *testing.T) {
 func TestHTMLHasTheGateOfTheRun(t *testing.T) {
 	results := sampleResults(t)
 	for count, want := range map[int]string{
-		1: `class="pass">1 file passed these checks`,
+		1: `class="pass">This Record&#39;s result follows from its own data, and it is intact.`,
 		2: `class="fail">1 of 2 files failed`,
 		3: `class="unchecked">Not everything could be checked, and 1 of 3 files failed`,
 	} {

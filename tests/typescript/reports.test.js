@@ -1,26 +1,19 @@
 // Checks the SARIF report against its schema, and the HTML report in a real Chromium.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 
 import Ajv from "ajv";
-import axe from "axe-core";
-import { chromium } from "playwright-core";
 
-const markup = `<img src=x onerror=alert(1)></text></svg></title><script>alert(1)</script>"'&amp;{0}[a](b)\u202e`;
+import { assertAccessible, launch, markup, open, runAssay } from "./browser.js";
+
 const folder = mkdtempSync(join(tmpdir(), "assay-"));
 after(() => rmSync(folder, { recursive: true }));
 
-function assay(exitCode, ...args) {
-  const run = spawnSync(process.env.ASSAY_TEST_BINARY, args, { cwd: folder, encoding: "utf8" });
-  assert.equal(run.status, exitCode, run.stderr);
-  return run.stdout;
-}
+const assay = (exitCode, ...args) => runAssay(folder, exitCode, ...args);
 const write = (name, text) => writeFileSync(join(folder, name), text);
 
 // Every field that a user controls holds markup.
@@ -59,19 +52,13 @@ test("SARIF follows the 2.1.0 schema, and locates each finding", () => {
 
 test("the HTML report", async (t) => {
   write("report.html", assay(1, "verify", "--format", "html", "."));
-  const browser = await chromium.launch({ executablePath: process.env.ASSAY_TEST_CHROMIUM, args: ["--disable-quic", "--disable-sync"] });
+  const browser = await launch();
   t.after(() => browser.close());
   // Without the page's own policy, only escaping stands between the markup and the browser.
-  const page = await browser.newPage({ bypassCSP: true });
-  const [requests, complaints] = [[], []];
-  page.on("request", (request) => requests.push(request.url()));
-  page.on("console", (message) => complaints.push(message.text()));
-  page.on("dialog", (dialog) => complaints.push("dialog") && dialog.dismiss());
-  const url = pathToFileURL(join(folder, "report.html")).href;
-  await page.goto(url);
+  const { page, trouble } = await open(browser, join(folder, "report.html"), { bypassCSP: true });
 
   await t.test("keeps markup as text, and loads nothing", async () => {
-    assert.deepEqual([requests, complaints], [[url], []]);
+    assert.deepEqual(trouble, []);
     assert.equal(await page.locator("script, img, [onerror]").count(), 0);
     const text = await page.locator("body").innerText();
     assert.ok(text.split("<script>alert(1)</script>").length > 20 && !text.includes("\u202e"));
@@ -83,6 +70,7 @@ test("the HTML report", async (t) => {
   });
 
   await t.test("draws the data, both intervals and the lineage", async () => {
+    assert.match(await page.locator("figure").first().innerText(), /n = 3, mean\s2\.00, SD\s0\.50/);
     assert.equal(await page.locator("svg circle").count(), 12);
     assert.equal(await page.getByRole("img", { name: /Declared: .* Recomputed: / }).count(), 2);
     assert.equal(await page.locator("svg.graph rect").count(), 3);
@@ -104,11 +92,8 @@ test("the HTML report", async (t) => {
     await t.test(`is readable: ${media}, ${colorScheme}, ${width} pixels`, async () => {
       await page.emulateMedia({ media, colorScheme });
       await page.setViewportSize({ width, height: 800 });
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => axe.run());
-      assert.deepEqual(violations.map((violation) => `${violation.id}: ${violation.nodes[0].html}`), []);
+      await assertAccessible(page);
       assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), paper);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
     });
   }
 });

@@ -37,8 +37,8 @@ func responseKeys(keyList []byte) []string {
 //
 // Dates of validity, notes and signatures are left out. They change when a record is renewed or signed anew.
 func ChangedMembers(savedBody, currentBody []byte) []string {
-	saved := recordIn(savedBody)
-	current := recordIn(currentBody)
+	saved := RecordIn(savedBody)
+	current := RecordIn(currentBody)
 	var changed []string
 	for _, name := range []string{
 		"title", "holder_name", "issuer", "issued_at", "assessed_skills", "name", "creator", "description", "scope",
@@ -51,10 +51,10 @@ func ChangedMembers(savedBody, currentBody []byte) []string {
 	return changed
 }
 
-// recordIn returns the record in an answer's body. A claim's answer holds its attestation.
-func recordIn(body []byte) strictjson.Value {
+// RecordIn returns the record in an answer's body. A claim's answer holds its attestation.
+func RecordIn(body []byte) strictjson.Value {
 	root := strictjson.Parse(body, strictjson.Limits{}).Root()
-	if root.Get("claim_hash").Exists() {
+	if root.Get("matched").Exists() {
 		return root.Get("attestation")
 	}
 	return root

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
@@ -55,9 +56,24 @@ func keyID(key ssh.PublicKey) string { return string(key.Marshal()) }
 // ParseSigners reads an allowed_signers file. A malformed line is an error, since it may
 // be a mistyped restriction. A line of a kind that assay does not support is skipped.
 func ParseSigners(data []byte, decoding charset.Options) (*Signers, error) {
+	return parseSigners(data, decoding, parseSigner)
+}
+
+// ParseKeysOrSigners is [ParseSigners], but also takes a line as a .pub file has it, with
+// no principal. Such a key gets the given name, which must have no quote or comma.
+func ParseKeysOrSigners(data []byte, name string) (*Signers, error) {
+	return parseSigners(data, charset.Options{}, func(line string) (signer, error) {
+		if fields := strings.Fields(line); len(fields) > 1 && strings.HasPrefix(fields[1], keyStart) {
+			line = `"` + name + `" ` + line
+		}
+		return parseSigner(line)
+	})
+}
+
+func parseSigners(data []byte, decoding charset.Options, parseLine func(string) (signer, error)) (*Signers, error) {
 	s := &Signers{allowed: map[string][]signer{}, revoked: map[string]bool{}}
 	err := eachLine(data, decoding, func(number int, line string) error {
-		entry, err := parseSigner(line)
+		entry, err := parseLine(line)
 		if reason, skipped := errors.AsType[unsupported](err); skipped {
 			s.skip(SkippedLine{Line: number, Reason: string(reason)})
 			return nil
@@ -79,6 +95,16 @@ func ParseSigners(data []byte, decoding charset.Options) (*Signers, error) {
 		return nil, fmt.Errorf("it lists no signer that assay can use; %s", s.Skipped[0])
 	}
 	return nil, errors.New("it lists no signer; add a line such as: name@example.org ssh-ed25519 AAAA…")
+}
+
+// Fingerprints returns those of the listed keys, sorted.
+func (s *Signers) Fingerprints() []string {
+	var fingerprints []string
+	for _, entries := range s.allowed {
+		fingerprints = append(fingerprints, ssh.FingerprintSHA256(entries[0].key))
+	}
+	slices.Sort(fingerprints)
+	return fingerprints
 }
 
 func (s *Signers) skip(line SkippedLine) {

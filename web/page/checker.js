@@ -1,0 +1,57 @@
+// Starts the Worker, and gives it one request at a time.
+
+class Checker {
+  #worker = Checker.#start();
+  /** Ends the request that is running, if there is one. @type {((outcome: Outcome | null) => void) | null} */
+  #finish = null;
+
+  static #start() {
+    const source = new Blob([element("worker-source", HTMLScriptElement).text], { type: "text/javascript" });
+    const worker = new Worker(URL.createObjectURL(source));
+    worker.postMessage({ module: element("module", HTMLScriptElement).text });
+    return worker;
+  }
+
+  /**
+   * Checks some files, in place of any that are still being checked.
+   * @param {Subject[]} subjects
+   * @param {Trust} trust
+   * @param {(share: number) => void} onProgress
+   * @returns {Promise<Outcome | null>} null if the request was stopped or replaced
+   */
+  check(subjects, trust, onProgress) {
+    this.stop();
+    return new Promise((resolve) => {
+      this.#finish = resolve;
+      /** @param {MessageEvent<FromWorker>} event */
+      this.#worker.onmessage = ({ data }) => {
+        if ("share" in data) {
+          onProgress(data.share);
+          return;
+        }
+        this.#finish = null;
+        // A problem that is not in a field may have ended the module, so the next request gets a new one.
+        if ("problem" in data.outcome && !data.outcome.field) {
+          this.#restart();
+        }
+        resolve(data.outcome);
+      };
+      this.#worker.postMessage({ subjects, trust });
+    });
+  }
+
+  /** A running check cannot be interrupted, so its Worker is replaced. */
+  stop() {
+    if (this.#finish) {
+      this.#finish(null);
+      this.#finish = null;
+      this.#restart();
+    }
+  }
+
+  #restart() {
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+    this.#worker = Checker.#start();
+  }
+}

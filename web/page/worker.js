@@ -1,0 +1,93 @@
+// The Worker, which runs the checks so that the page stays responsive. Go's wasm_exec.js comes before it.
+
+/** Settles once assayCheck can be called. @type {Promise<void> | undefined} */
+let started;
+
+/** @param {string} packed the module, compressed and in Base64 */
+async function start(packed) {
+  const stream = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const response = new Response(stream, { headers: { "Content-Type": "application/wasm" } });
+  const go = new Go();
+  const { instance } = await WebAssembly.instantiateStreaming(response, go.importObject);
+  // This returns as soon as the module's main function has defined assayCheck and is waiting.
+  void go.run(instance);
+}
+
+/** @param {string} text */
+function fromBase64(text) {
+  // Newer browsers do this themselves, many times as fast.
+  if ("fromBase64" in Uint8Array && typeof Uint8Array.fromBase64 === "function") {
+    return Uint8Array.fromBase64(text);
+  }
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) {
+    bytes[i] = characters.charCodeAt(i);
+  }
+  return bytes;
+}
+
+/** @param {FromWorker} message */
+function send(message) {
+  postMessage(message);
+}
+
+/**
+ * @param {Subject[]} subjects
+ * @param {Trust} trust
+ * @returns {Job}
+ */
+function newJob(subjects, trust) {
+  let total = 0;
+  /** How many bytes come before each file. */
+  const starts = subjects.map((subject) => {
+    total += subject.content.size;
+    return total - subject.content.size;
+  });
+  let current = 0;
+  /** @param {number} offset within the current file */
+  const showProgress = (offset) => send({ share: ((starts[current] ?? 0) + offset) / Math.max(total, 1) });
+
+  const files = subjects.map(({ name, inFolder, content }) => ({
+    name,
+    inFolder,
+    size: content.size,
+    /** @type {Job["files"][number]["read"]} */
+    read(offset, length) {
+      showProgress(offset);
+      try {
+        return new Uint8Array(new FileReaderSync().readAsArrayBuffer(content.slice(offset, offset + length)));
+      } catch {
+        return null;
+      }
+    },
+  }));
+  return {
+    ...trust,
+    files,
+    onFile(index) {
+      current = index;
+    },
+  };
+}
+
+/** @param {MessageEvent<ToWorker>} event */
+self.onmessage = async ({ data }) => {
+  if ("module" in data) {
+    started = start(data.module);
+    return;
+  }
+  try {
+    await started;
+  } catch {
+    send({ outcome: { problem: "This browser cannot run the checks. Try a recent Chrome, Edge, Firefox or Safari." } });
+    return;
+  }
+  // The module returns nothing, or throws, only if it has ended. Running out of memory does that.
+  const ended = { problem: "The check ran out of memory, so nothing was checked. Try fewer or smaller files." };
+  try {
+    send({ outcome: assayCheck(newJob(data.subjects, data.trust)) ?? ended });
+  } catch {
+    send({ outcome: ended });
+  }
+};
