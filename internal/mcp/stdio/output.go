@@ -1,6 +1,7 @@
 package stdio
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -53,11 +54,19 @@ func (c *connection) writeLines(out io.Writer) {
 }
 
 // encode returns a message as one line of JSON, without the line end.
-func encode(message jsonrpc.Message) ([]byte, error) {
-	if response, isResponse := message.(*jsonrpc.Response); isResponse && response.Error != nil {
-		message = &jsonrpc.Response{ID: response.ID, Error: wireError(response.Error)}
+func encode(message jsonrpc.Message) (text []byte, err error) {
+	response, isResponse := message.(*jsonrpc.Response)
+	switch {
+	case !isResponse:
+		text, err = jsonrpc.EncodeMessage(message)
+	case response.Error != nil:
+		text, err = jsonrpc.EncodeMessage(&jsonrpc.Response{ID: response.ID, Error: wireError(response.Error)})
+	default:
+		// The SDK has already encoded the result. EncodeMessage would parse it again,
+		// which is a tenth of the time of a small call.
+		id := bytes.TrimSpace(strictjson.Marshal(response.ID.Raw(), strictjson.Compact))
+		text = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, []byte(response.Result))
 	}
-	text, err := jsonrpc.EncodeMessage(message)
 	// Some clients split their input at U+0085 and the like, as well as at line feeds.
 	return strictjson.ForTerminal(text), err
 }
@@ -75,7 +84,7 @@ func wireError(err error) *jsonrpc.Error {
 // errorAnswer encodes an error response. With the zero ID it has no "id" member,
 // because the schemas of MCP 2025-11-25 and later do not allow null there.
 func errorAnswer(id jsonrpc.ID, code int64, problem string) []byte {
-	// Only a result or an error's data can fail to encode, and this has neither.
+	// Only an error's data can fail to encode, and this has none.
 	text, _ := encode(&jsonrpc.Response{ID: id, Error: &jsonrpc.Error{Code: code, Message: problem}})
 	return text
 }
