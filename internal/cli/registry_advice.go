@@ -6,8 +6,10 @@ import (
 
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/importer"
+	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/server"
+	"github.com/assay/assay/internal/registry/store"
 )
 
 // withRegistryAdvice adds the command or flag that helps, which the registry's packages do not know.
@@ -21,8 +23,13 @@ func withRegistryAdvice(err error) error {
 		{registry.ErrDemo, "use another --data folder, or serve this one with --demo"},
 		{registry.ErrNotDemo, "leave out --data"},
 		{registry.ErrDemoInDatabase, "leave out --database"},
+		{log.ErrMismatch, "go back to the newest database if you have it; if not, see what is wrong with: " +
+			"assay registry audit, and then start a new log with: assay registry log restart --reason TEXT"},
+		{log.ErrCheckpointFile, "copy it from a replica, or delete it if you are sure that the database is the newest"},
+		{registry.ErrNoReason, "give one with --reason"},
 		{registry.ErrKeyMissing, "give the --data folder that the registry was made with, " +
 			"or if the key is lost, rotate with --compromised"},
+		{store.ErrNoLog, "run this once where the data folder can be written: assay registry log show"},
 		{registry.ErrKeyUnpublished, "run: assay registry key rotate --compromised"},
 		{registry.ErrNoSuchPurpose, "give one of them with --purpose"},
 		{registry.ErrNotRetired, "for an active key, use: assay registry key rotate --compromised"},

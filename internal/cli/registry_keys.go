@@ -66,7 +66,7 @@ their next answer on. The old private key endorses the new one and is destroyed.
 		}),
 	}
 	command.Flags().StringVar(&purpose, "purpose", string(npcwire.Responses),
-		"the key's `PURPOSE`: api_signing signs answers, and issuer signs records")
+		"the key's `PURPOSE`: api_signing signs answers, issuer signs records, and log signs checkpoints")
 	command.Flags().BoolVar(&compromised, "compromised", false,
 		"the old key is stolen or lost: disown it, and endorse nothing with it")
 	return command
@@ -90,6 +90,8 @@ func (o *operator) rotateKey(
 			key.PublicKey)
 	case purpose == npcwire.Responses:
 		o.note("assay clients follow by themselves; a running npc-verify-mcp client fails until it is restarted")
+	case purpose == npcwire.Checkpoints:
+		o.note("%s", newLogKeyAdvice)
 	case compromised:
 		o.note("%s", signAnewAdvice)
 	}

@@ -67,32 +67,3 @@ func (o *operator) listRecords(ctx context.Context, r *registry.Registry, filter
 	}
 	return err
 }
-
-func (o *operator) auditCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "audit",
-		Short: "Check every stored signature again",
-		Long: `Check every stored signature again, that the history's numbering has no gap,
-and that no retired private key is still on disk. Exits 1 on any problem.`,
-		Args: takes(0, 0, "no arguments"),
-		RunE: o.onRegistry(failIfMissing, o.audit),
-	}
-}
-
-func (o *operator) audit(ctx context.Context, r *registry.Registry, _ []string) error {
-	result, err := r.Audit(ctx, func(problem error) {
-		fmt.Fprintln(o.stdout, printable.Escape(withRegistryAdvice(problem).Error()))
-	})
-	if err != nil {
-		return err
-	}
-	if err := r.DoubtfulLinks(ctx, func(warning string) { o.note("warning: %s", warning) }); err != nil {
-		return err
-	}
-	if result.Problems > 0 {
-		o.exitCode = exitDoesNotHold
-	}
-	fmt.Fprintf(o.stdout, "checked %s and %s: %s\n", printable.Count(result.Keys, "key"),
-		printable.Count(result.Entries, "stored record"), printable.Count(result.Problems, "problem"))
-	return nil
-}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -71,7 +72,10 @@ func (o *operator) serveCommand() *cobra.Command {
 // cancelOnFirstSignal lets work end in good order after Ctrl-C or SIGTERM. A second signal ends the program at once.
 func cancelOnFirstSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	// A signal that comes while a key or a checkpoint is being written is sent again
+	// when that write ends. That echo must not count as the second signal.
+	const echoTime = 500 * time.Millisecond
+	context.AfterFunc(ctx, func() { time.AfterFunc(echoTime, stop) })
 	return ctx, stop
 }
 
@@ -83,6 +87,7 @@ func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags
 		debug.SetGCPercent(400) // the live heap is so small that the default collects many times a second
 	}
 	log := o.serverLog(f.quiet)
+	r.Warn = func(warning error) { log.Warn(warning.Error()) }
 	api, err := server.New(ctx, r, server.Options{Log: log, AnonymousLimit: f.anonymousLimit})
 	if err != nil {
 		return err

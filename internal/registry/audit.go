@@ -2,28 +2,55 @@ package registry
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/registry/log"
+	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
 
 // An AuditResult counts what an audit checked and found.
-type AuditResult struct{ Keys, Entries, Problems int }
+type AuditResult struct {
+	Keys, Entries, Problems int
+	// HasLog is false for a database whose log has not been started.
+	HasLog bool
+	// HasCheckpoint means that the folder holds a checkpoint. Without one, an older copy of the database looks sound.
+	HasCheckpoint bool
+	// HasPrivateKeys is false for a folder with none of the current keys, such as an outside auditor's.
+	HasPrivateKeys bool
+}
 
-// Audit checks every key and stored signature, the columns by which records are found, and that the
-// history has no gap. report hears of each problem. A problem may quote the database, so escape it to print it.
+// Audit checks the log against the last signed checkpoint, and every key and entry against the log. It also checks
+// every stored signature, and the columns by which records are found. It needs no private key, and writes may go on.
+//
+// report hears of each problem. A problem may quote the database, so escape it to print it.
 func (r *Registry) Audit(ctx context.Context, report func(problem error)) (AuditResult, error) {
-	keys, err := r.store.SigningKeys(ctx)
-	if err != nil {
+	a := &audit{registry: r, report: report}
+	// The folder is read before the database, so that an honest database is never behind it.
+	kept, err := r.keptCheckpoint(ctx, r.store.Queries)
+	if errors.Is(err, log.ErrMismatch) || errors.Is(err, log.ErrCheckpointFile) {
+		a.problem("%w", err)
+	} else if err != nil {
 		return AuditResult{}, err
 	}
-	a := &audit{registry: r, report: report, issuers: keyListOf(keys).Issuers}
-	a.checkKeys(keys)
-	err = r.store.History(ctx, func(entry store.Entry) error { return a.checkEntry(ctx, entry) })
+	a.result.HasCheckpoint = kept != nil
+
+	err = r.store.Snapshot(ctx, func(q store.Queries) error {
+		keys, err := q.SigningKeys(ctx)
+		if err != nil {
+			return err
+		}
+		a.queries = q
+		a.issuers = keyListOf(keys).Issuers
+		a.checkKeys(keys)
+		return a.checkLogAndEntries(ctx, kept, keys)
+	})
 	return a.result, err
 }
 
@@ -37,6 +64,8 @@ func (r *Registry) DoubtfulLinks(ctx context.Context, warn func(warning string))
 type audit struct {
 	registry *Registry
 	report   func(error)
+	// queries see one state of the database.
+	queries store.Queries
 	// issuers are the published issuer keys, and disownedIssuers the others.
 	issuers, disownedIssuers []npcwire.Key
 	lastSeq                  int64
@@ -49,6 +78,9 @@ func (a *audit) problem(format string, args ...any) {
 }
 
 func (a *audit) checkKeys(keys []store.SigningKey) {
+	a.result.HasPrivateKeys = slices.ContainsFunc(keys, func(key store.SigningKey) bool {
+		return key.RetiredAt == nil && a.registry.keys.holds(key.ID)
+	})
 	previous := map[npcwire.Purpose]store.SigningKey{}
 	for _, key := range keys {
 		a.result.Keys++
@@ -78,7 +110,10 @@ func (a *audit) keyFault(key, previous store.SigningKey) error {
 	if key.Endorsement != nil && !endorses(previous, key) {
 		return errors.New("its endorsement is not a signature by the key before it")
 	}
-	if key.RetiredAt == nil {
+	if previous.ID != "" && (previous.RetiredAt == nil || *previous.RetiredAt != key.CreatedAt) {
+		return errors.New("it was not made when the key before it was retired")
+	}
+	if key.RetiredAt == nil && a.result.HasPrivateKeys {
 		_, err = a.registry.keys.signer(key.Purpose, key.ID)
 	}
 	return err
@@ -90,29 +125,38 @@ func endorses(previous, key store.SigningKey) bool {
 }
 
 // checkEntry checks the next entry of the history. It returns only errors of the database.
-func (a *audit) checkEntry(ctx context.Context, entry store.Entry) error {
+func (a *audit) checkEntry(ctx context.Context, entry store.Entry, logFault faultFinder) error {
 	a.result.Entries++
 	if entry.Seq != a.lastSeq+1 {
 		a.problem("entries %d to %d are missing from the history", a.lastSeq+1, entry.Seq-1)
 	}
 	a.lastSeq = entry.Seq
 
-	fault := entryFault(entry, a.issuers)
-	if fault == nil {
-		return nil
+	inSignatures, err := a.signatureFault(ctx, entry)
+	if err != nil {
+		return err
 	}
-	if a.disownedIssuers != nil && entryFault(entry, a.disownedIssuers) == nil {
-		newest, err := a.registry.store.Latest(ctx, entry.Kind, entry.ID)
-		if err != nil {
-			return err
-		}
-		if newest.Seq != entry.Seq {
-			return nil // a replaced version is never served, so its key does not matter
-		}
-		fault = errors.New("its issuer key is disowned; to sign it anew, import it again from a file that you trust")
+	inLog, err := logFault(entry)
+	if fault := cmp.Or(inSignatures, inLog); fault != nil {
+		a.problem("entry %d (%s %s): %w", entry.Seq, entry.Kind, entry.ID, fault)
 	}
-	a.problem("entry %d (%s %s): %w", entry.Seq, entry.Kind, entry.ID, fault)
-	return nil
+	return err
+}
+
+// signatureFault says why an entry is not signed as it should be. Its second result is an error of the database.
+func (a *audit) signatureFault(ctx context.Context, entry store.Entry) (fault, err error) {
+	if entry.IsBlank() && a.result.HasLog {
+		return nil, nil // the log says whether it was erased
+	}
+	fault = entryFault(entry, a.issuers)
+	if fault == nil || a.disownedIssuers == nil || entryFault(entry, a.disownedIssuers) != nil {
+		return fault, nil
+	}
+	newest, err := a.queries.Latest(ctx, entry.Kind, entry.ID)
+	if err != nil || newest.Seq != entry.Seq || entry.Kind == record.KindErasure {
+		return nil, err // a replaced version or an erasure is never served, so its key does not matter
+	}
+	return errors.New("its issuer key is disowned; to sign it anew, import it again from a file that you trust"), nil
 }
 
 // entryFault says why an entry is not a record that one of the issuers signed.

@@ -1,11 +1,13 @@
 package registry_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/record"
 	rt "github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/testkit"
@@ -31,7 +33,7 @@ func TestAuditFindsTampering(t *testing.T) {
 				args = append(args, testkit.Replace(t, answer, "arc", "gas"))
 			}
 			rt.Exec(t, place, statement, args...)
-			if problems := rt.Audit(t, r); len(problems) != 1 || !strings.Contains(problems[0], want) {
+			if problems := rt.Audit(t, r); len(problems) == 0 || !strings.Contains(problems[0], want) {
 				t.Errorf("got %q, want %q", problems, want)
 			}
 		})
@@ -50,7 +52,7 @@ func TestAnEditedRowIsNeverSignedAnew(t *testing.T) {
 			}
 			rt.Exec(t, place, `UPDATE entries SET answer = $1 WHERE id = $2`, forged, edited)
 			answer, err := r.Lookup(t.Context(), record.KindAgent, "a-1")
-			if err == nil || !strings.Contains(err.Error(), "audit") {
+			if !errors.Is(err, log.ErrMismatch) {
 				t.Errorf("%s: got %s, %v", edited, answer, err)
 			}
 		})

@@ -34,7 +34,7 @@ func TestRotation(t *testing.T) {
 			t.Error("only a retired key can be disowned")
 		}
 		files := rt.Must(filepath.Glob(filepath.Join(place.Data, "keys", "*")))
-		if len(files) != 2 {
+		if len(files) != 3 {
 			t.Errorf("retired keys are still on disk: %v", files)
 		}
 		if mode := rt.Must(os.Stat(files[0])).Mode(); runtime.GOOS != "windows" && mode != 0o600 {

@@ -17,12 +17,9 @@ type Filter struct {
 	History bool
 }
 
-// selects takes a revocation for the record that it revokes.
+// selects takes a revocation or an erasure for the record that it is about.
 func (f Filter) selects(entry record.Index) bool {
-	kind, id := entry.Kind, entry.ID
-	if kind == record.KindRevocation {
-		kind, id = record.RevocationTarget(id)
-	}
+	kind, id := entry.Target()
 	return (f.Kind == "" || f.Kind == kind) && (f.ID == "" || f.ID == id)
 }
 
@@ -49,7 +46,9 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 			return err
 		}
 		state := decoded.State()
-		if !filter.History {
+		if entry.IsBlank() {
+			state = record.Erased
+		} else if !filter.History {
 			state, err = r.presentState(ctx, entry, decoded)
 			if err != nil {
 				return err
@@ -64,7 +63,15 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 
 // presentState applies a record's dates and any revocation to the state that it was stored with.
 func (r *Registry) presentState(ctx context.Context, entry store.Entry, decoded record.Record) (string, error) {
-	now, _, err := r.circumstances(ctx, entry)
+	var linked store.Entry
+	if entry.Link != "" {
+		var err error
+		linked, err = orZero(r.store.Latest(ctx, record.KindAttestation, entry.Link))
+		if err != nil {
+			return "", err
+		}
+	}
+	now, _, err := r.circumstances(entry, linked)
 	if err != nil {
 		return "", err
 	}

@@ -5,48 +5,79 @@ import (
 	"context"
 	"errors"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
 
-// Lookup returns the answer about a credential, product or agent, as it stands now.
-func (r *Registry) Lookup(ctx context.Context, kind record.Kind, id string) ([]byte, error) {
-	if !isStorableID(id) {
-		return nil, ErrUnknown
-	}
-	entry, err := r.store.Served(ctx, kind, id)
-	if err != nil {
-		return nil, unknownIfAbsent(err)
-	}
-	return r.answer(ctx, entry)
+// A Question names a credential, a product, an agent or a claim.
+type Question struct {
+	logwire.Subject
+	// WithProof asks for the proof that the answer is in the log.
+	WithProof bool
 }
 
-// LookupClaim returns the answer about a claim. Its newest attestation alone
-// decides, so revoking that one revives nothing older.
-func (r *Registry) LookupClaim(ctx context.Context, hash string) ([]byte, error) {
-	entry, err := r.store.LatestClaim(ctx, hash)
-	if err != nil {
-		return nil, unknownIfAbsent(err)
+// An Answer is a signed record, as it stands now.
+type Answer struct {
+	Body []byte
+	// Proof is zero unless it was asked for.
+	Proof logwire.Proof
+}
+
+// Answer answers a question. With [ErrUnknown], the answer still has the proof's checkpoint.
+//
+// A claim's newest attestation alone decides, so revoking that one revives nothing older.
+func (r *Registry) Answer(ctx context.Context, question Question) (Answer, error) {
+	found := &reading{registry: r}
+	var err error
+	switch {
+	case !isStorableID(question.ID):
+		found.tip, err = r.currentTip(ctx)
+	case question.Kind == logwire.Claim:
+		err = found.readClaim(ctx, question.ID)
+	default:
+		err = found.readRecord(ctx, question.Subject)
 	}
-	return r.answer(ctx, entry)
+	if err != nil {
+		return Answer{}, err
+	}
+
+	var answer Answer
+	if question.WithProof {
+		answer.Proof, err = found.proof(ctx)
+		if err != nil {
+			return Answer{}, err
+		}
+	}
+	if !found.record.exists() {
+		return answer, ErrUnknown
+	}
+	answer.Body, err = r.amend(ctx, found.record.entry, found.link.entry)
+	return answer, err
+}
+
+// Lookup returns the body of the answer about a credential, product or agent.
+func (r *Registry) Lookup(ctx context.Context, kind record.Kind, id string) ([]byte, error) {
+	answer, err := r.Answer(ctx, Question{Subject: logwire.Subject{Kind: string(kind), ID: id}})
+	return answer.Body, err
+}
+
+// LookupClaim returns the body of the answer about a claim.
+func (r *Registry) LookupClaim(ctx context.Context, hash string) ([]byte, error) {
+	answer, err := r.Answer(ctx, Question{Subject: logwire.Subject{Kind: logwire.Claim, ID: hash}})
+	return answer.Body, err
 }
 
 // isStorableID reports whether anything could be stored under an id. No other id is sent to
 // the database, because PostgreSQL answers some bytes with an error, and not with "no rows".
 func isStorableID(id string) bool { return npcwire.CheckID(id) == nil }
 
-func unknownIfAbsent(err error) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return ErrUnknown
-	}
-	return err
-}
-
-// answer returns the stored answer if it still holds. Otherwise it amends the record and signs it again.
-func (r *Registry) answer(ctx context.Context, entry store.Entry) ([]byte, error) {
-	now, attestation, err := r.circumstances(ctx, entry)
+// amend returns the stored answer if it still holds. Otherwise it amends the record and signs it again.
+// linked is the attestation that the record links to, or zero.
+func (r *Registry) amend(ctx context.Context, entry, linked store.Entry) ([]byte, error) {
+	now, attestation, err := r.circumstances(entry, linked)
 	if err != nil {
 		return nil, err
 	}
@@ -87,9 +118,9 @@ func (r *Registry) checkSignatures(ctx context.Context, answers ...[]byte) error
 	return nil
 }
 
-// circumstances finds what has happened to a record, and to the attestation that it links to.
+// circumstances says what has happened to a record, and to the attestation that it links to, which may be zero.
 // If any of that attestation is to be served with the record, it also returns the attestation's stored answer.
-func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (record.Circumstances, []byte, error) {
+func (r *Registry) circumstances(entry, linked store.Entry) (record.Circumstances, []byte, error) {
 	now := record.Circumstances{OutOfDates: !entry.Covers(r.Now().Unix())}
 	revocation, err := entry.DecodeRevocation()
 	if err != nil {
@@ -98,16 +129,10 @@ func (r *Registry) circumstances(ctx context.Context, entry store.Entry) (record
 	if revocation != nil {
 		now.RevokedAt = revocation.RevokedAt
 	}
-	if entry.Link == "" {
+	if linked.Seq == 0 {
 		return now, nil, nil
 	}
 
-	linked, err := r.store.Latest(ctx, record.KindAttestation, entry.Link)
-	if errors.Is(err, store.ErrNotFound) {
-		return now, nil, nil
-	} else if err != nil {
-		return now, nil, err
-	}
 	item, err := linked.Item()
 	if err != nil {
 		return now, nil, err

@@ -10,12 +10,13 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/store"
 )
 
 // Options say where a registry is.
 type Options struct {
-	// Data is the folder of the private keys and, without Database, of the SQLite file.
+	// Data is the folder of the private keys, the last signed checkpoint and, without Database, the SQLite file.
 	Data string
 	// Database is the URL of a PostgreSQL database.
 	Database string
@@ -25,6 +26,8 @@ type Options struct {
 	Demo bool
 	// Now replaces the clock.
 	Now func() time.Time
+	// Warn is the first value of [Registry.Warn]. It may be nil.
+	Warn func(error)
 }
 
 // Place says where the records are, for a message. It leaves out a database's URL, which may hold a password.
@@ -49,14 +52,26 @@ func Open(ctx context.Context, options Options) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Registry{Now: options.Now, store: db, keys: newKeyFolder(filepath.Join(options.Data, "keys"))}
+	r := &Registry{
+		Now:    options.Now,
+		Warn:   options.Warn,
+		store:  db,
+		keys:   newKeyFolder(filepath.Join(options.Data, "keys")),
+		keeper: log.Keeper{Folder: filepath.Join(options.Data, "checkpoints")},
+		tips:   tips{lock: make(chan struct{}, 1)},
+	}
 	if r.Now == nil {
 		r.Now = time.Now
+	}
+	if r.Warn == nil {
+		r.Warn = func(error) {}
 	}
 	if err := r.load(ctx, options); err != nil {
 		db.Close()
 		return nil, err
 	}
+	// Without a log, the records can still be listed, exported and audited.
+	r.whyNoLog = r.startLogIfNone(ctx)
 	return r, nil
 }
 
@@ -114,7 +129,10 @@ func (r *Registry) load(ctx context.Context, options Options) (err error) {
 		if !options.Create {
 			return fmt.Errorf("%w in %s", ErrNoRegistry, options.Place())
 		}
-		err = r.write(ctx, func(tx *store.Tx) error { return r.initialize(ctx, tx, options.Demo) })
+		err = r.store.Write(ctx, func(tx *store.Tx) error { return r.initialize(ctx, tx, options.Demo) })
+		if err == nil && r.isNew {
+			r.afterWrite(ctx)
+		}
 	}
 	if err == nil && options.Demo && !r.demo {
 		return fmt.Errorf("%s %w", options.Data, ErrNotDemo)
@@ -122,7 +140,7 @@ func (r *Registry) load(ctx context.Context, options Options) (err error) {
 	return err
 }
 
-// initialize makes the first keys, unless another process has just done so.
+// initialize makes the first keys and the log, unless another process has just done so.
 func (r *Registry) initialize(ctx context.Context, tx *store.Tx, demo bool) (err error) {
 	r.demo, err = tx.IsDemo(ctx)
 	if !errors.Is(err, store.ErrNotFound) {
@@ -136,6 +154,9 @@ func (r *Registry) initialize(ctx context.Context, tx *store.Tx, demo bool) (err
 		if err := tx.AddSigningKey(ctx, purpose, key); err != nil {
 			return err
 		}
+	}
+	if err := r.startLog(ctx, tx); err != nil {
+		return err
 	}
 	if err := tx.Initialize(ctx, demo); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
 	rt "github.com/assay/assay/internal/registry/registrytest"
@@ -24,9 +25,22 @@ func TestVersionOneDatabase(t *testing.T) {
 	if got := rt.Export(t, r); got != string(testkit.Read(t, "testdata/v1/export.jsonl")) {
 		t.Errorf("got:\n%s", got)
 	}
-	// Its private keys were not kept, and nothing else may be wrong.
-	if problems := rt.Audit(t, r); len(problems) != 2 || !strings.Contains(problems[1], "not in the key folder") {
-		t.Errorf("got %q", problems)
+	// Its private keys were not kept, so this folder is not the place for the log's key.
+	result := rt.Must(r.Audit(t.Context(), func(problem error) { t.Error(problem) }))
+	if result.HasLog || result.HasPrivateKeys {
+		t.Errorf("got %+v", result)
+	}
+	if err := r.CheckLog(t.Context()); !errors.Is(err, registry.ErrKeyMissing) {
+		t.Errorf("without keys: %v", err)
+	}
+
+	rt.Must(r.Rotate(t.Context(), npcwire.Responses, true))
+	r = rt.Open(t, place, "")
+	if got := rt.Export(t, r); r.CheckLog(t.Context()) != nil || got != string(testkit.Read(t, "testdata/v1/export.jsonl")) {
+		t.Errorf("with a log:\n%s", got)
+	}
+	if problems := rt.Audit(t, r); len(problems) != 1 || !strings.Contains(problems[0], "not in the key folder") {
+		t.Errorf("only the issuer's key is lost, but got %q", problems)
 	}
 }
 
@@ -56,7 +70,7 @@ func TestConcurrentFirstStart(t *testing.T) {
 			t.Fatal(err)
 		}
 		result := rt.Must(rt.Open(t, place, "").Audit(t.Context(), func(problem error) { t.Error(problem) }))
-		if result.Keys != 2 {
+		if result.Keys != 3 || !result.HasCheckpoint {
 			t.Errorf("got %+v", result)
 		}
 	})

@@ -5,6 +5,7 @@
 //
 //   - record has the rules for each kind of record.
 //   - store keeps records in SQLite or PostgreSQL.
+//   - log keeps the Merkle tree of all changes, and the last checkpoint that was signed.
 //   - importer reads the operator's files.
 //   - server puts a registry on the network.
 package registry
@@ -12,10 +13,13 @@ package registry
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/store"
 )
 
@@ -23,12 +27,22 @@ import (
 type Registry struct {
 	// Now is the registry's clock.
 	Now func() time.Time
+	// Warn hears of trouble that fails nothing. It is never nil. Set it before the registry is shared.
+	Warn func(error)
 
 	store      *store.Store
 	keys       *keyFolder
 	demo       bool
 	isNew      bool
 	firstWrite sync.Once
+
+	keeper log.Keeper
+	tips   tips
+	// whyNoLog says why [Open] could not give a log to a database that has none.
+	whyNoLog error
+	// foundNoGap is set once a write has checked the history's numbering, which takes too long to repeat.
+	foundNoGap atomic.Bool
+
 	// scratchFolder is removed on closing. Only [OpenScratch] sets it.
 	scratchFolder string
 	// admissions holds an *admission for each API key that has been used, by the key's hash.
@@ -44,16 +58,48 @@ func (r *Registry) IsNew() bool { return r.isNew }
 // IsDemo reports whether the registry holds demonstration data.
 func (r *Registry) IsDemo() bool { return r.demo }
 
-// write runs change in one transaction. Every change to a registry passes through here.
+// write runs change in one transaction, unless the database is behind the last signed
+// checkpoint or differs from it. Every change to the records and keys passes through here.
 func (r *Registry) write(ctx context.Context, change func(*store.Tx) error) error {
-	if err := r.store.Write(ctx, change); err != nil {
+	err := r.store.Write(ctx, func(tx *store.Tx) error {
+		if err := r.checkBeforeWrite(ctx, tx); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+	if err == nil {
+		r.afterWrite(ctx)
+	}
+	return err
+}
+
+func (r *Registry) checkBeforeWrite(ctx context.Context, tx *store.Tx) error {
+	kept, err := r.keptCheckpoint(ctx, tx.Queries)
+	if err != nil {
 		return err
 	}
+	// A database that never had a log takes writes. One of them may replace the key that the log's start needs.
+	_, err = checkLog(ctx, tx.Queries, kept, r.tips.current.Load().signed())
+	if err != nil && !errors.Is(err, store.ErrNoLog) {
+		return err
+	}
+	if r.foundNoGap.Load() {
+		return nil
+	}
+	err = tx.CheckNoGap(ctx)
+	r.foundNoGap.Store(err == nil)
+	return err
+}
+
+// afterWrite signs and keeps the new checkpoint. The change is committed, so nothing here may fail it.
+func (r *Registry) afterWrite(ctx context.Context) {
+	if _, err := r.refresh(context.WithoutCancel(ctx)); err != nil {
+		r.Warn(fmt.Errorf("%w: %w", ErrNotKept, err))
+	}
 	r.firstWrite.Do(func() {
-		// This finishes any rotation that was killed. A failure must not fail the change, and an audit reports it.
+		// This finishes any rotation that was killed. An audit reports a failure.
 		_ = r.DestroyRetiredKeys(ctx)
 	})
-	return nil
 }
 
 func (r *Registry) timestamp() string { return npcwire.FormatTime(r.Now()) }

@@ -12,7 +12,7 @@ import (
 
 // The errors of [Registry.Rotate] and [Registry.Disown] that an operator can act on.
 var (
-	ErrNoSuchPurpose = errors.New("a key's purpose is api_signing or issuer")
+	ErrNoSuchPurpose = errors.New("a key's purpose is api_signing, issuer or log")
 	ErrNotRetired    = errors.New("no retired key has the id")
 )
 
@@ -22,7 +22,7 @@ var (
 // The old key endorses the new one, unless it is compromised. A compromised key is disowned
 // instead, and its file is not needed.
 func (r *Registry) Rotate(ctx context.Context, purpose npcwire.Purpose, compromised bool) (npcwire.Key, error) {
-	if purpose != npcwire.Responses && purpose != npcwire.Records {
+	if purpose != npcwire.Responses && purpose != npcwire.Records && purpose != npcwire.Checkpoints {
 		return npcwire.Key{}, ErrNoSuchPurpose
 	}
 	replace := r.replaceAndEndorse

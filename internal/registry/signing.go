@@ -49,11 +49,10 @@ func (r *Registry) KeyList(ctx context.Context) (npcwire.KeyList, npcwire.Signer
 		if err != nil {
 			return npcwire.KeyList{}, npcwire.Signer{}, err
 		}
-		keys, err := r.store.SigningKeys(ctx)
+		list, err := r.readKeyList(ctx)
 		if err != nil {
 			return npcwire.KeyList{}, npcwire.Signer{}, err
 		}
-		list := keyListOf(keys)
 		if current := list.Responses.Current; current != nil && current.ID == signer.ID {
 			return list, signer, nil
 		}
@@ -61,7 +60,20 @@ func (r *Registry) KeyList(ctx context.Context) (npcwire.KeyList, npcwire.Signer
 	return npcwire.KeyList{}, npcwire.Signer{}, ErrKeyUnpublished
 }
 
-// keyListOf sorts the keys that are not disowned into the list that clients get.
+func (r *Registry) readKeyList(ctx context.Context) (list npcwire.KeyList, err error) {
+	err = r.store.QuickSnapshot(ctx, func(q store.Queries) error {
+		keys, err := q.SigningKeys(ctx)
+		if err != nil {
+			return err
+		}
+		list = keyListOf(keys)
+		list.Log, err = publishedLog(ctx, q, keys)
+		return err
+	})
+	return list, err
+}
+
+// keyListOf sorts the keys that are not disowned into the list that clients get. It leaves out the log's.
 func keyListOf(keys []store.SigningKey) npcwire.KeyList {
 	list := npcwire.KeyList{Issuers: []npcwire.Key{}, Extensions: []string{npcwire.BindingExtension}}
 	list.Responses.History = []npcwire.Key{}

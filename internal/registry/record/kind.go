@@ -10,13 +10,14 @@ import (
 // A Kind is a kind of record.
 type Kind string
 
-// The kinds. A revocation is stored like the others, but is never imported or served by itself.
+// The kinds. A revocation or an erasure is stored like the others, but is never imported or served by itself.
 const (
 	KindCredential  Kind = "credential"
 	KindProduct     Kind = "product"
 	KindAgent       Kind = "agent"
 	KindAttestation Kind = "attestation"
 	KindRevocation  Kind = "revocation"
+	KindErasure     Kind = "erasure"
 )
 
 // Kinds returns the kinds of record that an operator can import.

@@ -13,7 +13,8 @@ import (
 	"github.com/assay/assay/internal/format/strictjson"
 )
 
-// A Record is a *[Credential], *[Product], *[Agent], *[Match] or *[Revocation]. Its JSON is the API's answer.
+// A Record is a *[Credential], *[Product], *[Agent], *[Match], *[Revocation] or *[Erasure].
+// Its JSON is the API's answer.
 type Record interface {
 	Index() Index
 	// State returns the record's status or verdict.
@@ -45,6 +46,14 @@ type Index struct {
 
 func newIndex(kind Kind, id string, until *string) Index {
 	return Index{Kind: kind, ID: id, NotBefore: math.MinInt64, NotAfter: unixOr(orEmpty(until), math.MaxInt64)}
+}
+
+// Target returns the record that an entry is a version of, or that it revokes or erases.
+func (i Index) Target() (Kind, string) {
+	if i.Kind == KindRevocation || i.Kind == KindErasure {
+		return RevocationTarget(i.ID)
+	}
+	return i.Kind, i.ID
 }
 
 // Covers reports whether a Unix time is within the record's dates.
@@ -113,6 +122,8 @@ func Decode(kind Kind, answer, private []byte) (Record, error) {
 		r = &Match{}
 	case KindRevocation:
 		r = &Revocation{}
+	case KindErasure:
+		r = &Erasure{}
 	default:
 		return nil, fmt.Errorf("a stored record has the unknown kind %q", kind)
 	}

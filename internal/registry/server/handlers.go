@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
@@ -22,21 +23,22 @@ const (
 	issueTimeout = 8 * time.Second
 )
 
-// lookupResponse turns the result of a look-up into a response. unknownBody is for a record that the registry lacks.
-func lookupResponse(answer []byte, err error, unknownBody string) response {
+// answerAbout looks a subject up. unknownBody is for one that the registry lacks.
+func (s *Server) answerAbout(c *call, subject logwire.Subject, unknownBody string) response {
+	withProof := c.Header.Get(logwire.RequestHeader) == logwire.RequestValue
+	answer, err := s.registry.Answer(c.Context(), registry.Question{Subject: subject, WithProof: withProof})
 	switch {
 	case errors.Is(err, registry.ErrUnknown):
-		return response{status: http.StatusNotFound, body: []byte(unknownBody)}
+		return response{status: http.StatusNotFound, body: []byte(unknownBody), proof: answer.Proof}
 	case err != nil:
 		return unavailable(err)
 	}
-	return response{status: http.StatusOK, body: answer}
+	return response{status: http.StatusOK, body: answer.Body, proof: answer.Proof}
 }
 
 func (s *Server) lookup(kind record.Kind) func(*call) response {
 	return func(c *call) response {
-		answer, err := s.registry.Lookup(c.Context(), kind, c.id)
-		return lookupResponse(answer, err, `{"verdict":"unknown"}`)
+		return s.answerAbout(c, logwire.Subject{Kind: string(kind), ID: c.id}, `{"verdict":"unknown"}`)
 	}
 }
 
@@ -53,8 +55,7 @@ func (s *Server) claim(c *call) response {
 	} else if err != nil {
 		return badRequest("send an object with claim_text, or with a claim_hash of 64 hexadecimal digits")
 	}
-	answer, err := s.registry.LookupClaim(c.Context(), hash)
-	return lookupResponse(answer, err, `{"matched":false,"verdict":"unknown"}`)
+	return s.answerAbout(c, logwire.Subject{Kind: logwire.Claim, ID: hash}, `{"matched":false,"verdict":"unknown"}`)
 }
 
 func (s *Server) attest(c *call) response {
@@ -102,8 +103,11 @@ type chainInfo struct {
 	Note      string `json:"note"`
 }
 
-// health has nothing left to check: admitting the request needed the database and the key.
+// health has only the log left to check: admitting the request needed the database and the key.
 func (s *Server) health(c *call) response {
+	if _, err := s.registry.Checkpoint(c.Context()); err != nil {
+		return unavailable(err)
+	}
 	return response{status: http.StatusOK, body: npcwire.Canonical(healthBody{
 		Status:  "ok",
 		Version: "1.0.0",

@@ -76,6 +76,9 @@ func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 	}
 	for path, methods := range document.root.Get("paths").Members() {
 		for method, operation := range methods.Members() {
+			if strings.HasSuffix(path.Text(), "/checkpoint") || strings.HasSuffix(path.Text(), "{tile}") {
+				continue // their answers are not JSON, and TestLogRoutes checks them
+			}
 			succeeded := false
 			for _, c := range calls {
 				line := strings.ToUpper(method.Text()) + " " + strings.Replace(path.Text(), "{id}", c.id, 1)

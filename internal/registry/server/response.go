@@ -1,20 +1,29 @@
 package server
 
 import (
+	"cmp"
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/sys/version"
 )
 
-// A response is an answer that is not signed yet. Its body is canonical JSON.
+// A response is an answer that is not signed yet. Its body is canonical JSON, unless it has a content type.
 type response struct {
-	status int
-	body   []byte
+	status      int
+	body        []byte
+	contentType string
+	// neverChanges lets caches keep the response.
+	neverChanges bool
+	// proof is zero unless the caller asked for one.
+	proof logwire.Proof
 	// retryAfter is in seconds. Zero sends no Retry-After.
 	retryAfter int
 	// cause is for the log alone.
@@ -40,6 +49,9 @@ func forbidden(detail string) response { return failure(http.StatusForbidden, "f
 func unavailable(cause error) response {
 	const detail = "the registry cannot reach its records or its keys at the moment"
 	answer := failure(http.StatusServiceUnavailable, "unavailable", detail)
+	if mismatch, ok := errors.AsType[*log.MismatchError](cause); ok {
+		answer = failure(http.StatusServiceUnavailable, "log_mismatch", mismatch.Error())
+	}
 	answer.cause = cause
 	answer.retryAfter = 5
 	return answer
@@ -53,19 +65,20 @@ func rateLimited(seconds int) response {
 // write signs a response and sends it.
 func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	header := w.Header()
-	var signature npcwire.Signature
-	if answer.status == http.StatusTooManyRequests && !c.countedByKey {
-		signature = s.refusals.sign(c.signer, answer.body)
-	} else {
-		signature = c.signer.Sign(answer.body)
-		s.bind(header, c, answer)
+	// What the log publishes is signed by the log's own key, or checked against what is.
+	if answer.contentType == "" {
+		s.sign(header, c, answer)
 	}
-	// Header.Set would change the case of these two names, and NPC's first client needs them as they are.
-	header[npcwire.SignatureHeader] = []string{signature.Value}
-	header[npcwire.KeyIDHeader] = []string{signature.KeyID}
-	header.Set("Content-Type", "application/json")
+	if answer.proof.Checkpoint != nil {
+		answer.proof.SetHeaders(header.Set)
+	}
+	header.Set("Content-Type", cmp.Or(answer.contentType, "application/json"))
 	header.Set("Content-Length", strconv.Itoa(len(answer.body)))
 	header.Set("Cache-Control", "no-store")
+	if answer.neverChanges {
+		// A new log has other tiles at the same paths, so they are kept for only a day.
+		header.Set("Cache-Control", "public, max-age=86400, immutable")
+	}
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Server", version.Name)
 	if answer.retryAfter > 0 {
@@ -76,6 +89,19 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	}
 	w.WriteHeader(answer.status)
 	_, _ = w.Write(answer.body) // this fails only if the caller has gone
+}
+
+func (s *Server) sign(header http.Header, c *call, answer response) {
+	var signature npcwire.Signature
+	if answer.status == http.StatusTooManyRequests && !c.countedByKey {
+		signature = s.refusals.sign(c.signer, answer.body)
+	} else {
+		signature = c.signer.Sign(answer.body)
+		s.bind(header, c, answer)
+	}
+	// Header.Set would change the case of these two names, and NPC's first client needs them as they are.
+	header[npcwire.SignatureHeader] = []string{signature.Value}
+	header[npcwire.KeyIDHeader] = []string{signature.KeyID}
 }
 
 // bind adds the second signature, which ties the answer to the request, if the caller asked for it with a nonce.

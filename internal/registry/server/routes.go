@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
@@ -17,7 +18,7 @@ type route struct {
 	// name is the operationId in the OpenAPI document, and the label in logs and metrics.
 	name   string
 	method string
-	// pattern is a path in which {id} stands for one segment.
+	// pattern is a path in which {id} stands for one segment, or a final {tile} for any number.
 	pattern string
 	role    registry.Role
 	handle  func(*call) response
@@ -34,6 +35,9 @@ func (s *Server) makeRoutes() []route {
 		{"health_head", http.MethodHead, "/v1/health", anyone, s.health},
 		{"keys", http.MethodGet, "/v1/keys", anyone, s.keys},
 		{"openapi", http.MethodGet, "/v1/openapi.json", anyone, openAPI},
+		{"log_checkpoint", http.MethodGet, logwire.CheckpointPath, anyone, s.checkpoint},
+		{"log_witnessed", http.MethodGet, logwire.WitnessedPath, anyone, s.witnessed},
+		{"log_tile", http.MethodGet, logwire.PathPrefix + "tile/{tile}", anyone, s.tile},
 	}
 }
 
@@ -64,6 +68,9 @@ func withoutParameters(path string) string {
 
 // matchPath reports whether a path fits the route's pattern, and returns what stands for {id}.
 func (r route) matchPath(path string) (id string, ok bool) {
+	if prefix, isTile := strings.CutSuffix(r.pattern, "{tile}"); isTile {
+		return "", strings.HasPrefix(path, prefix)
+	}
 	prefix, suffix, hasID := strings.Cut(r.pattern, "{id}")
 	if !hasID {
 		return "", path == r.pattern

@@ -7,15 +7,21 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 )
 
 // DefaultAnonymousLimit is in requests a minute from one address.
 const DefaultAnonymousLimit = 600
+
+// logLimitFactor gives the log's routes an allowance of their own, this many times
+// the anonymous one. Reading a log of a million leaves takes about 8,000 requests.
+const logLimitFactor = 10
 
 // Options adjust a [Server].
 type Options struct {
@@ -38,8 +44,11 @@ type Server struct {
 	lastSigner atomic.Pointer[npcwire.Signer]
 }
 
-// New returns a server, unless the registry's current keys cannot be loaded.
+// New returns a server, unless the registry's current keys cannot be loaded or its database does not match its log.
 func New(ctx context.Context, r *registry.Registry, options Options) (*Server, error) {
+	if err := r.CheckLog(ctx); err != nil {
+		return nil, err
+	}
 	if _, err := r.Signer(ctx, npcwire.Records); err != nil {
 		return nil, err
 	}
@@ -120,6 +129,9 @@ func (s *Server) count(c *call) int {
 	c.countedByKey = c.route.role != anyone && c.caller.ID != ""
 	if c.countedByKey {
 		return s.limiter.take(c.caller.ID, c.caller.RateLimit, time.Now())
+	}
+	if strings.HasPrefix(c.route.pattern, logwire.PathPrefix) {
+		return s.limiter.take("log "+c.network(), logLimitFactor*s.options.AnonymousLimit, time.Now())
 	}
 	return s.limiter.take(c.network(), s.options.AnonymousLimit, time.Now())
 }

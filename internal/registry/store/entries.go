@@ -3,31 +3,26 @@ package store
 import (
 	"context"
 	"database/sql"
+	"math"
 
 	"github.com/assay/assay/internal/registry/record"
 )
 
 const (
-	// servedColumns are enough to answer with. The rest would slow every look-up.
-	servedColumns = `e.link, e.not_before, e.not_after, e.answer,
-		(SELECT r.answer FROM entries r WHERE r.kind = 'revocation' AND r.id = e.kind || '/' || e.id LIMIT 1)`
-	otherColumns = `e.seq, e.kind, e.id, COALESCE(e.claim_hash, ''), e.rank, e.stored_at, e.private`
+	selectEntries = `SELECT e.seq, e.kind, e.id, COALESCE(e.claim_hash, ''), e.link, e.not_before, e.not_after,
+		e.rank, e.stored_at, e.answer, e.private,
+		(SELECT r.answer FROM entries r WHERE r.kind = 'revocation' AND r.id = e.kind || '/' || e.id LIMIT 1)
+		FROM entries e `
 
-	selectServed  = `SELECT ` + servedColumns + ` FROM entries e `
-	selectEntries = `SELECT ` + servedColumns + `, ` + otherColumns + ` FROM entries e `
-
-	newestVersion = `WHERE e.kind = $1 AND e.id = $2 ORDER BY e.seq DESC LIMIT 1`
-	notReplaced   = `NOT EXISTS (SELECT 1 FROM entries n WHERE n.kind = e.kind AND n.id = e.id AND n.seq > e.seq)`
+	notReplaced = `NOT EXISTS (SELECT 1 FROM entries n WHERE n.kind = e.kind AND n.id = e.id AND n.seq > e.seq)`
 )
-
-// servedFields returns where to scan servedColumns.
-func (e *Entry) servedFields() []any {
-	return []any{&e.Link, &e.NotBefore, &e.NotAfter, &e.Answer, &e.Revocation}
-}
 
 // allFields returns where to scan the columns of selectEntries.
 func (e *Entry) allFields() []any {
-	return append(e.servedFields(), &e.Seq, (*string)(&e.Kind), &e.ID, &e.ClaimHash, &e.Rank, &e.StoredAt, &e.Private)
+	return []any{
+		&e.Seq, (*string)(&e.Kind), &e.ID, &e.ClaimHash, &e.Link, &e.NotBefore, &e.NotAfter,
+		&e.Rank, &e.StoredAt, &e.Answer, &e.Private, &e.Revocation,
+	}
 }
 
 func (q Queries) oneEntry(ctx context.Context, clauses string, args ...any) (Entry, error) {
@@ -48,14 +43,38 @@ func (q Queries) eachEntry(ctx context.Context, visit func(Entry) error, clauses
 
 // Latest returns the newest version of a record.
 func (q Queries) Latest(ctx context.Context, kind record.Kind, id string) (Entry, error) {
-	return q.oneEntry(ctx, newestVersion, string(kind), id)
+	return q.oneEntry(ctx, `WHERE e.kind = $1 AND e.id = $2 ORDER BY e.seq DESC LIMIT 1`, string(kind), id)
 }
 
-// Served is [Queries.Latest] with only the kind, link, dates, answer and revocation.
-func (q Queries) Served(ctx context.Context, kind record.Kind, id string) (Entry, error) {
-	entry := Entry{Index: record.Index{Kind: kind}}
-	err := q.one(ctx, selectServed+newestVersion, []any{string(kind), id}, entry.servedFields()...)
-	return entry, err
+// EntryAt returns the entry that is numbered seq.
+func (q Queries) EntryAt(ctx context.Context, seq int64) (Entry, error) {
+	return q.oneEntry(ctx, `WHERE e.seq = $1`, seq)
+}
+
+// EachInPages is [Queries.History] for a visit that runs statements of its own inside a transaction.
+func (q Queries) EachInPages(ctx context.Context, visit func(Entry) error) error {
+	for after := int64(math.MinInt64); ; {
+		entries, err := q.Page(ctx, after)
+		if err != nil || len(entries) == 0 {
+			return err
+		}
+		for _, entry := range entries {
+			if err := visit(entry); err != nil {
+				return err
+			}
+			after = entry.Seq
+		}
+	}
+}
+
+// Page returns the next few entries after the one numbered after, across any gap. It returns none at the end.
+func (q Queries) Page(ctx context.Context, after int64) (entries []Entry, err error) {
+	collect := func(entry Entry) error {
+		entries = append(entries, entry)
+		return nil
+	}
+	err = q.eachEntry(ctx, collect, `WHERE e.seq > $1 ORDER BY e.seq LIMIT 32`, after)
+	return entries, err
 }
 
 // LatestClaim returns the attestation that decides a claim: its newest, even if that is revoked.
@@ -96,14 +115,17 @@ func (q Queries) History(ctx context.Context, visit func(Entry) error) error {
 	return q.eachEntry(ctx, visit, `ORDER BY e.seq`)
 }
 
-// Current visits the newest version of each record, in the order of the history.
+// Current visits the newest version of each record that is not erased, in the order of the history.
 func (q Queries) Current(ctx context.Context, visit func(Entry) error) error {
-	return q.eachEntry(ctx, visit, `WHERE e.kind <> 'revocation' AND `+notReplaced+` ORDER BY e.seq`)
+	const clauses = `WHERE e.kind NOT IN ('revocation', 'erasure') AND e.answer <> $1 AND ` + notReplaced + `
+		ORDER BY e.seq`
+	return q.eachEntry(ctx, visit, clauses, []byte(blankAnswer))
 }
 
 // HistoryOf is [Queries.History] for one record.
 func (q Queries) HistoryOf(ctx context.Context, kind record.Kind, id string, visit func(Entry) error) error {
-	const clauses = `WHERE (e.kind = $1 AND e.id = $2) OR (e.kind = 'revocation' AND e.id = $3) ORDER BY e.seq`
+	const clauses = `WHERE (e.kind = $1 AND e.id = $2) OR (e.kind IN ('revocation', 'erasure') AND e.id = $3)
+		ORDER BY e.seq`
 	return q.eachEntry(ctx, visit, clauses, string(kind), id, record.RevocationID(kind, id))
 }
 
@@ -135,16 +157,21 @@ func (t *Tx) LastSeq(ctx context.Context) (int64, error) {
 	return t.lastSeq, err
 }
 
-// Append adds an entry to the end of the history. Nothing changes or removes an entry.
+// Append adds an entry to the end of the history, and its leaf to the log.
+// It returns [ErrErased] for an entry about a record that is erased.
 func (t *Tx) Append(ctx context.Context, e Entry) error {
 	last, err := t.LastSeq(ctx)
 	if err != nil {
 		return err
 	}
-	t.lastSeq = last + 1
+	e.Seq = last + 1
+	if err := t.logEntry(ctx, e); err != nil {
+		return err
+	}
+	t.lastSeq = e.Seq
 	return t.exec(ctx, `
 		INSERT INTO entries (seq, kind, id, claim_hash, link, not_before, not_after, rank, stored_at, answer, private)
 		VALUES ($1, $2, $3, NULLIF($4, ''), $5, $6, $7, $8, $9, $10, $11)`,
-		t.lastSeq, string(e.Kind), e.ID, e.ClaimHash, e.Link, e.NotBefore, e.NotAfter, e.Rank,
+		e.Seq, string(e.Kind), e.ID, e.ClaimHash, e.Link, e.NotBefore, e.NotAfter, e.Rank,
 		e.StoredAt, e.Answer, e.Private)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/assay/assay/internal/registry/record"
 )
 
-// An Entry is one version of one record, or a revocation.
+// An Entry is one version of one record, a revocation or an erasure.
 type Entry struct {
 	record.Index
 	// Seq is the entry's place in the history, from 1. It is set on reading.

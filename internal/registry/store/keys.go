@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 )
 
@@ -21,6 +23,15 @@ func (k SigningKey) State() string {
 		return "disowned"
 	}
 	return k.Status
+}
+
+// Leaves returns the leaves that the log must hold for the key.
+func (k SigningKey) Leaves() []logwire.Leaf {
+	leaves := []logwire.Leaf{logwire.KeyLeaf(logwire.AddKey, k.Purpose, k.Key)}
+	if k.Disowned {
+		leaves = append(leaves, logwire.KeyLeaf(logwire.DisownKey, k.Purpose, k.Key))
+	}
+	return leaves
 }
 
 // SigningKeys returns every key, oldest first.
@@ -64,18 +75,35 @@ func (t *Tx) AddSigningKey(ctx context.Context, purpose npcwire.Purpose, key npc
 	if key.Endorsement != nil {
 		endorsement = *key.Endorsement
 	}
+	if err := t.logKey(ctx, logwire.AddKey, SigningKey{Key: key, Purpose: purpose}); err != nil {
+		return err
+	}
 	return t.exec(ctx, `
 		INSERT INTO signing_keys (seq, key_id, purpose, public_key, created_at, endorsed_by, endorsement, disowned)
-		VALUES ((SELECT COUNT(*) + 1 FROM signing_keys), $1, $2, $3, $4, $5, $6, FALSE)`,
+		VALUES ((SELECT COALESCE(MAX(seq), 0) + 1 FROM signing_keys), $1, $2, $3, $4, $5, $6, FALSE)`,
 		key.ID, string(purpose), key.PublicKey, key.CreatedAt, endorsement.KeyID, endorsement.Value)
 }
 
-// RetireSigningKey ends an active key's service.
+// RetireSigningKey ends an active key's service. The leaf of its successor stands for that in the log.
 func (t *Tx) RetireSigningKey(ctx context.Context, id, at string) error {
 	return t.exec(ctx, `UPDATE signing_keys SET retired_at = $2 WHERE key_id = $1 AND retired_at IS NULL`, id, at)
 }
 
 // DisownSigningKey stops the publication of a retired key.
 func (t *Tx) DisownSigningKey(ctx context.Context, id string) error {
-	return t.exec(ctx, `UPDATE signing_keys SET disowned = TRUE WHERE key_id = $1 AND retired_at IS NOT NULL`, id)
+	keys, err := t.SigningKeys(ctx)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(keys, func(key SigningKey) bool { return key.ID == id && key.RetiredAt != nil })
+	if at < 0 {
+		return ErrNotFound
+	}
+	if keys[at].Disowned {
+		return nil
+	}
+	if err := t.logKey(ctx, logwire.DisownKey, keys[at]); err != nil {
+		return err
+	}
+	return t.exec(ctx, `UPDATE signing_keys SET disowned = TRUE WHERE key_id = $1`, id)
 }

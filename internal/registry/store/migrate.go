@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"strings"
 )
 
 // A file's place in name order is its version. A released file never changes.
@@ -30,11 +31,11 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err == nil && version == len(files) {
 		return nil
 	}
-	return s.Write(ctx, func(tx *Tx) error { return tx.applyMigrations(ctx, files) })
+	return s.Write(ctx, func(tx *Tx) error { return tx.applyMigrations(ctx, files, s.dialect) })
 }
 
 // applyMigrations runs the files that the database has not had yet.
-func (t *Tx) applyMigrations(ctx context.Context, files []string) error {
+func (t *Tx) applyMigrations(ctx context.Context, files []string, d dialect) error {
 	if _, err := t.tx.ExecContext(ctx, createVersionTable); err != nil {
 		return err
 	}
@@ -50,7 +51,8 @@ func (t *Tx) applyMigrations(ctx context.Context, files []string) error {
 		if err != nil {
 			return err
 		}
-		if _, err := t.tx.ExecContext(ctx, string(script)); err != nil {
+		statements := strings.ReplaceAll(string(script), d.scriptPrefix, "")
+		if _, err := t.tx.ExecContext(ctx, statements); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 		version++

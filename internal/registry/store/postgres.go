@@ -42,6 +42,8 @@ func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
 		statementTimeout: postgresTimeout,
 		lockSQL:          postgresLock,
 		// At a stricter level, a write would see the database as it was before it waited for the lock.
-		writeIsolation: sql.LevelReadCommitted,
+		writeIsolation:    sql.LevelReadCommitted,
+		snapshotIsolation: sql.LevelRepeatableRead,
+		scriptPrefix:      "-- PostgreSQL only:",
 	})
 }

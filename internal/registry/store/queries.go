@@ -109,6 +109,28 @@ func (c *statementCache) prepared(ctx context.Context, text string) (*sql.Stmt, 
 	return known.(*sql.Stmt), nil
 }
 
+// A borrowingTx is a transaction that uses the database's prepared statements, where it has them.
+// A short snapshot would otherwise spend most of its time on preparing its own.
+type borrowingTx struct {
+	*sql.Tx
+	shared *statementCache
+}
+
+func (b borrowingTx) PrepareContext(ctx context.Context, text string) (*sql.Stmt, error) {
+	if known, ok := b.shared.byText.Load(text); ok {
+		return b.StmtContext(ctx, known.(*sql.Stmt)), nil
+	}
+	return b.Tx.PrepareContext(ctx, text)
+}
+
+// learnFrom prepares the statements that another cache has needed.
+func (c *statementCache) learnFrom(ctx context.Context, other *statementCache) {
+	other.byText.Range(func(text, _ any) bool {
+		_, err := c.prepared(ctx, text.(string))
+		return err == nil
+	})
+}
+
 func (c *statementCache) QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error) {
 	statement, err := c.prepared(ctx, text)
 	if err != nil {

@@ -41,5 +41,9 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, db, dialect{connections: min(runtime.GOMAXPROCS(0)+2, 8), keepsStatements: true})
+	return open(ctx, db, dialect{
+		connections:     min(runtime.GOMAXPROCS(0)+2, 8),
+		keepsStatements: true,
+		scriptPrefix:    "-- SQLite only:",
+	})
 }

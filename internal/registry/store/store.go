@@ -1,7 +1,8 @@
 // Package store keeps a registry in SQLite or PostgreSQL. Both run the same queries and
 // migrations. All that differs between them is in sqlite.go and postgres.go.
 //
-// Every change is made inside [Store.Write], and every record and revocation is added by [Tx.Append].
+// Every change is made inside [Store.Write]. Each entry and each change of a signing key
+// becomes a leaf of the registry's log in the same transaction.
 package store
 
 import (
@@ -26,6 +27,10 @@ type dialect struct {
 	// lockSQL is the first statement of a write, and waits for any other write to end.
 	// It is empty if starting the transaction does that already.
 	lockSQL string
+	// snapshotIsolation makes all the statements of a transaction see one state of the database.
+	snapshotIsolation sql.IsolationLevel
+	// scriptPrefix starts a comment in a migration whose rest is SQL for this kind of database alone.
+	scriptPrefix string
 }
 
 // A Store is an open database. It is safe for concurrent use.
@@ -62,6 +67,8 @@ type Tx struct {
 	tx *sql.Tx
 	// lastSeq saves asking for the newest entry's number again. It is 0 until that is known.
 	lastSeq int64
+	// log is nil until the transaction first adds a leaf.
+	log *logWriter
 }
 
 // Write runs change in a transaction. If Write returns nil, the change is on disk.
@@ -82,10 +89,38 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 			return err
 		}
 	}
-	if err := change(&Tx{Queries: s.dialect.queriesOn(tx), tx: tx}); err != nil {
+	write := &Tx{Queries: s.dialect.queriesOn(tx), tx: tx}
+	if err := change(write); err != nil {
+		return err
+	}
+	if err := write.FlushLog(ctx); err != nil {
 		return err
 	}
 	return tx.Commit()
+}
+
+// Snapshot runs read on one state of the database, while writes go on.
+func (s *Store) Snapshot(ctx context.Context, read func(Queries) error) error {
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: s.dialect.snapshotIsolation, ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	queries := Queries{runner: tx, statementTimeout: s.statementTimeout}
+	if shared, ok := s.runner.(*statementCache); ok {
+		borrowed := &statementCache{connection: borrowingTx{Tx: tx, shared: shared}}
+		queries.runner = borrowed
+		// This takes a connection, so it comes after the transaction has given its own back.
+		defer shared.learnFrom(ctx, borrowed)
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	return read(queries)
+}
+
+// QuickSnapshot is [Store.Snapshot] for a few quick statements. It fails if the database goes silent.
+func (s *Store) QuickSnapshot(ctx context.Context, read func(Queries) error) error {
+	ctx, cancel := s.quickly(ctx)
+	defer cancel()
+	return s.Snapshot(ctx, read)
 }
 
 // IsDemo reports whether the registry holds demonstration data. The error is

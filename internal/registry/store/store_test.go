@@ -90,7 +90,7 @@ func testEntryComesBack(t *testing.T, s *store.Store) {
 	if _, err := s.Latest(t.Context(), want.Kind, "A'1"); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("an id in another case: %v", err)
 	}
-	if _, err := s.Served(t.Context(), record.KindProduct, want.ID); !errors.Is(err, store.ErrNotFound) {
+	if _, err := s.Latest(t.Context(), record.KindProduct, want.ID); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("another kind: %v", err)
 	}
 }
@@ -109,11 +109,11 @@ func TestVersionsAndRevocations(t *testing.T) {
 			return s.HistoryOf(ctx, record.KindCredential, "1", visit)
 		}, "first", "revocation", "second")
 
-		credential := rt.Must(s.Served(t.Context(), record.KindCredential, "1"))
+		credential := rt.Must(s.Latest(t.Context(), record.KindCredential, "1"))
 		if string(credential.Answer) != "second" || string(credential.Revocation) != "revocation" {
 			t.Errorf("got %+v", credential)
 		}
-		if product := rt.Must(s.Served(t.Context(), record.KindProduct, "1")); product.Revocation != nil {
+		if product := rt.Must(s.Latest(t.Context(), record.KindProduct, "1")); product.Revocation != nil {
 			t.Error("the revocation reached a record of another kind")
 		}
 	})
