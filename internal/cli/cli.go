@@ -12,8 +12,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,12 +20,6 @@ import (
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/sys/version"
-)
-
-// The exit codes, after 0, of every command but the drop-in ones, which keep their protocol's.
-const (
-	exitDoesNotHold = 1
-	exitUnchecked   = 2
 )
 
 // An app is one run of the program.
@@ -39,15 +31,6 @@ type app struct {
 	// exitCode is for a command that ran to its end. One that fails returns an error.
 	exitCode int
 }
-
-// An exitError is an error with an exit code other than its command's usual one.
-type exitError struct {
-	code int
-	error
-}
-
-// errorExit is the annotation by which a command group sets the exit code of its errors.
-const errorExit = "error-exit"
 
 // Main runs the command in [os.Args] and returns its exit code.
 func Main() int {
@@ -61,18 +44,8 @@ func Main() int {
 	if err == nil {
 		return a.exitCode
 	}
-	err = withEncodingAdvice(err)
-	fmt.Fprintf(a.stderr, "assay: %s\n", printable.Lines(strings.TrimSpace(err.Error())))
-	if exit, ok := errors.AsType[exitError](err); ok {
-		return exit.code
-	}
-	for _, c := range []*cobra.Command{command, command.Parent()} {
-		if c != nil && c.Annotations[errorExit] != "" {
-			code, _ := strconv.Atoi(c.Annotations[errorExit])
-			return code
-		}
-	}
-	return exitUnchecked
+	fmt.Fprintf(a.stderr, "assay: %s\n", errorText(withEncodingAdvice(err)))
+	return exitCodeOf(err, command)
 }
 
 func (a *app) rootCommand(args []string) *cobra.Command {
@@ -84,7 +57,9 @@ Start with: assay verify PATH
 Exit codes: 0 if all that was asked for holds, 1 if something does not, and 2 if
 something could not be checked.`
 	root.Version = version.Number()
-	root.SilenceErrors, root.SilenceUsage = true, true
+	// Main prints errors itself.
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -124,7 +99,8 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 		Use: name, Short: short, Args: cobra.ArbitraryArgs, SuggestionsMinimumDistance: 2,
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("name a command\n\n" + command.UsageString())
+				command.PrintErrln(command.UsageString())
+				return errors.New("name a command")
 			}
 			if similar := command.SuggestionsFor(args[0]); len(similar) > 0 {
 				return usageError(command, "unknown command %q; did you mean %q?", args[0], similar[0])
@@ -134,10 +110,6 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	}
 	command.AddCommand(commands...)
 	return command
-}
-
-func usageError(command *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%s (see: %s --help)", fmt.Sprintf(format, args...), command.CommandPath())
 }
 
 // takes accepts from least to most arguments, or any number from least if most is negative.
