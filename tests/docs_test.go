@@ -40,7 +40,8 @@ func TestConsoleExamples(t *testing.T) {
 			for _, example := range strings.Split(block[1], "\n$ ")[1:] {
 				command, want, _ := strings.Cut(example, "\n")
 				got, _ := d.exec(0, nil, "sh", "-c", `assay() { "$0" "$@"; }; exec 2>&1; `+command+"; true", d.binary)
-				if ran++; strings.TrimSpace(got) != strings.TrimSpace(want) {
+				ran++
+				if strings.TrimSpace(got) != strings.TrimSpace(want) {
 					t.Errorf("%s: %s gives:\n%s", filepath.Base(path), command, got)
 				}
 			}
@@ -61,7 +62,8 @@ func TestEveryFindingIsInTheManualWithItsFix(t *testing.T) {
 		defined = append(defined, string(code)+" "+string(code.Severity()))
 	}
 	slices.Sort(listed)
-	if slices.Sort(defined); !slices.Equal(listed, defined) {
+	slices.Sort(defined)
+	if !slices.Equal(listed, defined) {
 		t.Errorf("the manual lists\n%v\nand the code defines\n%v", listed, defined)
 	}
 }

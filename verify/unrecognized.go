@@ -71,8 +71,8 @@ func startsAsTable(text []byte) bool {
 		return false
 	}
 	for _, delimiter := range [][]byte{{','}, {';'}, {'\t'}} {
-		inHeader := bytes.Count(lines[0], delimiter)
-		if inHeader > 0 && bytes.Count(lines[1], delimiter) == inHeader && bytes.Count(lines[2], delimiter) == inHeader {
+		count := func(line int) int { return bytes.Count(lines[line], delimiter) }
+		if count(0) > 0 && count(1) == count(0) && count(2) == count(0) {
 			return true
 		}
 	}
