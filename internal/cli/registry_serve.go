@@ -19,6 +19,7 @@ import (
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/server"
+	"github.com/assay/assay/internal/registry/witness"
 	"github.com/assay/assay/internal/trust"
 )
 
@@ -34,15 +35,17 @@ type serveFlags struct {
 	certificate, privateKey string
 	anonymousLimit          int
 	quiet                   bool
+	witnesses               []witness.Remote
 }
 
 func (o *operator) serveCommand() *cobra.Command {
 	var f serveFlags
+	var witnesses []string
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Answer look-ups over HTTP",
 		Args:  takes(0, 0, "no arguments"),
-		RunE: func(command *cobra.Command, _ []string) error {
+		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if o.place.Demo && !command.Flags().Changed("listen") {
 				f.listen = demoAddress
 			}
@@ -51,6 +54,10 @@ func (o *operator) serveCommand() *cobra.Command {
 			}
 			if f.anonymousLimit < 1 {
 				return usageError(command, "--anonymous-limit must be at least 1")
+			}
+			f.witnesses, err = witness.ParseAll(witnesses)
+			if err != nil {
+				return usageError(command, "--witness: %v", err)
 			}
 			ctx, stop := cancelOnFirstSignal(command.Context())
 			defer stop()
@@ -65,6 +72,8 @@ func (o *operator) serveCommand() *cobra.Command {
 	flags.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at `ADDR`/metrics")
 	flags.IntVar(&f.anonymousLimit, "anonymous-limit", server.DefaultAnonymousLimit,
 		"requests `PER_MINUTE` from one address without an API key")
+	flags.StringArrayVar(&witnesses, "witness", nil,
+		"have the log cosigned by the witness with this `'KEY URL'`; repeat it for each witness")
 	flags.BoolVar(&f.quiet, "quiet", false, "log only failures")
 	return command
 }
@@ -88,7 +97,7 @@ func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags
 	}
 	log := o.serverLog(f.quiet)
 	r.Warn = func(warning error) { log.Warn(warning.Error()) }
-	api, err := server.New(ctx, r, server.Options{Log: log, AnonymousLimit: f.anonymousLimit})
+	api, err := server.New(ctx, r, server.Options{Log: log, AnonymousLimit: f.anonymousLimit, Witnesses: f.witnesses})
 	if err != nil {
 		return err
 	}
@@ -142,6 +151,7 @@ func (o *operator) announce(ctx context.Context, r *registry.Registry, url strin
 	fmt.Fprintln(o.stdout, "Listening on", url)
 	fmt.Fprintln(o.stdout, "Public key, for clients to trust:", key.PublicKey)
 	fmt.Fprintln(o.stdout, "Its id and fingerprint:", key.ID)
+	fmt.Fprintln(o.stdout, "The log's verifier key, for witnesses:", keys.Log.VerifierKey)
 	if r.IsDemo() {
 		secret, _, err := r.CreateAPIKey(ctx, "demonstration", registry.Verifier, demoRateLimit)
 		if err != nil {

@@ -19,8 +19,6 @@ type tip struct {
 	head store.Head
 	// tree reads from the registry's store, and shares its cache with the earlier tips of the same log.
 	tree log.Tree
-	// cosignatures holds the witnesses' lines for this very checkpoint.
-	cosignatures []byte
 	// checkedAt is a moment before the database and the folder were read. It is zero after a failed check.
 	checkedAt time.Time
 }
@@ -123,7 +121,7 @@ func (r *Registry) nextTip(ctx context.Context, previous *tip) (*tip, error) {
 		if err != nil {
 			return err
 		}
-		next.cosignatures, err = cosignaturesOf(ctx, q, state.head.Checkpoint)
+		next.Cosignatures, err = cosignaturesOf(ctx, q, state.head.Checkpoint)
 		return err
 	})
 	if err != nil {
@@ -135,7 +133,8 @@ func (r *Registry) nextTip(ctx context.Context, previous *tip) (*tip, error) {
 	if previous != nil && previous.Origin == state.head.Origin {
 		next.tree.Cache = previous.tree.Cache
 	}
-	next.Signed, err = r.signCheckpoint(state.head.Checkpoint, state.key.ID)
+	next.Checkpoint = state.head.Checkpoint
+	next.Note, err = r.signCheckpoint(next.Checkpoint, state.key.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -150,13 +149,12 @@ func (t *tip) signed() *log.Signed {
 	return &t.Signed
 }
 
-func (r *Registry) signCheckpoint(checkpoint logwire.Checkpoint, keyID string) (log.Signed, error) {
+func (r *Registry) signCheckpoint(checkpoint logwire.Checkpoint, keyID string) ([]byte, error) {
 	signer, err := r.keys.signer(npcwire.Checkpoints, keyID)
 	if err != nil {
-		return log.Signed{}, err
+		return nil, err
 	}
-	note, err := checkpoint.Sign(signer.Key)
-	return log.Signed{Checkpoint: checkpoint, Note: note}, err
+	return checkpoint.Sign(signer.Key)
 }
 
 // keep stores a checkpoint in the folder, in place of kept. A replica may have a folder that it

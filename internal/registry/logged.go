@@ -3,7 +3,6 @@ package registry
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/registry/log"
@@ -182,8 +181,8 @@ func (d *reading) proof(ctx context.Context) (proof logwire.Proof, err error) {
 	}
 
 	proof.Checkpoint = d.tip.Note
-	if len(d.tip.cosignatures) > 0 && proofBytes(proof)+len(d.tip.cosignatures) <= maxProofBytes {
-		proof.Checkpoint = slices.Concat(d.tip.Note, d.tip.cosignatures)
+	if len(d.tip.Cosignatures) > 0 && proofBytes(proof)+len(d.tip.Cosignatures) <= maxProofBytes {
+		proof.Checkpoint = d.tip.Cosigned()
 	}
 	return proof, err
 }

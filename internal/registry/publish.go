@@ -3,7 +3,6 @@ package registry
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
 
@@ -19,7 +18,7 @@ func (r *Registry) Checkpoint(ctx context.Context) (log.Signed, error) {
 	if err != nil {
 		return log.Signed{}, err
 	}
-	return log.Signed{Checkpoint: current.Checkpoint, Note: slices.Concat(current.Note, current.cosignatures)}, nil
+	return current.Signed, nil
 }
 
 // ErrNoTile means that the log has not grown as far as a tile.

@@ -6,6 +6,7 @@
 //   - record has the rules for each kind of record.
 //   - store keeps records in SQLite or PostgreSQL.
 //   - log keeps the Merkle tree of all changes, and the last checkpoint that was signed.
+//   - witness has that checkpoint cosigned by outside services.
 //   - importer reads the operator's files.
 //   - server puts a registry on the network.
 package registry

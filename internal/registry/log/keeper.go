@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -20,7 +21,12 @@ import (
 type Signed struct {
 	logwire.Checkpoint
 	Note []byte
+	// Cosignatures holds the witnesses' lines for this very checkpoint.
+	Cosignatures []byte
 }
+
+// Cosigned returns the note with its cosignatures.
+func (s Signed) Cosigned() []byte { return slices.Concat(s.Note, s.Cosignatures) }
 
 // An origin has two parts. The first names the registry, and is the same in every log that it ever has.
 // The second names the log. The first is also the name of the checkpoint's file, so that whoever can

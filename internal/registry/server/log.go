@@ -14,7 +14,7 @@ func (s *Server) checkpoint(c *call) response {
 	if err != nil {
 		return unavailable(err)
 	}
-	return response{status: http.StatusOK, body: signed.Note, contentType: "text/plain; charset=utf-8"}
+	return response{status: http.StatusOK, body: signed.Cosigned(), contentType: "text/plain; charset=utf-8"}
 }
 
 func (s *Server) witnessed(c *call) response {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/assay/assay/internal/registry/witness"
 	"github.com/assay/assay/internal/sys/httpserve"
 )
 
@@ -66,7 +67,7 @@ func (l *Listener) ExposesKeys() bool {
 }
 
 // Serve answers on api until ctx ends, and then lets the requests in flight finish.
-// It serves the metrics too, unless their listener is nil.
+// It serves the metrics too, unless their listener is nil, and gathers cosignatures.
 func (s *Server) Serve(ctx context.Context, api, metrics *Listener) error {
 	log := s.options.Log
 	servers, ctx := errgroup.WithContext(ctx)
@@ -75,6 +76,10 @@ func (s *Server) Serve(ctx context.Context, api, metrics *Listener) error {
 		servers.Go(func() error { return serve(ctx, metrics, s.Metrics(), log) })
 	}
 	servers.Go(func() error { return serve(ctx, api, s, log) })
+	servers.Go(func() error {
+		witness.Gather(ctx, s.registry, s.options.Witnesses, log)
+		return nil
+	})
 	defer log.Info("stopped")
 	return servers.Wait()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/witness"
 )
 
 // DefaultAnonymousLimit is in requests a minute from one address.
@@ -29,6 +30,8 @@ type Options struct {
 	Log *slog.Logger
 	// AnonymousLimit applies to requests that no API key's limit counts.
 	AnonymousLimit int
+	// Witnesses are asked to cosign the log for as long as [Server.Serve] runs.
+	Witnesses []witness.Remote
 }
 
 // A Server is an [http.Handler] for the whole API. It does its own routing, since
