@@ -97,4 +97,3 @@ func (d *desk) newKey(name, kind, passphrase string) {
 		d.t.Fatal(err)
 	}
 }
-
