@@ -52,6 +52,7 @@ type Config struct {
 // answer. It is safe for concurrent use.
 type Client struct {
 	config Config
+	log    LogConfig
 	http   *http.Client
 	keys   *keyCache
 }
@@ -77,7 +78,8 @@ func NewClient(config Config) (*Client, error) {
 	if config.Pins == nil || len(config.TrustedKeys) > 0 {
 		config.Pins = &memoryPinStore{}
 	}
-	return &Client{config: config, http: newHTTPClient(config.TLS), keys: newKeyCache()}, nil
+	client := &Client{config: config, http: newHTTPClient(config.TLS), keys: newKeyCache()}
+	return client.WithLog(LogConfig{}), nil
 }
 
 func isNotVisibleASCII(r rune) bool { return r <= ' ' || r > '~' }
@@ -86,42 +88,30 @@ func isNotVisibleASCII(r rune) bool { return r <= ' ' || r > '~' }
 func (c *Client) URL() string { return c.config.URL }
 
 // Ask sends one question to the registry. A subject that the registry does not know
-// gives an answer, not an error.
+// gives an answer, not an error. If the registry keeps a log, the answer is checked against it.
 func (c *Client) Ask(ctx context.Context, question Question) (*Answer, error) {
+	answer, err := c.AskWithProof(ctx, question)
+	if err != nil {
+		return nil, err
+	}
+	return answer.Answer, nil
+}
+
+// AskWithProof is [Client.Ask], and also returns what the registry's log shows about the answer.
+//
+// earlier are signed checkpoints from elsewhere, such as those of saved answers. The log must
+// extend each of them that it has signed, as it must extend the one that the client keeps.
+func (c *Client) AskWithProof(ctx context.Context, question Question, earlier ...[]byte) (*AnswerWithProof, error) {
 	question, err := question.normalize()
 	if err != nil {
 		return nil, err
 	}
-	var waited time.Duration
-	for {
-		answer, err := c.askOnce(ctx, question)
-		refusal, refused := errors.AsType[*StatusError](err)
-		if !refused || refusal.Status != http.StatusTooManyRequests {
-			return answer, err
-		}
-		waited += refusal.RetryAfter
-		if waited > c.config.MaxWait {
-			return nil, err
-		}
-		if err := c.wait(ctx, refusal.RetryAfter); err != nil {
-			return nil, err
-		}
-	}
+	return againstHistory(ctx, c, earlier, func(known history) (*AnswerWithProof, error) {
+		return c.askOnce(ctx, question, known)
+	})
 }
 
-func (c *Client) wait(ctx context.Context, delay time.Duration) error {
-	if c.config.OnWait != nil {
-		c.config.OnWait(delay)
-	}
-	select {
-	case <-time.After(delay):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (c *Client) askOnce(ctx context.Context, question Question) (*Answer, error) {
+func (c *Client) askOnce(ctx context.Context, question Question, known history) (*AnswerWithProof, error) {
 	// The keys come first, so that a server with the wrong ones never sees the API key.
 	keys, pin, err := c.trustedKeys(ctx, "")
 	if err != nil {
@@ -142,17 +132,29 @@ func (c *Client) askOnce(ctx context.Context, question Question) (*Answer, error
 		}
 	}
 
-	evidence := reply.Evidence
-	evidence.Question = question
-	evidence.Keys = keys.signed
-	return c.accept(evidence, keys, pin)
+	answer, err := reply.verifyLive(question, keys, pin)
+	if err != nil {
+		return nil, err
+	}
+	answer.Trust = c.trustUnder(pin)
+	proven, err := c.checkAgainstLog(ctx, answer, reply, keys, known)
+	if err != nil {
+		return nil, err
+	}
+	seen := sighting{signedAt: answer.Time, received: reply.Received, bound: answer.Bound}
+	if err := c.updatePin(keys, pin, seen); err != nil {
+		return nil, err
+	}
+	return proven, nil
 }
 
-// accept checks an answer that has just arrived, and brings the pin up to date.
-func (c *Client) accept(evidence Evidence, keys *keyList, pin Pin) (*Answer, error) {
+// verifyLive checks the signatures and the time of an answer that has just arrived.
+func (r *reply) verifyLive(question Question, keys *keyList, pin Pin) (*Answer, error) {
+	evidence := r.Evidence
+	evidence.Question = question
+	evidence.Keys = keys.signed
 	now := evidence.Received
-	updated := pin.updatedFrom(keys, now)
-	answer, err := evidence.verify(keys, updated, now)
+	answer, err := evidence.verify(keys, pin.updatedFrom(keys, now), now)
 	if err != nil {
 		return nil, err
 	}
@@ -160,14 +162,6 @@ func (c *Client) accept(evidence Evidence, keys *keyList, pin Pin) (*Answer, err
 		return nil, withheld("its signed time is %v from this machine's; one of the two clocks is wrong",
 			skew.Round(time.Second))
 	}
-
-	updated.Binds = updated.Binds || answer.Bound
-	if !updated.equal(pin) {
-		if err := c.storePin(keys, answer); err != nil {
-			return nil, err
-		}
-	}
-	answer.Trust = c.trustUnder(pin)
 	return answer, nil
 }
 
@@ -182,17 +176,31 @@ func (c *Client) trustUnder(pin Pin) Trust {
 	return Pinned
 }
 
-// storePin saves what an answer showed about the registry. It decides on trust again
-// under the store's lock, because another process may have changed the pin meanwhile.
-func (c *Client) storePin(keys *keyList, answer *Answer) error {
+// A sighting is an occasion on which a registry's key was seen at work.
+type sighting struct {
+	signedAt time.Time
+	received time.Time
+	// bound means that the response had the second signature.
+	bound bool
+}
+
+// updatePin saves what a response showed about the registry, if pin lacks any of it. It decides
+// on trust again under the store's lock, because another process may have changed the pin meanwhile.
+func (c *Client) updatePin(keys *keyList, pin Pin, seen sighting) error {
+	update := func(old Pin) Pin {
+		updated := old.updatedFrom(keys, seen.received)
+		updated.Binds = updated.Binds || seen.bound
+		return updated
+	}
+	if update(pin).equal(pin) {
+		return nil
+	}
 	return c.config.Pins.Update(c.config.URL, func(stored Pin) (Pin, error) {
 		if stored.hasRetired(keys.current) {
 			// Another question has already seen a later rotation, so the stored pin stays.
-			return stored, stored.checkKeyWasValid(keys.current, answer.Time)
+			return stored, stored.checkKeyWasValid(keys.current, seen.signedAt)
 		}
-		updated := stored.updatedFrom(keys, answer.Evidence.Received)
-		updated.Binds = updated.Binds || answer.Bound
-		return updated, c.checkTrust(keys, stored)
+		return update(stored), c.checkTrust(keys, stored)
 	})
 }
 

@@ -20,6 +20,15 @@
 // [Answer.Bound] says whether an answer had this second signature. Once a registry
 // is known to send it, answers without it are refused.
 //
+// # The log
+//
+// An assay registry puts every change in a public log. A client checks that each answer is in
+// that log, and that the log still holds all that it held before. Otherwise the error is a
+// [*LogConflictError], and a restored backup cannot turn a revoked record into a yes.
+//
+// A client remembers the log as long as it lasts. [Client.WithLog] gives it a [CheckpointStore]
+// that lasts longer, or a [WitnessPolicy]. [Client.AskWithProof] returns the proof with the answer.
+//
 // # Connections
 //
 // A client connects directly, and ignores the proxy settings of its environment. It
@@ -28,5 +37,6 @@
 //
 // # Checking again later
 //
-// [Answer.Evidence] holds the signed bytes. [Evidence.Check] checks them offline.
+// [Answer.Evidence] holds the signed bytes. [Evidence.Check] checks them offline,
+// and [Answer.CheckProof] then checks the [Proof].
 package npc

@@ -31,6 +31,13 @@ var (
 	ErrKeyRollback = errors.New("the registry presents a retired key as its current one")
 	// ErrPlainHTTP means that a URL would send the API key over a network unencrypted.
 	ErrPlainHTTP = errors.New("plain HTTP is allowed only on loopback")
+	// ErrNoLog means that [Client.CheckLog] found a registry that keeps no log.
+	ErrNoLog = errors.New("the registry keeps no log")
+	// ErrLogMismatch means that the registry has found its own database to be behind its log, or
+	// to differ from it, and answers nothing. It comes together with a [*StatusError].
+	ErrLogMismatch = errors.New("the registry's database has lost or changed part of its history")
+	// ErrNotWitnessed means that a yes does not satisfy the [WitnessPolicy]. It comes together with ErrWithheld.
+	ErrNotWitnessed = errors.New("it is not witnessed")
 )
 
 // An unreachableError is [ErrUnreachable] with its cause.
@@ -51,6 +58,9 @@ func (e *unreachableError) Unwrap() []error { return []error{ErrUnreachable, e.c
 func withheld(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrWithheld, fmt.Sprintf(format, args...))
 }
+
+// withheldBecause returns [ErrWithheld] together with its cause.
+func withheldBecause(cause error) error { return fmt.Errorf("%w: %w", ErrWithheld, cause) }
 
 func errTooLarge() error {
 	return withheld("the body is over the limit of %d MiB", npcwire.MaxAnswer>>20)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/npc"
 )
@@ -65,6 +66,7 @@ type fakeRegistry struct {
 	clockError    time.Duration           // added to the time that it signs
 	alterBinding  func(*httpsig.Exchange) // changes what the second signature covers
 	handleLookup  http.HandlerFunc        // replaces its answer to a look-up
+	log           *fakeLog                // nil unless it keeps a log
 
 	// What it has received.
 	keyFetches           int
@@ -128,6 +130,10 @@ func (f *fakeRegistry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeSigned(w, f.keyListSigner, http.StatusOK, npcwire.Canonical(f.keys))
 		return
 	}
+	if strings.HasPrefix(r.URL.Path, logwire.PathPrefix) {
+		f.log.ServeHTTP(w, r)
+		return
+	}
 	requestBody, _ := io.ReadAll(r.Body)
 	f.lookups++
 	f.lastBody = string(requestBody)
@@ -137,6 +143,9 @@ func (f *fakeRegistry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if f.binds {
 		f.addBinding(w.Header(), r, requestBody)
+	}
+	if f.log != nil {
+		f.log.addProof(w.Header(), r)
 	}
 	writeSigned(w, f.answerSigner, f.status, []byte(f.body))
 }

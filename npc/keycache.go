@@ -29,17 +29,36 @@ func (k *keyCache) isStale() bool { return k.list == nil || time.Since(k.fetched
 
 func (k *keyCache) isPaused() bool { return !time.Now().After(k.pausedUntil) }
 
+// expire makes the next question fetch the key list again.
+func (k *keyCache) expire(ctx context.Context) error {
+	if err := k.acquire(ctx); err != nil {
+		return err
+	}
+	defer k.release()
+	k.list = nil
+	return nil
+}
+
+func (k *keyCache) acquire(ctx context.Context) error {
+	select {
+	case k.lock <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (k *keyCache) release() { <-k.lock }
+
 // trustedKeys returns the registry's key list, and the pin under which it is trusted.
 // It fetches the list again if it is old or untrusted, or lacks the key wantedID.
 // An empty wantedID asks for no key in particular.
 func (c *Client) trustedKeys(ctx context.Context, wantedID string) (*keyList, Pin, error) {
 	cache := c.keys
-	select {
-	case cache.lock <- struct{}{}:
-		defer func() { <-cache.lock }()
-	case <-ctx.Done():
-		return nil, Pin{}, ctx.Err()
+	if err := cache.acquire(ctx); err != nil {
+		return nil, Pin{}, err
 	}
+	defer cache.release()
 	pin, err := c.config.Pins.Load(c.config.URL)
 	if err != nil {
 		return nil, Pin{}, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 )
@@ -31,6 +32,8 @@ type keyList struct {
 
 	// binds means that the registry promises a second signature on every answer.
 	binds bool
+	// log is nil unless the registry keeps a log, and so promises a proof with every record.
+	log *listedLog
 }
 
 // A responseKey is an entry of a key list, with its members decoded.
@@ -73,6 +76,13 @@ func parseKeyList(signed Signed) (*keyList, error) {
 	}
 	if signed.KeyID != list.current.ID || !list.current.Signed(signed.Body, signed.Signature) {
 		return nil, withheld("the registry's key list lacks a valid signature by its own current key")
+	}
+	if wire.Log != nil {
+		log, err := logwire.ParseLog(*wire.Log)
+		if err != nil {
+			return nil, withheld("in the registry's key list, %v", err)
+		}
+		list.log = &listedLog{Log: log, published: *wire.Log}
 	}
 	return list, nil
 }

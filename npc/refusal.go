@@ -2,6 +2,7 @@ package npc
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"net/http"
 	"strconv"
@@ -18,27 +19,31 @@ const (
 	longestRetrySeconds  = 24 * 60 * 60
 )
 
-// statusError describes a refusal. keys is nil if no key is trusted yet.
-func (c *Client) statusError(r *reply, path string, keys *keyList) *StatusError {
-	refusal := &StatusError{Path: path, Status: r.Status, Detail: c.redact(r.signedDetail(keys))}
+// statusError describes a refusal. The result is, or wraps, a [*StatusError]. keys is nil if no key is trusted yet.
+func (c *Client) statusError(r *reply, path string, keys *keyList) error {
+	explanation := r.signedExplanation(keys)
+	refusal := &StatusError{Path: path, Status: r.Status, Detail: c.redact(explanation.Get("detail").Text())}
 	if r.Status == http.StatusTooManyRequests {
 		refusal.RetryAfter = r.retryDelay()
+	}
+	if explanation.Get("error").Is("log_mismatch") {
+		return fmt.Errorf("%w: %w", ErrLogMismatch, refusal)
 	}
 	return refusal
 }
 
-// signedDetail returns the registry's explanation of a refusal, if its current key signed it.
-func (r *reply) signedDetail(keys *keyList) string {
+// signedExplanation returns the body of a refusal, if the registry's current key signed it.
+func (r *reply) signedExplanation(keys *keyList) strictjson.Value {
 	// The explanation of a refused API key could quote a part of that key.
 	aboutAPIKey := r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden
 	if keys == nil || aboutAPIKey {
-		return ""
+		return strictjson.Value{}
 	}
 	key, body, err := keys.verify(r.Response)
 	if err != nil || key.ID != keys.current.ID {
-		return ""
+		return strictjson.Value{}
 	}
-	return body.Get("detail").Text()
+	return body
 }
 
 // retryDelay returns how long to wait after a rate limit. The delay needs no signature:

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/version"
@@ -88,7 +89,9 @@ func (c *Client) newHTTPRequest(ctx context.Context, asked request, nonce string
 	}
 	header := httpRequest.Header
 	header.Set("User-Agent", version.Name+"/"+version.Number())
-	header.Set("Accept", "application/json")
+	if !strings.HasPrefix(asked.path, logwire.PathPrefix) {
+		header.Set("Accept", "application/json")
+	}
 	// Without this header a proxy may compress the body, and the signatures cover its exact bytes.
 	header.Set("Accept-Encoding", "identity")
 	header.Set("Cache-Control", "no-store")
@@ -101,6 +104,7 @@ func (c *Client) newHTTPRequest(ctx context.Context, asked request, nonce string
 
 	header.Set(httpsig.NonceHeader, nonce)
 	header.Set(httpsig.DigestHeader, httpsig.Digest(asked.body))
+	header.Set(logwire.RequestHeader, logwire.RequestValue)
 	if c.config.APIKey != "" {
 		header.Set("Authorization", "Bearer "+c.config.APIKey)
 	}
@@ -130,7 +134,7 @@ func newReply(response *http.Response, body []byte, nonce string) *reply {
 			KeyID:     header.Get(npcwire.KeyIDHeader),
 			Signature: header.Get(npcwire.SignatureHeader),
 		},
-		Received: time.Now().UTC().Truncate(time.Second),
+		Received: currentTime(),
 	}
 	binding := httpsig.Find(header.Values(httpsig.InputHeader), header.Values(httpsig.SignatureHeader))
 	if !binding.IsZero() {
@@ -140,6 +144,9 @@ func newReply(response *http.Response, body []byte, nonce string) *reply {
 	}
 	return &reply{Evidence: evidence, header: header}
 }
+
+// currentTime is as precise as the times that a registry signs.
+func currentTime() time.Time { return time.Now().UTC().Truncate(time.Second) }
 
 // unreachable returns the error for a request that got no complete response. If the
 // caller's own context has ended, it returns that context's error instead.

@@ -49,14 +49,14 @@ func parseCheckpointText(text string) (Checkpoint, error) {
 	}
 	size, hasSize := ParseSize(lines[1])
 	root, hasRoot := parseHash(lines[2])
-	if !isName(lines[0]) || !hasSize || !hasRoot {
+	if !IsName(lines[0]) || !hasSize || !hasRoot {
 		return Checkpoint{}, errCheckpoint
 	}
 	return Checkpoint{Origin: lines[0], Size: size, Root: root}, nil
 }
 
-// isName reports whether text can name a log or a witness. It allows only visible ASCII, so a name is safe to print.
-func isName(text string) bool {
+// IsName reports whether text can name a log or a witness. It allows only visible ASCII, so a name is safe to print.
+func IsName(text string) bool {
 	isForbidden := func(r rune) bool { return r <= ' ' || r > '~' || r == '+' }
 	return text != "" && len(text) <= maxName && !strings.ContainsFunc(text, isForbidden)
 }
@@ -69,7 +69,7 @@ type Log struct {
 
 // NewLog returns the log that has an origin and a key.
 func NewLog(origin string, public ed25519.PublicKey) (Log, error) {
-	if !isName(origin) {
+	if !IsName(origin) {
 		return Log{}, errors.New("the log's origin is malformed")
 	}
 	verifierKey, err := note.NewEd25519VerifierKey(origin, public)
@@ -119,6 +119,10 @@ func (l Log) Open(signed []byte) (Checkpoint, error) {
 		return Checkpoint{}, errors.New("the checkpoint's signature does not match, so it was changed or forged")
 	}
 	if err != nil {
+		return Checkpoint{}, errCheckpoint
+	}
+	// Package note ignores the spare bits of base64, so a changed file could otherwise pass.
+	if _, isStandard := decodeBase64(opened.Sigs[0].Base64); !isStandard {
 		return Checkpoint{}, errCheckpoint
 	}
 	checkpoint, err := parseCheckpointText(opened.Text)

@@ -31,7 +31,7 @@ type Witness struct {
 
 // NewWitness returns the witness that has a name and a key.
 func NewWitness(name string, public ed25519.PublicKey) (Witness, error) {
-	if !isName(name) || len(public) != ed25519.PublicKeySize {
+	if !IsName(name) || len(public) != ed25519.PublicKeySize {
 		return Witness{}, errWitnessKey
 	}
 	return Witness{name: name, public: [ed25519.PublicKeySize]byte(public)}, nil

@@ -1,0 +1,146 @@
+package npc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/assay/assay/internal/format/logwire"
+)
+
+// A logView is the log as one response presented it. It extends all that the client knew before it asked.
+type logView struct {
+	log       *listedLog
+	presented checkpoint
+	tree      *logwire.Tree
+	known     history
+	fetch     func(path string) ([]byte, error)
+}
+
+var errUnlistedLog = errors.New("it comes with a log's checkpoint, but the registry's key list names no log")
+
+// viewLog checks a signed checkpoint against what the client knew. It returns nil if there is no checkpoint.
+func (c *Client) viewLog(ctx context.Context, keys *keyList, signed []byte, known history) (*logView, error) {
+	log := keys.log
+	switch {
+	case log == nil && len(known.own) > 0:
+		return nil, &LogConflictError{Kind: LogGone, Kept: known.own[0].exported(), KeptFor: c.URL()}
+	case log == nil && signed != nil:
+		return nil, withheldBecause(errUnlistedLog)
+	case log == nil:
+		return nil, nil
+	}
+
+	view := &logView{log: log, known: known}
+	view.presented.Origin = log.Origin()
+	if signed != nil {
+		opened, err := log.Open(signed)
+		if err != nil {
+			return nil, withheldBecause(err)
+		}
+		view.presented = checkpoint{Checkpoint: opened, signed: signed}
+	}
+	if replaced, found := known.replacedBy(log); found {
+		return nil, view.conflict(NewLog, replaced)
+	}
+	if signed == nil {
+		return nil, nil
+	}
+
+	view.fetch = func(path string) ([]byte, error) { return c.fetchFromLog(ctx, keys, path) }
+	view.tree = logwire.NewTree(view.presented.Checkpoint, view.fetch)
+	for _, earlier := range known.of(log) {
+		if err := view.explain(view.tree.Extends(earlier.Checkpoint), earlier); err != nil {
+			return nil, err
+		}
+	}
+	return view, nil
+}
+
+// agreesWith checks that the presented checkpoint and another, which may be the newer, have one history.
+func (v *logView) agreesWith(other checkpoint) error {
+	if other.Size <= v.presented.Size {
+		return v.explain(v.tree.Extends(other.Checkpoint), other)
+	}
+	return v.explain(logwire.NewTree(other.Checkpoint, v.fetch).Extends(v.presented.Checkpoint), other)
+}
+
+// explain turns the result of a comparison with another checkpoint into one of this package's errors.
+func (v *logView) explain(err error, other checkpoint) error {
+	switch {
+	case errors.Is(err, logwire.ErrSmaller):
+		return v.conflict(Rollback, other)
+	case errors.Is(err, logwire.ErrFork):
+		return v.conflict(Fork, other)
+	case errors.Is(err, logwire.ErrBadTile):
+		return fmt.Errorf("%w, so nothing shows that it has kept its history", withheldBecause(err))
+	}
+	return err
+}
+
+func (v *logView) conflict(kind ConflictKind, kept checkpoint) error {
+	conflict := &LogConflictError{
+		Kind:        kind,
+		Kept:        kept.exported(),
+		KeptFor:     kept.keptFor,
+		Presented:   v.presented.exported(),
+		VerifierKey: v.log.VerifierKey(),
+	}
+	if ended, announced := v.log.announcementOf(kept.Origin); announced && kind == NewLog {
+		conflict.Announced = true
+		conflict.Reason = ended.Reason
+	}
+	return conflict
+}
+
+// keep stores the presented checkpoint, unless a parallel request has stored a newer one.
+//
+// Comparing two checkpoints may need the network, so it is not done under the store's lock.
+// Instead, a stored checkpoint is replaced only once it has been compared. Each round
+// that finds an uncompared one finds a larger one, so the rounds come to an end.
+func (c *Client) keep(view *logView) error {
+	if view.known.hasOwn(view.presented) {
+		return nil
+	}
+	compared := view.known.own
+	for {
+		uncompared, err := c.replaceIfCompared(view.presented, compared)
+		if err != nil || uncompared == nil {
+			return err
+		}
+		rival, err := parseKept(c.URL(), uncompared)
+		if err != nil {
+			return err
+		}
+		if rival.Origin != view.presented.Origin {
+			return view.conflict(NewLog, rival)
+		}
+		if err := view.agreesWith(rival); err != nil {
+			return err
+		}
+		if rival.Size >= view.presented.Size {
+			return nil
+		}
+		compared = []checkpoint{rival}
+	}
+}
+
+// replaceIfCompared stores next in the place of one of the compared checkpoints, or of none.
+// If it finds any other, it leaves that one there and returns it.
+func (c *Client) replaceIfCompared(next checkpoint, compared []checkpoint) (uncompared []byte, err error) {
+	err = c.log.Checkpoints.Update(c.URL(), func(stored []byte) []byte {
+		uncompared = nil
+		if len(stored) == 0 {
+			return next.signed
+		}
+		for _, known := range compared {
+			if bytes.Equal(known.signed, stored) {
+				return next.signed
+			}
+		}
+		uncompared = stored
+		return stored
+	})
+	return uncompared, err
+}
