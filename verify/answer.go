@@ -57,8 +57,9 @@ func (e *examination) checkAnswerOrRestored(ctx context.Context) (SavedAnswer, r
 		return saved, restore.Candidate{}, err
 	}
 	if undone, damaged := restore.Plainest(e.data); damaged {
-		if restored, err := e.policy.Answers.CheckAnswer(ctx, undone.Data); err == nil {
-			return restored, undone, nil
+		restored, err := e.policy.Answers.CheckAnswer(ctx, undone.Data)
+		if err == nil || hasCode(err, CodeAnswerNotWitnessed) {
+			return restored, undone, err
 		}
 	}
 	return SavedAnswer{}, restore.Candidate{}, err
@@ -78,6 +79,7 @@ func (e *examination) reportAnswer(ctx context.Context, saved SavedAnswer, data 
 		e.leaveOut(CheckTime, "when a saved answer without a second signature was given")
 		when += " by the asker's own word, which is unproven"
 	}
+	e.reportLog(saved.Statement)
 	e.checkCurrent(ctx, data)
 
 	said := fmt.Sprintf("about %s, the registry said, %s: %s", saved.Subject, when, saved.Summary)
@@ -104,6 +106,11 @@ func (e *examination) reportUnprovenAnswer(err error) {
 		e.addFinding(CodeAnswerUntrusted, err.Error(),
 			"Get the key that the registry had at the time from its operator, never from this file, "+
 				"and pass it with --trust-key. If you have pinned a later key, one assay ask learns the earlier ones.")
+	case code == CodeAnswerNotWitnessed:
+		e.withholdAnswer(Passed, "a key that you trust signed the answer")
+		e.addCheck(CheckWitnessed, Failed, "the answer does not satisfy your witness policy")
+		e.addFinding(CodeAnswerNotWitnessed, err.Error(),
+			"Ask again with: assay ask --witness-policy POLICY --save FILE")
 	case code == CodeAnswerInvalid:
 		e.withholdAnswer(Failed, "its signatures do not hold")
 		e.addFinding(CodeAnswerInvalid, err.Error(), "Do not rely on it. Ask again with: assay ask --save FILE")

@@ -23,7 +23,7 @@ func (e *examination) checkCurrent(ctx context.Context, data []byte) {
 		return
 	}
 
-	says := current.Registry + " says now: " + current.Summary
+	says := current.Registry + " says now: " + current.Summary + describeProof(current)
 	const fix = "Do not rely on the saved answer. Go by what the registry says now."
 	switch {
 	case current.Standing == StandingWithdrawn:
@@ -41,6 +41,17 @@ func (e *examination) checkCurrent(ctx context.Context, data []byte) {
 		e.addFinding(CodeVouchedFor, says, "Check that the scope covers your use.")
 		e.Headline += "; still in force"
 	}
+}
+
+// describeProof is for the present answer, because the checks of the log are about the saved one.
+func describeProof(current Statement) string {
+	switch {
+	case current.Witnessed != "":
+		return "; logged, and witnessed"
+	case current.Logged != "":
+		return "; logged"
+	}
+	return ""
 }
 
 // reportOtherRegistry leaves a saved answer unchecked, since only the registry that gave it can say if it still holds.

@@ -36,7 +36,7 @@ func (c Code) Title() string { return c.entry().title }
 func (c Code) leavesUnchecked() bool {
 	switch c {
 	case CodeUnrecognizedFormat, CodeCannotRead, CodeNothingFound, CodeInternalError, CodeInvalidPolicy,
-		CodeRegistryUnavailable, CodeAnswerUnchecked:
+		CodeRegistryUnavailable, CodeLogConflict, CodeAnswerUnchecked:
 		return true
 	}
 	return false
@@ -96,10 +96,12 @@ var catalog = []catalogEntry{
 	{CodeNotVouchedFor, Error, "the registry does not vouch for it"},
 	{CodeWithdrawn, Error, "withdrawn by its publisher"},
 	{CodeRegistryUnavailable, Error, "no reliable answer from the registry"},
+	{CodeLogConflict, Error, "the registry has lost or rewritten its history"},
 
 	{CodeAnswerUnchecked, Error, "no key of its registry to check it with"},
 	{CodeAnswerInvalid, Error, "its signatures do not hold"},
 	{CodeAnswerUntrusted, Error, "not signed by a key that you trust"},
+	{CodeAnswerNotWitnessed, Error, "not cosigned by the witnesses that you require"},
 	{CodeAnswerNotPositive, Error, "genuine, but not a yes that is in force"},
 	{CodeAnswerChanged, Error, "the registry no longer says this"},
 	{CodeAnswerMayHaveChanged, Note, "the answer may have changed since"},

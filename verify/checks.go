@@ -34,6 +34,9 @@ const (
 	CheckExpectedHash CheckName = "expected_hash"
 	CheckSigner       CheckName = "signer"
 	CheckRegistry     CheckName = "registry"
+	// CheckLogged and CheckWitnessed are about a registry's answer, saved or not.
+	CheckLogged    CheckName = "logged"
+	CheckWitnessed CheckName = "witnessed"
 	// CheckContent is never checked. It is listed for [RawBytes].
 	CheckContent CheckName = "content"
 	// CheckTruth is never checked. It is listed so that no report overstates.

@@ -54,6 +54,7 @@ const (
 	CodeNotVouchedFor       Code = "not_vouched_for"
 	CodeWithdrawn           Code = "withdrawn"
 	CodeRegistryUnavailable Code = "registry_unavailable"
+	CodeLogConflict         Code = "log_conflict"
 )
 
 // The codes for a saved answer.
@@ -61,6 +62,7 @@ const (
 	CodeAnswerUnchecked      Code = "answer_unchecked"
 	CodeAnswerInvalid        Code = "answer_invalid"
 	CodeAnswerUntrusted      Code = "answer_untrusted"
+	CodeAnswerNotWitnessed   Code = "answer_not_witnessed"
 	CodeAnswerNotPositive    Code = "answer_not_positive"
 	CodeAnswerChanged        Code = "answer_changed"
 	CodeAnswerMayHaveChanged Code = "answer_may_have_changed"

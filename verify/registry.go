@@ -29,6 +29,11 @@ func (e *examination) leaveOutRegistry() {
 
 func (e *examination) reportUnavailable(check CheckName, cause error) {
 	e.addCheck(check, NotChecked, "the registry gave no answer that can be relied on")
+	if hasCode(cause, CodeLogConflict) {
+		e.addFinding(CodeLogConflict, cause.Error(),
+			"This says nothing about the file. Do not rely on this registry until its operator has explained it.")
+		return
+	}
 	e.addFinding(CodeRegistryUnavailable, cause.Error(),
 		"This says nothing about the file. Verify it again once the registry answers under a key that you trust.")
 }
@@ -58,4 +63,22 @@ func (e *examination) reportStatement(statement Statement, err error) {
 		e.addCheck(CheckRegistry, Failed, "not vouched for; "+says)
 		e.addFinding(CodeNotVouchedFor, says, "Ask its publisher for a version that the registry vouches for now.")
 	}
+	if statement.Standing != StandingUnknown {
+		e.reportLog(statement)
+	}
+}
+
+// reportLog records what a registry's log shows about a statement. It never fails a file:
+// where a proof or a cosignature is required and missing, there is no statement.
+func (e *examination) reportLog(statement Statement) {
+	if statement.Logged == "" {
+		e.leaveOut(CheckLogged, "whether an answer without a proof is in its registry's log")
+		return
+	}
+	e.addCheck(CheckLogged, Passed, "logged "+statement.Logged)
+	if statement.Witnessed == "" {
+		e.leaveOut(CheckWitnessed, "whether witnesses have cosigned a registry's log (see --witness-policy)")
+		return
+	}
+	e.addCheck(CheckWitnessed, Passed, "witnessed "+statement.Witnessed)
 }

@@ -29,7 +29,8 @@ type Signer struct {
 // A Registry says whether it vouches for a file, and whether an answer that it once gave still holds.
 type Registry interface {
 	// AskClaim asks about the text that [Result.Claim] gives. It returns a statement only
-	// if a trusted key signed it. An error leaves the file unchecked.
+	// if a trusted key signed it. An error leaves the file unchecked. If the registry has lost
+	// some of its history, the error is a [*TrustError] with [CodeLogConflict].
 	AskClaim(ctx context.Context, claim string) (Statement, error)
 
 	// AskAgain puts the question of a saved answer, whose signatures have been checked, to this
@@ -45,6 +46,9 @@ type Statement struct {
 	Standing Standing
 	// Summary gives the answer in words, with its scope and dates.
 	Summary string
+	// Logged says where the answer stands in the registry's log, and Witnessed says who cosigned
+	// that log. Each is empty unless it was proved.
+	Logged, Witnessed string
 	// Changed is for [Registry.AskAgain]. It names the parts of the record that say who or
 	// what it is for, and that are not as they were saved.
 	Changed []string
@@ -68,8 +72,8 @@ const (
 type AnswerChecker interface {
 	// CheckAnswer returns what a saved answer says, if a trusted key signed it.
 	//
-	// An answer that does not count is a [*TrustError] with the code [CodeAnswerInvalid] or
-	// [CodeAnswerUntrusted]. Any other error leaves the file unchecked.
+	// An answer that does not count is a [*TrustError] with the code [CodeAnswerInvalid],
+	// [CodeAnswerUntrusted] or [CodeAnswerNotWitnessed]. Any other error leaves the file unchecked.
 	CheckAnswer(ctx context.Context, data []byte) (SavedAnswer, error)
 }
 
@@ -90,7 +94,7 @@ type SavedAnswer struct {
 }
 
 // A TrustError says why a signature or a saved answer does not count. It fails the file,
-// whereas any other error only means that the check could not be made.
+// whereas any other error only means that the check could not be made. Those of a [Registry] are the exception.
 type TrustError struct {
 	Code   Code
 	Reason string

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"bufio"
-	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +45,7 @@ func (a *app) askAbout(kind npc.Kind, subject, short string) *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&ask.asJSON, "json", false, "print one line of JSON for each subject")
 	flags.StringVar(&ask.save, "save", "", "store the signed answer about one subject in `FILE`, for assay verify")
-	addTrustKeyFlag(command, &ask.trustKeys)
+	ask.readSettings = registryTrustFlags(command)
 	ask.encoding = addEncodingFlag(command, "the list on standard input")
 	if kind == npc.Claim {
 		flags.BoolVar(&ask.byHash, "hash", false, "the subjects are claim hashes, not text")
@@ -55,28 +53,15 @@ func (a *app) askAbout(kind npc.Kind, subject, short string) *cobra.Command {
 	return command
 }
 
-func addTrustKeyFlag(command *cobra.Command, keys *[]string) {
-	command.Flags().StringArrayVar(keys, "trust-key", nil,
-		"trust this public `KEY` of the registry, instead of a pin (repeatable)")
-}
-
-func configuredKeys(flagValues []string) ([]ed25519.PublicKey, error) {
-	return trust.ConfiguredKeys("--trust-key", flagValues)
-}
-
-func waitingMessage(wait time.Duration) string {
-	return fmt.Sprintf("the registry's rate limit is used up; waiting %v", wait)
-}
-
 // An asker is one run of assay ask.
 type asker struct {
 	*app
-	kind      npc.Kind
-	asJSON    bool
-	byHash    bool
-	save      string
-	trustKeys []string
-	encoding  *encodingFlag
+	kind         npc.Kind
+	asJSON       bool
+	byHash       bool
+	save         string
+	encoding     *encodingFlag
+	readSettings func() (trust.Settings, error)
 
 	client *trust.Client
 	// stoppedBy is an error after which no subject can be checked.
@@ -90,16 +75,14 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 	if s.save != "" && (len(args) != 1 || args[0] == scan.Stdin) {
 		return usageError(command, "--save takes exactly one subject, as an argument")
 	}
-	keys, err := configuredKeys(s.trustKeys)
+	settings, err := s.readSettings()
 	if err != nil {
 		return err
 	}
-	s.client, s.stoppedBy = trust.NewClient(trust.ClientOptions{
-		Keys:    keys,
-		MayPin:  true,
-		Patient: true,
-		OnWait:  func(wait time.Duration) { s.note("%s", waitingMessage(wait)) },
-	})
+	options := s.withWarnings(settings).ClientOptions()
+	options.MayPin = true
+	options.Patient = true
+	s.client, s.stoppedBy = trust.NewClient(options)
 	// With --json the run goes on even when it is stopped, so that each subject still gets its line.
 	if s.stoppedBy != nil && !s.asJSON {
 		return s.stoppedBy

@@ -58,7 +58,7 @@ func (s *asker) question(subject string) (npc.Question, error) {
 	return npc.ClaimQuestion(subject)
 }
 
-func (s *asker) report(subject string, answer *npc.Answer) error {
+func (s *asker) report(subject string, answer *npc.AnswerWithProof) error {
 	if answer.Standing != npc.InForce {
 		s.exitCode = max(s.exitCode, exitDoesNotHold)
 	}
@@ -68,7 +68,7 @@ func (s *asker) report(subject string, answer *npc.Answer) error {
 		render.Answer(s.stdout, subject, answer)
 	}
 	if answer.Trust == npc.FirstUse {
-		s.note("pinned the key of %s on first use; compare it with the operator's: assay pins list", s.client.URL())
+		s.noteFirstUse(s.client.URL())
 	}
 	if s.save != "" {
 		return s.saveAnswer(subject, answer)
@@ -76,7 +76,11 @@ func (s *asker) report(subject string, answer *npc.Answer) error {
 	return s.stdout.Flush()
 }
 
-func (s *asker) saveAnswer(subject string, answer *npc.Answer) error {
+func (a *app) noteFirstUse(url string) {
+	a.note("pinned the key of %s on first use; compare it with the operator's: assay pins list", url)
+}
+
+func (s *asker) saveAnswer(subject string, answer *npc.AnswerWithProof) error {
 	claimText := ""
 	if s.asksByText() {
 		claimText = subject

@@ -44,27 +44,48 @@ func refuseEmpty(command *cobra.Command, names ...string) error {
 
 // trustFlags adds the flags that say whose word to take, and returns a function that reads them.
 func trustFlags(command *cobra.Command) func() (trust.Settings, error) {
-	var settings trust.Settings
-	var keys []string
 	flags := command.Flags()
-	flags.StringVar(&settings.Signers, "signers", "",
-		"require a signature by a key in the OpenSSH allowed_signers `FILE`")
-	flags.StringVar(&settings.Revoked, "revoked-keys", "", "with --signers, reject the public keys listed in `FILE`")
+	signers := flags.String("signers", "", "require a signature by a key in the OpenSSH allowed_signers `FILE`")
+	revoked := flags.String("revoked-keys", "", "with --signers, reject the public keys listed in `FILE`")
 	encoding := addEncodingFlag(command, "those two files")
-	flags.BoolVar(&settings.Registry, "registry", false,
+	asksRegistry := flags.Bool("registry", false,
 		"require that the registry at "+trust.URLVariable+" vouches for each file; only hashes are sent")
-	addTrustKeyFlag(command, &keys)
+	readRegistryTrust := registryTrustFlags(command)
 
-	return func() (_ trust.Settings, err error) {
+	return func() (trust.Settings, error) {
 		if err := refuseEmpty(command, "signers", "revoked-keys"); err != nil {
-			return settings, err
+			return trust.Settings{}, err
 		}
-		if settings.Revoked != "" && settings.Signers == "" {
-			return settings, usageError(command, "--revoked-keys needs --signers")
+		if *revoked != "" && *signers == "" {
+			return trust.Settings{}, usageError(command, "--revoked-keys needs --signers")
 		}
+		settings, err := readRegistryTrust()
+		settings.Signers = *signers
+		settings.Revoked = *revoked
 		settings.Encoding = encoding.named
-		settings.Keys, err = configuredKeys(keys)
+		settings.Registry = *asksRegistry
 		return settings, err
+	}
+}
+
+// registryTrustFlags is [trustFlags] for a command that deals only with a registry's answers.
+func registryTrustFlags(command *cobra.Command) func() (trust.Settings, error) {
+	flags := command.Flags()
+	givenKeys := flags.StringArray("trust-key", nil,
+		"trust this public `KEY` of the registry, instead of a pin (repeatable)")
+	policyPath := flags.String("witness-policy", "",
+		"require that the witnesses named in `FILE` have cosigned the registry's log")
+
+	return func() (trust.Settings, error) {
+		if err := refuseEmpty(command, "witness-policy"); err != nil {
+			return trust.Settings{}, err
+		}
+		keys, err := trust.ConfiguredKeys("--trust-key", *givenKeys)
+		if err != nil {
+			return trust.Settings{}, err
+		}
+		witnesses, err := trust.ConfiguredWitnesses(*policyPath)
+		return trust.Settings{Keys: keys, Witnesses: witnesses}, err
 	}
 }
 
@@ -72,10 +93,13 @@ func trustFlags(command *cobra.Command) func() (trust.Settings, error) {
 func (a *app) withWarnings(settings trust.Settings) trust.Settings {
 	settings.OnGuess = func(path string, guess charset.Guess) { a.warnOfGuess(path, guess) }
 	settings.OnSkippedLine = func(path string, line sshsig.SkippedLine) { a.note("warning: %s: %s", path, line) }
+
+	// The next two may run on a worker, so they must not flush standard output as note does.
+	tell := func(message string) { fmt.Fprintln(a.stderr, "assay: "+printable.Escape(message)) }
 	settings.OnWait = func(wait time.Duration) {
-		// This runs on a worker, so it must not flush standard output as note does.
-		fmt.Fprintln(a.stderr, "assay: "+printable.Escape(waitingMessage(wait)))
+		tell(fmt.Sprintf("the registry's rate limit is used up; waiting %v", wait))
 	}
+	settings.Logs = &trust.LogMemory{OnUnsaved: func(warning error) { tell("warning: " + warning.Error()) }}
 	return settings
 }
 

@@ -73,6 +73,7 @@ something could not be checked.`
 		{"verify", a.verifyCommand},
 		{"sign", a.signCommand},
 		{"ask", a.askCommand},
+		{"monitor", a.monitorCommand},
 		{"pins", a.pinsCommand},
 		{"registry", a.registryCommand},
 		{"nomue", a.nomueCommand},

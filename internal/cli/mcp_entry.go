@@ -39,7 +39,7 @@ func mcpEntryArgs(flag *pflag.Flag) ([]string, error) {
 	switch flag.Name {
 	case "print", "project", "config":
 		return nil, nil // these are the installer's own
-	case "root", "signers", "revoked-keys":
+	case "root", "signers", "revoked-keys", "witness-policy":
 		isPath = true
 	}
 	if flag.Value.Type() == "bool" {

@@ -3,23 +3,24 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/internal/trust"
+	"github.com/assay/assay/npc"
 )
 
 func (a *app) pinsCommand() *cobra.Command {
-	return group("pins", "Manage the key that is trusted for each registry", a.pinsList(), a.pinsAdd(), a.pinsForget())
+	return group("pins", "Manage the key and the log that are trusted for each registry",
+		a.pinsList(), a.pinsAdd(), a.pinsApproveLog(), a.pinsForget())
 }
 
 func (a *app) pinsList() *cobra.Command {
-	command := &cobra.Command{Use: "list", Short: "Show the pinned keys", Args: takes(0, 0, "no arguments")}
-	asJSON := command.Flags().Bool("json", false, "print JSON")
+	command := &cobra.Command{Use: "list", Short: "Show the pinned keys and logs", Args: takes(0, 0, "no arguments")}
+	asJSON := command.Flags().Bool("json", false, "print the keys as JSON")
 	command.RunE = func(*cobra.Command, []string) error {
 		file, err := trust.DefaultPins()
 		if err != nil {
@@ -36,12 +37,22 @@ func (a *app) pinsList() *cobra.Command {
 		if len(pins) == 0 {
 			a.note("no keys are pinned")
 		}
-		for _, url := range slices.Sorted(maps.Keys(pins)) {
-			render.Pin(a.stdout, url, pins[url])
-		}
-		return nil
+		return a.printPinsAndLogs(pins)
 	}
 	return command
+}
+
+func (a *app) printPinsAndLogs(pins map[string]npc.Pin) error {
+	file, err := trust.DefaultCheckpoints()
+	if err != nil {
+		return err
+	}
+	logs, err := file.Load()
+	if err != nil {
+		return err
+	}
+	render.Pins(a.stdout, pins, logs)
+	return nil
 }
 
 func (a *app) pinsAdd() *cobra.Command {
@@ -59,7 +70,11 @@ was pinned, if any. URL defaults to NPC_VERIFY_API_URL.`,
 		if err != nil {
 			return err
 		}
-		file, url, err := pinsFor(args[:len(args)-1])
+		url, err := registryNamedIn(args[:len(args)-1])
+		if err != nil {
+			return err
+		}
+		file, err := trust.DefaultPins()
 		if err != nil {
 			return err
 		}
@@ -72,38 +87,68 @@ was pinned, if any. URL defaults to NPC_VERIFY_API_URL.`,
 	return command
 }
 
-func (a *app) pinsForget() *cobra.Command {
+func (a *app) pinsApproveLog() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "forget [URL]",
-		Short: "Remove all that is pinned for a registry",
-		Long: `Remove all that is pinned for a registry. The next question will trust whatever
-key it presents. URL defaults to NPC_VERIFY_API_URL.`,
-		Args: takes(0, 1, "at most one URL"),
+		Use:   "approve-log [URL] ORIGIN",
+		Short: "Accept the new log that a registry has started",
+		Long: `Accept the new log that a registry has started, as after a restore that lost
+entries. Those may have been revocations, so first ask the operator what was lost.
+ORIGIN is the new log's name. URL defaults to NPC_VERIFY_API_URL.`,
+		Args: takes(1, 2, "an ORIGIN, with or without a URL before it"),
 	}
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		file, url, err := pinsFor(args)
+		origin := strings.TrimSpace(args[len(args)-1])
+		url, err := registryNamedIn(args[:len(args)-1])
 		if err != nil {
 			return err
 		}
-		if err := file.Forget(url); err != nil {
+		file, err := trust.DefaultCheckpoints()
+		if err != nil {
+			return err
+		}
+		if err := file.Approve(url, origin); err != nil {
 			return withPinAdvice(err, url)
 		}
-		fmt.Fprintf(a.stdout, "forgot the keys of %s\n", url)
+		fmt.Fprintf(a.stdout, "approved the log %s for %s\n", origin, url)
 		return nil
 	}
 	return command
 }
 
-// pinsFor returns the pin file, and the registry that an optional argument names.
-func pinsFor(args []string) (file trust.PinFile, url string, err error) {
-	if len(args) > 0 {
-		url = args[0]
+func (a *app) pinsForget() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "forget [URL]",
+		Short: "Remove all that is pinned for a registry",
+		Long: `Remove all that is pinned for a registry. The next question will trust whatever
+key it presents. If it presents the same log as before, that log must still hold
+all that it held. URL defaults to NPC_VERIFY_API_URL.`,
+		Args: takes(0, 1, "at most one URL"),
 	}
-	if url, err = trust.RegistryURL(url); err != nil {
-		return file, "", err
+	alsoCheckpoint := command.Flags().Bool("checkpoint", false,
+		"also delete the checkpoint of its log, so that a rollback goes unnoticed")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		url, err := registryNamedIn(args)
+		if err != nil {
+			return err
+		}
+		if err := trust.Forget(url, *alsoCheckpoint); err != nil {
+			return withPinAdvice(err, url)
+		}
+		fmt.Fprintf(a.stdout, "forgot the keys of %s\n", url)
+		if *alsoCheckpoint {
+			fmt.Fprintln(a.stdout, "deleted the checkpoint of its log")
+		}
+		return nil
 	}
-	file, err = trust.DefaultPins()
-	return file, url, err
+	return command
+}
+
+// registryNamedIn returns the URL in an optional argument, or else the environment's.
+func registryNamedIn(args []string) (string, error) {
+	if len(args) == 0 {
+		return trust.RegistryURL("")
+	}
+	return trust.RegistryURL(args[0])
 }
 
 func withPinAdvice(err error, url string) error {
@@ -114,6 +159,10 @@ func withPinAdvice(err error, url string) error {
 		return fmt.Errorf("%w; see: assay pins list", err)
 	case errors.Is(err, trust.ErrPinsUnwritable):
 		return fmt.Errorf("%w; set ASSAY_HOME to a writable folder, or use --trust-key", err)
+	case errors.Is(err, trust.ErrCheckpointsUnwritable):
+		return fmt.Errorf("%w; set ASSAY_HOME to a writable folder", err)
+	case errors.Is(err, trust.ErrNotAnOrigin):
+		return fmt.Errorf("%w; copy it from the message of assay ask, and confirm it with the operator", err)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/internal/trust/answers"
 	"github.com/assay/assay/npc"
@@ -28,8 +29,10 @@ const explanation = `A registry holds records that its operator has issued. An a
 	`any end date, and it is signed by the issuer. Every answer is signed too, so it can be checked apart from the ` +
 	`connection that carried it; assay does that check, and withholds an answer that fails. A signature shows who ` +
 	`made a statement, not that the statement is true, and a key that was pinned on first use has not been ` +
-	`confirmed by anyone. "Unknown" means that this registry has no record: it does not mean false. The issuer's ` +
-	`testing methods are not disclosed through this service.`
+	`confirmed by anyone. "Logged" means that the record is in the registry's public log, which still holds all ` +
+	`that this machine saw in it before. "Witnessed" means that the witnesses whom the user requires have cosigned ` +
+	`that log. Neither shows that no later entry changed the record. "Unknown" means that this registry has no ` +
+	`record: it does not mean false. The issuer's testing methods are not disclosed through this service.`
 
 // lookups are the four tools that ask a registry.
 type lookups struct {
@@ -38,7 +41,8 @@ type lookups struct {
 }
 
 func (s *Server) addNPC() {
-	options := trust.ClientOptions{Keys: s.Trust.Keys, MayPin: !s.ReadOnly}
+	options := s.Trust.ClientOptions()
+	options.MayPin = !s.ReadOnly
 	l := lookups{client: sync.OnceValues(func() (*trust.Client, error) { return trust.NewClient(options) })}
 	s.addLookup(tool{
 		name:  "verify_claim",
@@ -83,6 +87,17 @@ func (s *Server) addNPC() {
 		ignoresOthers: true,
 		run:           explainVerification,
 	})
+}
+
+// newLogMemory returns the memory of registries' logs that all of a server's tools share.
+func (c Config) newLogMemory() *trust.LogMemory {
+	memory := &trust.LogMemory{ReadOnly: c.ReadOnly}
+	if c.Log != nil {
+		memory.OnUnsaved = func(warning error) {
+			fmt.Fprintln(c.Log, "assay: warning: "+printable.Escape(warning.Error()))
+		}
+	}
+	return memory
 }
 
 // addLookup offers a tool that asks a registry, with what all such tools have in common.

@@ -28,7 +28,7 @@ type Config struct {
 	Groups []string
 	// Files is what the tools can read and write.
 	Files safefile.FS
-	// ReadOnly keeps every tool from writing files, including the pins of registries' keys.
+	// ReadOnly keeps every tool from writing files, including registries' pins and checkpoints.
 	ReadOnly bool
 	// Trust is loaded for each call, so that revoking a key needs no restart.
 	Trust trust.Settings
@@ -113,6 +113,7 @@ func New(config Config) (*Server, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
+	config.Trust.Logs = config.newLogMemory()
 	identity := &sdk.Implementation{Name: version.Name, Version: version.Number()}
 	options := &sdk.ServerOptions{Instructions: config.instructions(), Capabilities: config.capabilities()}
 	s := &Server{

@@ -12,7 +12,7 @@ import (
 )
 
 // Answer writes a registry's answer for a person. subject is as they gave it.
-func Answer(w io.Writer, subject string, answer *npc.Answer) {
+func Answer(w io.Writer, subject string, answer *npc.AnswerWithProof) {
 	fmt.Fprintf(w, "%s  %s %s: %s\n",
 		markOf(answer.Standing), answer.Question.Kind, printable.Value(subject), answer.Summary())
 	line := func(label, text string) { fmt.Fprintf(w, "  %-12s %s\n", label, text) }
@@ -25,9 +25,22 @@ func Answer(w io.Writer, subject string, answer *npc.Answer) {
 		proof += ", for this question at " + npcwire.FormatTime(answer.Time)
 	}
 	line("signed by", proof)
-	if answer.Standing != npc.Unknown {
-		line("record", "issuer's signature "+words(answer.RecordSignature))
+	if answer.Standing == npc.Unknown {
+		return
 	}
+	line("record", "issuer's signature "+words(answer.RecordSignature))
+	line("logged", yesWith(answers.DescribeEntry(answer), "no proof came with the answer"))
+	if answer.Logged {
+		line("witnessed", yesWith(answers.DescribeCosignatures(answer.Cosignatures), "no witness policy was met"))
+	}
+}
+
+// yesWith says yes and gives the details, if there are any. Otherwise it says no, and why.
+func yesWith(details, whyNot string) string {
+	if details == "" {
+		return "no, " + whyNot
+	}
+	return "yes, " + details
 }
 
 func markOf(standing npc.Standing) string {

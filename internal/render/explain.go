@@ -161,6 +161,10 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 			"The registry gave no answer under a key that you trust. That says nothing about the file.",
 			"Try again once the registry answers.",
 		},
+		verify.CodeLogConflict: {
+			"The registry no longer holds all that it once showed, so it may have lost a revocation.",
+			"Do not rely on its answers. Tell its operator, who must restore the entries or openly start a new log.",
+		},
 		verify.CodeAnswerUnchecked: {
 			"A saved answer proves nothing without the key of the registry that gave it.",
 			"Get the registry's public key from its operator, never from this file, and check again with it.",
@@ -172,6 +176,10 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 		verify.CodeAnswerUntrusted: {
 			"The saved answer was not signed by a key that you trust.",
 			"Get the key that the registry had at the time from its operator, never from this file.",
+		},
+		verify.CodeAnswerNotWitnessed: {
+			"The saved answer lacks the cosignatures that your witness policy requires.",
+			"Ask the registry again under that policy, and save the new answer.",
 		},
 		verify.CodeAnswerNotPositive: {
 			"The saved answer is genuine, but it is not a yes, or it has lapsed.",

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/npc"
 )
 
@@ -14,6 +15,8 @@ import (
 // variables as the commands do, and it also has to reach the findings in a report.
 
 const whereToGetAKey = "the registry's operator gets it from: assay registry key list"
+
+const useWritableHome = "set ASSAY_HOME to a writable folder"
 
 func errNoAPIKey(url string) error {
 	return fmt.Errorf("%s is not set; set it to an API key from the operator of %s, "+
@@ -38,8 +41,11 @@ func (c *Client) fix(err error) string {
 		}
 		return ifRestored + "run assay pins forget, then assay pins add with the operator's key"
 	}
+	if fix := logFix(err, c.URL()); fix != "" {
+		return fix
+	}
 	if errors.Is(err, ErrPinsUnwritable) {
-		return "set ASSAY_HOME to a writable folder, or use --trust-key"
+		return useWritableHome + ", or use --trust-key"
 	}
 	if _, ok := errors.AsType[*npc.UntrustedKeyError](err); ok {
 		const confirm = "get the current key from the registry's operator by another channel, then "
@@ -54,6 +60,50 @@ func (c *Client) fix(err error) string {
 	return ""
 }
 
+// logFix says what to do about an error that concerns the registry's log, or returns "".
+func logFix(err error, registryURL string) string {
+	if conflict, ok := errors.AsType[*npc.LogConflictError](err); ok {
+		return conflictFix(conflict, registryURL)
+	}
+	switch {
+	case errors.Is(err, npc.ErrLogMismatch):
+		return "a revocation may have been lost; " + operatorsRemedy
+	case errors.Is(err, npc.ErrNotWitnessed):
+		return "if the entry is new, try again shortly, and otherwise compare the witness policy with the " +
+			"operator's log and witnesses"
+	case errors.Is(err, npc.ErrNoLog):
+		return "check " + URLVariable + "; only an assay registry of a recent release has one"
+	}
+	return ""
+}
+
+const operatorsRemedy = "the registry's operator must bring back the lost entries, or openly start a new log"
+
+func conflictFix(conflict *npc.LogConflictError, registryURL string) string {
+	switch conflict.Kind {
+	case npc.NewLog:
+		return "if its operator confirms this by another channel, approve it once with: assay pins approve-log " +
+			registryURL + " " + shellWord(conflict.Presented.Origin)
+	case npc.LogGone:
+		return operatorsRemedy + "; if another registry has taken over this address, run: assay pins forget " +
+			registryURL
+	}
+	if conflict.KeptFor != "" && conflict.KeptFor != registryURL {
+		return "the earlier one was seen at " + conflict.KeptFor + "; " + operatorsRemedy
+	}
+	return operatorsRemedy
+}
+
+// shellWord returns an origin if a shell would take it for plain text, and otherwise a placeholder.
+// The registry chooses its origin, and the user may paste the command.
+func shellWord(origin string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._/:"
+	if strings.Trim(origin, plain) != "" || strings.HasPrefix(origin, "-") {
+		return "ORIGIN"
+	}
+	return origin
+}
+
 // refusalFix says what to do about a status that is not an answer.
 func refusalFix(refusal *npc.StatusError, registryURL string) string {
 	const checkAddress = "check that " + URLVariable + " is a registry's address"
@@ -63,6 +113,9 @@ func refusalFix(refusal *npc.StatusError, registryURL string) string {
 	case forKeyList && (status == http.StatusUnauthorized || status == http.StatusForbidden):
 		return "the key in " + APIKeyVariable + " was not sent, because a registry shows its key list to anyone; " +
 			checkAddress + ", and that no proxy or firewall blocks it"
+	case strings.HasPrefix(refusal.Path, logwire.PathPrefix) && isBlocked(status):
+		return "a registry shows its log to anyone, so ask the operator to let " + logwire.PathPrefix +
+			" through any proxy or firewall"
 	case forKeyList && status == http.StatusBadRequest && strings.HasPrefix(registryURL, "http://"):
 		return "that port may expect HTTPS, so try https:// in " + URLVariable
 	case status == http.StatusUnauthorized:
@@ -83,4 +136,9 @@ func refusalFix(refusal *npc.StatusError, registryURL string) string {
 		return "this says nothing about the subject, so try again later"
 	}
 	return checkAddress
+}
+
+// isBlocked reports whether a status is one with which a proxy keeps a route closed.
+func isBlocked(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
 }

@@ -17,10 +17,11 @@ import (
 
 // The variables that configure a client.
 const (
-	URLVariable       = "NPC_VERIFY_API_URL"
-	APIKeyVariable    = "NPC_VERIFY_API_KEY"
-	KeysVariable      = "ASSAY_TRUST_KEYS"
-	PlainHTTPVariable = "ASSAY_ALLOW_HTTP"
+	URLVariable           = "NPC_VERIFY_API_URL"
+	APIKeyVariable        = "NPC_VERIFY_API_KEY"
+	KeysVariable          = "ASSAY_TRUST_KEYS"
+	PlainHTTPVariable     = "ASSAY_ALLOW_HTTP"
+	WitnessPolicyVariable = "ASSAY_WITNESS_POLICY"
 )
 
 // maxWait is how long one question waits out rate limits.
@@ -32,6 +33,12 @@ type ClientOptions struct {
 	Keys []ed25519.PublicKey
 	// MayPin allows pinning on first use. Without it, the pin file is never written.
 	MayPin bool
+	// Witnesses is the result of [ConfiguredWitnesses].
+	Witnesses *npc.WitnessPolicy
+	// Logs remembers the registry's log. If nil, the client gets one of its own.
+	Logs *LogMemory
+	// LogOnly is for a client that asks no question, and so needs no API key.
+	LogOnly bool
 	// Patient waits out rate limits, and OnWait, if set, hears of each wait.
 	Patient bool
 	OnWait  func(time.Duration)
@@ -41,6 +48,7 @@ type ClientOptions struct {
 // of assay can do about them. It is safe for concurrent use.
 type Client struct {
 	client            *npc.Client
+	logs              *LogMemory
 	hasConfiguredKeys bool
 }
 
@@ -96,26 +104,23 @@ func NewClient(options ClientOptions) (*Client, error) {
 	}
 	config := npc.Config{
 		URL:            url,
-		APIKey:         strings.TrimSpace(os.Getenv(APIKeyVariable)),
 		TrustedKeys:    options.Keys,
 		PinOnFirstUse:  options.MayPin,
 		AllowPlainHTTP: os.Getenv(PlainHTTPVariable) == "1",
 		OnWait:         options.OnWait,
 	}
-	if config.APIKey == "" {
-		return nil, errNoAPIKey(url)
+	if !options.LogOnly {
+		config.APIKey = strings.TrimSpace(os.Getenv(APIKeyVariable))
+		if config.APIKey == "" {
+			return nil, errNoAPIKey(url)
+		}
 	}
 	if options.Patient {
 		config.MaxWait = maxWait
 	}
 	if len(options.Keys) == 0 {
-		pins, err := DefaultPins()
-		if err != nil {
+		if config.Pins, err = options.pinStore(); err != nil {
 			return nil, err
-		}
-		config.Pins = pins
-		if !options.MayPin {
-			config.Pins = readOnlyPins{pins}
 		}
 	}
 	client, err := npc.NewClient(config)
@@ -125,24 +130,64 @@ func NewClient(options ClientOptions) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", APIKeyVariable, err)
 	}
-	return &Client{client: client, hasConfiguredKeys: len(options.Keys) > 0}, nil
+	logs := cmp.Or(options.Logs, &LogMemory{})
+	client = client.WithLog(npc.LogConfig{Checkpoints: logs, Witnesses: options.Witnesses})
+	return &Client{client: client, logs: logs, hasConfiguredKeys: len(options.Keys) > 0}, nil
+}
+
+func (o ClientOptions) pinStore() (npc.PinStore, error) {
+	pins, err := DefaultPins()
+	if !o.MayPin {
+		return readOnlyPins{pins}, err
+	}
+	return pins, err
 }
 
 // URL returns the registry's base address.
 func (c *Client) URL() string { return c.client.URL() }
 
-// Ask is [npc.Client.Ask]. The errors wrap that method's.
-func (c *Client) Ask(ctx context.Context, question npc.Question) (*npc.Answer, error) {
-	answer, err := c.client.Ask(ctx, question)
-	if fix := c.fix(err); fix != "" {
-		return nil, fmt.Errorf("%w; %s", err, fix)
+// AskWithProof is [npc.Client.AskWithProof]. The errors wrap that method's.
+func (c *Client) AskWithProof(
+	ctx context.Context, question npc.Question, earlier ...[]byte,
+) (*npc.AnswerWithProof, error) {
+	answer, err := c.client.AskWithProof(ctx, question, earlier...)
+	return answer, c.handle(err)
+}
+
+// Ask is [Client.AskWithProof], with no checkpoints but the kept ones.
+func (c *Client) Ask(ctx context.Context, question npc.Question) (*npc.AnswerWithProof, error) {
+	return c.AskWithProof(ctx, question)
+}
+
+// CheckLog is [npc.Client.CheckLog]. The errors wrap that method's.
+func (c *Client) CheckLog(ctx context.Context, earlier ...[]byte) (*npc.LogState, error) {
+	state, err := c.client.CheckLog(ctx, earlier...)
+	return state, c.handle(err)
+}
+
+// ReadLog is [npc.Client.ReadLog]. The errors wrap that method's.
+func (c *Client) ReadLog(ctx context.Context, path string) ([]byte, error) {
+	body, err := c.client.ReadLog(ctx, path)
+	return body, c.handle(err)
+}
+
+// handle keeps the evidence of a conflict, and adds to an error what the user can do about it.
+func (c *Client) handle(err error) error {
+	if conflict, ok := errors.AsType[*npc.LogConflictError](err); ok {
+		err = fmt.Errorf("%w; %s", err, c.logs.keepEvidence(c.URL(), conflict))
 	}
-	return answer, err
+	if fix := c.fix(err); fix != "" {
+		return fmt.Errorf("%w; %s", err, fix)
+	}
+	return err
 }
 
 // StopsRun reports whether an error from [Client.Ask] is one that every later question
 // would meet too, perhaps after a long wait. Any other error concerns only its own subject.
 func StopsRun(err error) bool {
+	if isLogConflict(err) {
+		return true
+	}
 	if err == nil || errors.Is(err, npc.ErrWithheld) {
 		return false
 	}

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/format/versioned"
@@ -133,10 +130,7 @@ func (f PinFile) Forget(url string) error {
 // edit rewrites the file under a lock. Readers need none, since the write is atomic.
 func (f PinFile) edit(change func(map[string]npc.Pin) error) error {
 	unwritable := func(cause error) error { return fmt.Errorf("%w (%w)", ErrPinsUnwritable, cause) }
-	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
-		return unwritable(err)
-	}
-	unlock, err := lockedfile.MutexAt(f.Path + ".lock").Lock()
+	unlock, err := Lock(f.Path)
 	if err != nil {
 		return unwritable(err)
 	}

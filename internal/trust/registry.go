@@ -13,7 +13,7 @@ import (
 // An Asker puts questions to one registry. [*Client] and [*npc.Client] are Askers.
 type Asker interface {
 	URL() string
-	Ask(context.Context, npc.Question) (*npc.Answer, error)
+	AskWithProof(ctx context.Context, question npc.Question, earlier ...[]byte) (*npc.AnswerWithProof, error)
 }
 
 // Registry asks a registry about files. It is a [verify.Registry].
@@ -25,7 +25,7 @@ func (r Registry) AskClaim(ctx context.Context, claim string) (verify.Statement,
 	if err != nil {
 		return verify.Statement{}, err
 	}
-	answer, err := r.Asker.Ask(ctx, question)
+	answer, err := r.ask(ctx, question)
 	if err != nil {
 		return verify.Statement{}, err
 	}
@@ -38,17 +38,27 @@ func (r Registry) AskAgain(ctx context.Context, savedAnswer []byte) (verify.Stat
 	if err != nil {
 		return verify.Statement{}, err
 	}
-	current, err := r.Asker.Ask(ctx, npc.Question{Kind: npc.Kind(saved.Question.Kind), Subject: saved.Question.Subject})
+	question := npc.Question{Kind: npc.Kind(saved.Question.Kind), Subject: saved.Question.Subject}
+	// Whoever saved the answer may have seen more of the log than this user has.
+	current, err := r.ask(ctx, question, saved.Checkpoint())
 	if err != nil {
 		return verify.Statement{}, err
 	}
-	if !answers.HaveOneSource(saved, current) {
+	if !answers.HaveOneSource(saved, current.Answer) {
 		reason := r.Asker.URL() + " has never had the key that signed it"
 		return verify.Statement{}, &verify.TrustError{Code: verify.CodeAnswerUntrusted, Reason: reason}
 	}
 	statement := answers.Statement(r.Asker.URL(), current)
 	statement.Changed = answers.ChangedMembers([]byte(saved.Response.Body), current.Body)
 	return statement, nil
+}
+
+func (r Registry) ask(ctx context.Context, question npc.Question, earlier ...[]byte) (*npc.AnswerWithProof, error) {
+	answer, err := r.Asker.AskWithProof(ctx, question, earlier...)
+	if isLogConflict(err) {
+		return nil, &verify.TrustError{Code: verify.CodeLogConflict, Reason: err.Error()}
+	}
+	return answer, err
 }
 
 // A run is an [Asker] for one pass over many files. After an error that [StopsRun], it
@@ -58,11 +68,11 @@ type run struct {
 	stoppedBy atomic.Pointer[error]
 }
 
-func (r *run) Ask(ctx context.Context, question npc.Question) (*npc.Answer, error) {
+func (r *run) AskWithProof(ctx context.Context, question npc.Question, earlier ...[]byte) (*npc.AnswerWithProof, error) {
 	if err := r.stoppedBy.Load(); err != nil {
 		return nil, *err
 	}
-	answer, err := r.Client.Ask(ctx, question)
+	answer, err := r.Client.AskWithProof(ctx, question, earlier...)
 	if StopsRun(err) {
 		r.stoppedBy.Store(&err)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/trust/answers"
 	"github.com/assay/assay/internal/trust/sshsig"
+	"github.com/assay/assay/npc"
 	"github.com/assay/assay/verify"
 )
 
@@ -22,6 +23,10 @@ type Settings struct {
 	Registry bool
 	// Keys are the registry's. Without any, the user's pins apply.
 	Keys []ed25519.PublicKey
+	// Witnesses, if set, must have cosigned the log behind each yes from a registry, saved or not.
+	Witnesses *npc.WitnessPolicy
+	// Logs, if set, remembers registries' logs for every client that these settings make.
+	Logs *LogMemory
 
 	// Each of these, if set, hears of one kind of event.
 	OnWait        func(time.Duration)
@@ -43,7 +48,9 @@ func (s Settings) Apply(policy *verify.Policy, files safefile.FS) error {
 		}}
 	}
 	if s.Registry {
-		client, err := NewClient(ClientOptions{Keys: s.Keys, Patient: true, OnWait: s.OnWait})
+		options := s.ClientOptions()
+		options.Patient = true
+		client, err := NewClient(options)
 		if err != nil {
 			return err
 		}
@@ -55,9 +62,14 @@ func (s Settings) Apply(policy *verify.Policy, files safefile.FS) error {
 	return nil
 }
 
+// ClientOptions returns the options of a client that trusts what the settings do.
+func (s Settings) ClientOptions() ClientOptions {
+	return ClientOptions{Keys: s.Keys, Witnesses: s.Witnesses, Logs: s.Logs, OnWait: s.OnWait}
+}
+
 // Answers returns the check of saved answers, against the keys or else the user's pins.
 func (s Settings) Answers() answers.Checker {
-	return answers.Checker{Keys: s.Keys, PinOf: defaultPinOf}
+	return answers.Checker{Keys: s.Keys, PinOf: defaultPinOf, Witnesses: s.Witnesses}
 }
 
 // LoadSigners reads the signers file, and takes the revoked keys out.

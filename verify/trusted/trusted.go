@@ -44,7 +44,8 @@ func Signers(
 }
 
 // Registry requires that the client's registry vouches for each file. Only hashes are sent.
-// A saved answer is put to that registry again, and must still hold.
+// A saved answer is put to that registry again, and must still hold. To notice a rollback
+// from one run to the next, or to require witnesses, use [npc.Client.WithLog].
 func Registry(client *npc.Client) verify.Registry { return trust.Registry{Asker: client} }
 
 // AnswerKeys accepts the saved answers that one of a registry's keys signed. It uses no network.

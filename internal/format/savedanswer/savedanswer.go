@@ -8,14 +8,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/format/versioned"
 )
 
-var format = versioned.Format{Name: "assay.answer", Newest: 1}
+var format = versioned.Format{Name: "assay.answer", Newest: 2}
 
-// MaxSize has room for an answer and a key list of the largest size, with every byte escaped.
+// MaxSize has room for an answer and a key list of the largest size, with every byte escaped, and for the rest.
 const MaxSize = 4*npcwire.MaxAnswer + 4*npcwire.MaxRequest
 
 // ErrDamaged means that a file is not a well-formed saved answer.
@@ -33,6 +34,15 @@ type File struct {
 	Response Body      `json:"response"`
 	Binding  *Binding  `json:"binding,omitempty"`
 	Keys     Body      `json:"key_list"`
+	// Log is in version 2, and only there.
+	Log *Log `json:"log,omitempty"`
+}
+
+// A Log is the proof that the answer is in its registry's log.
+type Log struct {
+	logwire.SavedProof
+	// Cosigned is the same proof for another checkpoint, which witnesses had cosigned.
+	Cosigned logwire.SavedProof `json:"cosigned,omitzero"`
 }
 
 // A Question is what was asked.
@@ -59,8 +69,25 @@ type Binding struct {
 
 // Encode returns the file's bytes.
 func (f File) Encode() []byte {
-	f.Schema = format.Schema(1)
+	f.Schema = f.neededSchema()
 	return strictjson.MarshalForTerminal(f, strictjson.Indented)
+}
+
+// neededSchema returns the oldest version that can hold the answer, so that older releases read what they can.
+func (f File) neededSchema() string {
+	if f.Log == nil {
+		return format.Schema(1)
+	}
+	return format.Schema(2)
+}
+
+// Checkpoint returns the signed checkpoint in the file's proof, or nil if there is none. Nothing has checked it.
+func (f File) Checkpoint() []byte {
+	if f.Log == nil {
+		return nil
+	}
+	proof, _ := f.Log.Parse() // a malformed proof has no checkpoint
+	return proof.Checkpoint
 }
 
 // Decode reads a saved answer. Its error wraps [ErrDamaged] or [versioned.ErrNewer].
@@ -94,6 +121,9 @@ func (f File) checkForm() error {
 	}
 	if hasBinding && f.Binding.Signature == "" {
 		return errors.New("its binding has no signature")
+	}
+	if f.Schema != f.neededSchema() || (f.Log != nil && f.Log.Entry == "") {
+		return fmt.Errorf("it must have a proof in log if, and only if, its schema is %s", format.Schema(2))
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ import (
 
 // Encode returns the file that saves an answer from the registry at url.
 // claimText is the claim that was asked about, if it was given as text.
-func Encode(url string, answer *npc.Answer, claimText string) []byte {
+func Encode(url string, answer *npc.AnswerWithProof, claimText string) []byte {
 	evidence := answer.Evidence
 	file := savedanswer.File{
 		Registry: url,
@@ -31,6 +31,7 @@ func Encode(url string, answer *npc.Answer, claimText string) []byte {
 		Status:   evidence.Status,
 		Response: bodyOf(evidence.Response),
 		Keys:     bodyOf(evidence.Keys),
+		Log:      logOf(answer.Proof),
 	}
 	if answer.Bound {
 		file.Binding = &savedanswer.Binding{
@@ -74,12 +75,14 @@ type Checker struct {
 	PinOf func(url string) (npc.Pin, error)
 	// OnlyFrom, if set, is the one registry whose pin counts, whatever address a file gives.
 	OnlyFrom string
+	// Witnesses, if set, must have cosigned the checkpoint in the proof of a yes.
+	Witnesses *npc.WitnessPolicy
 }
 
-// A Saved is a saved answer whose signatures hold. Only the standing [npc.InForce] is a
+// A Saved is a saved answer whose signatures and proof hold. Only the standing [npc.InForce] is a
 // yes, and the registry may have changed its answer since.
 type Saved struct {
-	*npc.Answer
+	*npc.AnswerWithProof
 	// Registry is the URL in the file. Nothing signs it. A pin ties it to the key, but
 	// under a key that the user gave it is only a label.
 	Registry string
@@ -110,7 +113,11 @@ func (c Checker) Open(data []byte, now time.Time) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Saved{Answer: answer, Registry: registry, ClaimText: file.Question.ClaimText}, nil
+	proven, err := answer.CheckProof(proofOf(file), c.Witnesses)
+	if err != nil {
+		return nil, err
+	}
+	return &Saved{AnswerWithProof: proven, Registry: registry, ClaimText: file.Question.ClaimText}, nil
 }
 
 func isUntrusted(err error) bool {
@@ -124,6 +131,8 @@ func (c Checker) CheckAnswer(_ context.Context, data []byte) (verify.SavedAnswer
 	switch {
 	case isUntrusted(err):
 		return verify.SavedAnswer{}, &verify.TrustError{Code: verify.CodeAnswerUntrusted, Reason: err.Error()}
+	case errors.Is(err, npc.ErrNotWitnessed):
+		return verify.SavedAnswer{}, &verify.TrustError{Code: verify.CodeAnswerNotWitnessed, Reason: err.Error()}
 	case errors.Is(err, savedanswer.ErrDamaged), errors.Is(err, npc.ErrWithheld):
 		return verify.SavedAnswer{}, &verify.TrustError{Code: verify.CodeAnswerInvalid, Reason: err.Error()}
 	case err != nil:
@@ -132,11 +141,15 @@ func (c Checker) CheckAnswer(_ context.Context, data []byte) (verify.SavedAnswer
 	return saved.describe(), nil
 }
 
-func (s *Saved) describe() verify.SavedAnswer {
-	subject := fmt.Sprintf("the %s %q", s.Question.Kind, s.Question.Subject)
+// Subject says what was asked about, as in: the credential "c-1".
+func (s *Saved) Subject() string {
 	if s.ClaimText != "" {
-		subject = fmt.Sprintf("the claim %.300q", s.ClaimText)
+		return fmt.Sprintf("the claim %.300q", s.ClaimText)
 	}
+	return fmt.Sprintf("the %s %q", s.Question.Kind, s.Question.Subject)
+}
+
+func (s *Saved) describe() verify.SavedAnswer {
 	key := fmt.Sprintf("the key %s, which is pinned for %s", s.KeyID, s.Registry)
 	if s.Trust == npc.Configured {
 		key = "the configured key " + s.KeyID
@@ -145,12 +158,12 @@ func (s *Saved) describe() verify.SavedAnswer {
 		key += ", and has been retired since"
 	}
 	return verify.SavedAnswer{
-		Statement:  Statement(s.Registry, s.Answer),
-		Subject:    subject,
+		Statement:  Statement(s.Registry, s.AnswerWithProof),
+		Subject:    s.Subject(),
 		Verdict:    s.Verdict,
 		SignedBy:   key,
 		Time:       s.Time,
 		TimeProven: s.Bound,
-		JSON:       ResultJSON(s.Answer, s.Question.Subject, strictjson.Compact),
+		JSON:       ResultJSON(s.AnswerWithProof, s.Question.Subject, strictjson.Compact),
 	}
 }

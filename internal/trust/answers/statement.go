@@ -13,8 +13,13 @@ import (
 )
 
 // Statement returns an answer from the registry at url as a report on a file gives it.
-func Statement(url string, answer *npc.Answer) verify.Statement {
-	statement := verify.Statement{Registry: url, Summary: summarize(answer)}
+func Statement(url string, answer *npc.AnswerWithProof) verify.Statement {
+	statement := verify.Statement{
+		Registry:  url,
+		Summary:   summarize(answer.Answer),
+		Logged:    DescribeEntry(answer),
+		Witnessed: DescribeCosignatures(answer.Cosignatures),
+	}
 	switch answer.Standing {
 	case npc.InForce:
 		statement.Standing = verify.StandingInForce
