@@ -51,7 +51,13 @@ func NewReader(src io.Reader, isHeader HeaderTest) (*Reader, error) {
 	rowNames := findRowNames(sample, form, isHeader)
 
 	rows := newDelimited(text, form)
-	header, found := findHeader(rows.next, isHeader)
+	var searched []Row
+	nextAndKeep := func() (Row, error) {
+		row, err := rows.next()
+		searched = append(searched, row)
+		return row, err
+	}
+	header, found := findHeader(nextAndKeep, isHeader)
 	if !found {
 		return nil, &NoHeaderError{Likely: header}
 	}
@@ -60,6 +66,7 @@ func NewReader(src io.Reader, isHeader HeaderTest) (*Reader, error) {
 
 	reader := &Reader{
 		Header:                header,
+		AboveHeader:           searched[:len(searched)-1],
 		Delimiter:             form.delimiter,
 		MayHaveRowNames:       rowNames == possibleRowNames,
 		keys:                  keysOf(header.Cells),

@@ -13,6 +13,8 @@ import (
 // A Reader streams the rows below a header.
 type Reader struct {
 	Header Row
+	// AboveHeader are the rows of delimited text that were passed over as titles.
+	AboveHeader []Row
 	// Delimiter is 0 for a workbook.
 	Delimiter rune
 	// Warnings are doubts about how the table was read, for the caller to pass on.

@@ -30,7 +30,7 @@ var idResidues = sync.OnceValue(func() []residue {
 		{roundedNumber(), roundedID},
 		{regexp.MustCompile(`^[1-9]\d{14}0+$`), "has only zeros after 15 digits, as if a spreadsheet had rounded it"},
 		{regexp.MustCompile(`^(\d\d?-` + month + `(-\d\d)?|` + month + `-\d\d)$`), "looks like a spreadsheet's date"},
-		{regexp.MustCompile(`^(nan|NaN|NA|NULL|null|None)$`), "is how some programs write a missing value"},
+		{regexp.MustCompile(`^(NA|null|None)$`), missingValue},
 	}
 })
 
@@ -49,6 +49,10 @@ func findResidue(object strictjson.Value) record.Problems {
 func residueIn(member, value string) *valueFault {
 	if isFormulaError(value) {
 		return faultWithFix(formulaError, "it is stored as written, so correct the formula")
+	}
+	// None, NA and Null are left out here, since each may be a real name or title.
+	if slices.Contains([]string{`\N`, "NULL", "nan", "NaN"}, value) {
+		return faultWithFix(missingValue, "it is stored as written, so leave it empty if there is no value")
 	}
 	if !holdsID(member) {
 		return nil

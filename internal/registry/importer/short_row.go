@@ -15,7 +15,7 @@ import (
 
 // checkShortRow refuses a short row whose record would lack an end date or a revocation
 // that the table has a column for. It warns of any other short row.
-func (s sheet) checkShortRow(cells table.Row, converted *row) {
+func (s *sheet) checkShortRow(cells table.Row, converted *row) {
 	if cells.Width >= len(s.columns) || !converted.object.Exists() {
 		return
 	}

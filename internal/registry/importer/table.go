@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay/assay/internal/format/table"
 	"github.com/assay/assay/internal/registry/record"
@@ -49,7 +50,12 @@ func readTable(text io.Reader, options Options, yield func(row) bool) {
 		return
 	}
 
-	sheet := sheet{reader: reader, columns: columns, endColumns: endColumnsOf(columns), options: options}
+	sheet := &sheet{reader: reader, columns: columns, endColumns: endColumnsOf(columns), options: options}
+	for _, above := range reader.AboveHeader {
+		if sheet.isRecord(above) && !yield(sheet.refuseAboveHeader(above)) {
+			return
+		}
+	}
 	for {
 		next := sheet.nextRow()
 		if errors.Is(next.err, io.EOF) || !yield(next) || next.err != nil {
@@ -102,10 +108,30 @@ type sheet struct {
 	// endColumns are the members among the columns that can end validity.
 	endColumns []string
 	options    Options
+	// sharedWidth is the number of cells that every row so far has had.
+	// It is 0 before the first row, and widthsDiffer once two rows have differed.
+	sharedWidth int
+}
+
+// isRecord tells a record from a title or a note, by whether it could be imported.
+func (s *sheet) isRecord(cells table.Row) bool {
+	if len(cells.Cells) > len(s.columns) {
+		return false
+	}
+	_, problems := s.convert(cells).parse(s.options.Kind, time.Now())
+	return problems == nil
+}
+
+// refuseAboveHeader keeps a record, which may be a revocation, from being passed over as a title.
+// Sorting a sheet together with its header leaves records there.
+func (s *sheet) refuseAboveHeader(cells table.Row) row {
+	problems := refusef(aboveHeader, "%s, which is on line %d; move the header to the top",
+		aboveHeader, s.reader.Header.Line)
+	return row{line: cells.Line, problems: problems}
 }
 
 // nextRow returns a row whose error is [io.EOF] after the last one.
-func (s sheet) nextRow() row {
+func (s *sheet) nextRow() row {
 	cells, err := s.reader.Next()
 	if wide, ok := errors.AsType[*table.WideRowError](err); ok {
 		// A notice names the line itself.
@@ -116,11 +142,13 @@ func (s sheet) nextRow() row {
 	}
 	converted := s.convert(cells)
 	s.checkShortRow(cells, &converted)
+	s.checkLongRow(cells, &converted)
+	s.checkJoinedRows(cells, &converted)
 	return converted
 }
 
 // convert makes a JSON object of a row's cells. An empty cell gives no member.
-func (s sheet) convert(cells table.Row) row {
+func (s *sheet) convert(cells table.Row) row {
 	var object objectBuilder
 	var problems record.Problems
 	for i, cell := range cells.Cells {
