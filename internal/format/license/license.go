@@ -126,7 +126,11 @@ const maxNesting = 3
 
 // choices returns the members of a choice. It looks inside a member that is wholly in parentheses.
 func choices(text string, nestingLeft int) (names []string) {
-	for _, member := range splitAtOr(text) {
+	members := splitAtOr(text)
+	if hasAddedWords(members) {
+		return nil
+	}
+	for _, member := range members {
 		member = strings.Trim(member, " ")
 		if nestingLeft > 0 && isInParentheses(member) {
 			names = append(names, choices(member[1:len(member)-1], nestingLeft-1)...)

@@ -65,6 +65,21 @@ func TestAddedWordsNeverGrantAnything(t *testing.T) {
 	}
 }
 
+func TestWordsAroundAChoiceNeverGrantAnything(t *testing.T) {
+	for _, name := range []string{
+		"MIT OR Apache-2.0 for staff only", "MIT OR Apache-2.0, but not for redistribution", "MIT OR GPL; ask first",
+		"MIT OR CC BY 4.0 (staff only)", "Staff only: GPL OR MIT", "(From 2040 under CC BY 4.0 OR MIT)",
+	} {
+		expect(t, name, "unknown")
+	}
+	for _, name := range []string{
+		"MIT OR Apache-2.0 WITH LLVM-exception", "Apache-2.0 WITH LLVM-exception OR MIT", "MIT OR BSD-3-Clause-Clear",
+		"MIT OR (GPL for staff only)", "MIT OR Commercial terms", "MIT OR GNU General Public License v3.0",
+	} {
+		expect(t, name, "notice")
+	}
+}
+
 func TestNamesAsPeopleWriteThem(t *testing.T) {
 	for want, names := range map[string][]string{
 		"free": {
