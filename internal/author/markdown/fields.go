@@ -72,6 +72,7 @@ func (r *reader) readFields() error {
 			return err
 		}
 	}
+	r.warnOfOtherPrivacyKeys()
 	r.readSources()
 	r.readDate()
 	// Site generators call the summary a description.

@@ -106,6 +106,17 @@ func TestMetadataThatIsNotRead(t *testing.T) {
 	})
 }
 
+func TestAPageMarkedAsPrivateByAnotherKeyWarns(t *testing.T) {
+	check(t, []example{
+		{withYAML("private: true"), `"privacy_level":"public","private":true`, "line 2: private marks the page as not public"},
+		{withYAML("public: false"), `"privacy_level":"public"`, "line 2: public marks"},
+		{withYAML("Visibility: Internal"), isPublic, "line 2: Visibility marks"},
+		{withTOML("[params]\nconfidential = true"), isPublic, "line 3: confidential marks"},
+		{withYAML("private: false\nvisibility: public"), `"privacy_level":"public"`, ""},
+		{withYAML("private: true\nprivacy_level: internal"), `"privacy_level":"internal"`, ""},
+	})
+}
+
 func TestAuthors(t *testing.T) {
 	const ann = `"author":"Ann Example","contribution":"author"`
 	check(t, []example{
