@@ -38,6 +38,8 @@ const (
 	UnknownLicense
 	// MoreOpen means that a derivative is more open than one of its originals allows.
 	MoreOpen
+	// FrontmatterInBody means that a draft's body holds fields, which do not apply there.
+	FrontmatterInBody
 )
 
 // ErrNoLicense is the error for a draft without a licence, for which there is no default.

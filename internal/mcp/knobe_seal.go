@@ -98,7 +98,7 @@ func (s *Server) seal(ctx context.Context, args arguments, from knobe.Derivation
 	if err != nil {
 		return nil, err
 	}
-	sealed, err := author.Seal(draftOf(args), from)
+	sealed, err := author.SealPasted(draftOf(args), from)
 	if err != nil {
 		return nil, err
 	}
@@ -158,8 +158,11 @@ func (s *Server) writeSealed(ctx context.Context, path string, data []byte, over
 // withAdvice words each warning for an assistant.
 func withAdvice(warnings []author.Warning) (messages []string) {
 	for _, warning := range warnings {
-		if warning.Kind == author.UnknownLicense {
+		switch warning.Kind {
+		case author.UnknownLicense:
 			warning.Message += `; tell the user, and ask whether they meant a standard licence such as "CC BY 4.0"`
+		case author.FrontmatterInBody:
+			warning.Message += "; take it out of body, and pass its fields as arguments"
 		}
 		messages = append(messages, warning.Message)
 	}

@@ -26,6 +26,21 @@ func TestSealingWarnsOfALicenceThatGrantsNothing(t *testing.T) {
 	}
 }
 
+func TestSealingWarnsOfFrontmatterInTheBody(t *testing.T) {
+	c := connect(t, Config{})
+	const page = "---\r\nprivacy_level: internal\r\n---\r\nText."
+	summary := c.answers("knobe_create", draft(args{"body": page}))[0]
+	for _, want := range []string{"pass its fields as arguments", `"internal", is replaced by "public"`} {
+		if !strings.Contains(summary, want) {
+			t.Errorf("%q is not in %s", want, summary)
+		}
+	}
+	summary = c.answers("knobe_create", draft(args{"body": "Text.\n\n---\n\nMore text."}))[0]
+	if strings.Contains(summary, "frontmatter") {
+		t.Errorf("got %s", summary)
+	}
+}
+
 // takeAllMemory uses up the budget for large files, as other calls would.
 func takeAllMemory(t *testing.T) (release func()) {
 	path := testkit.Write(t, t.TempDir(), "sparse", nil)
