@@ -51,6 +51,15 @@ func TestANamedEncoding(t *testing.T) {
 	checkCases(t, []readCase{{text, layout, "контроль [3.1 2.9 3.3]"}})
 }
 
+// LibreOffice Calc saved these too. Below seven typed rows, one has the mean of the other column,
+// and one has a median and a maximum that find their columns through OFFSET and INDIRECT.
+func TestFormulasThatDoNotNameTheirOwnColumn(t *testing.T) {
+	for _, name := range []string{"summary-of-other-column.xlsx", "summary-by-offset.xlsx"} {
+		book := string(testkit.Read(t, "testdata", name))
+		checkCases(t, []readCase{{book, wide, "warning: line 9"}})
+	}
+}
+
 // LibreOffice Calc 7.4 calculated and saved this workbook. Its sheets are:
 //
 //   - Long: a title, merged group names, a formula, dates, a hidden row and a coloured cell in column AMJ.

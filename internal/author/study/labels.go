@@ -81,6 +81,9 @@ func isSummaryWord(label string) bool {
 	return slices.Contains(words, table.Key(strings.TrimRight(label, ":")))
 }
 
+// couldBeInitials reports whether a summary's name may as well stand for a person.
+func couldBeInitials(label string) bool { return utf8.RuneCountInString(label) <= 2 }
+
 // A pattern is what the labels of one column have in common.
 type pattern struct {
 	// namesRows means that the column is where a row's id would be, and is not notes or other measurements.
@@ -101,6 +104,9 @@ func findPattern(texts []string) pattern {
 			p.counts[text]++
 		}
 	}
+	if p.hasNamesWithDigits() {
+		return p
+	}
 	for _, fits := range []func(string) bool{p.codeTest(), p.shapeTest()} {
 		if p.isCommon(fits) {
 			p.fits = fits
@@ -108,6 +114,25 @@ func findPattern(texts []string) pattern {
 		}
 	}
 	return p
+}
+
+// hasNamesWithDigits tells names such as "Fiat 128" and BRCA1 from codes. Codes share their letters, or
+// are random and share their length. Among names, one that has no digit is nothing special.
+func (p pattern) hasNamesWithDigits() bool {
+	stems := map[string]bool{}
+	lengths := map[int]int{}
+	var labels, ofCommonestLength int
+	for text := range p.counts {
+		if hasDigit(text) {
+			labels++
+			stems[strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")] = true
+			lengths[len(text)]++
+			ofCommonestLength = max(ofCommonestLength, lengths[len(text)])
+		}
+	}
+	shareLetters := len(stems) <= 2 || 2*len(stems) <= labels
+	shareLength := 3*ofCommonestLength > 2*labels
+	return !shareLetters && !shareLength
 }
 
 // isCommon reports whether enough labels pass a test for it to be the column's pattern.

@@ -21,8 +21,10 @@ type cell struct {
 	kind       table.Kind
 	hasFormula bool
 	inputs     int // how many cells of its own column its formula reads
-	isTotal    bool
-	isMerged   bool // it is covered by the cell above
+	// readsSeveralRows means that its formula reads a range of rows, in any column.
+	readsSeveralRows bool
+	isTotal          bool
+	isMerged         bool // it is covered by the cell above
 }
 
 // isMissingValue reports whether text is blank, or one of the usual ways to write that there is no value.

@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -39,7 +38,12 @@ func (s *source) splitIntoSeries(all []*evidence) []series {
 // matchSuspects compares each number of a suspect row with the values that it could summarize.
 func matchSuspects(groups []series) {
 	const fewestInAStudy = 4
-	everyGroup := slices.Concat(groups...).ordinaryMoments()
+	entries := slices.Concat(groups...)
+	for _, e := range entries {
+		e.of.matches = nil
+		e.of.isAtEdge = false
+	}
+	everyGroup := entries.ordinaryMoments()
 	if everyGroup.n < fewestInAStudy {
 		everyGroup = moments{}
 	}
@@ -112,93 +116,4 @@ func reversed[List ~[]Item, Item any](list List) List {
 	list = slices.Clone(list)
 	slices.Reverse(list)
 	return list
-}
-
-// suspectUnlabelledEnds looks at the first and last rows of the two groups for summaries
-// that only their values give away. That is never enough to refuse a row.
-func suspectUnlabelledEnds(groups []series) {
-	if len(groups) < 2 {
-		return
-	}
-	first := groups[0].withoutSummaries()
-	second := groups[1].withoutSummaries()
-	suspectLastRows(first, second)
-	suspectLastRows(reversed(first), reversed(second))
-}
-
-func (s series) withoutSummaries() series {
-	return slices.DeleteFunc(slices.Clone(s), func(e entry) bool { return e.of.verdict == isSummary })
-}
-
-// suspectLastRows marks each run of last rows that matches too well for chance.
-func suspectLastRows(first, second series) {
-	const (
-		longestRun = 8
-		// Every honest table gets these tries, so the bounds are strict.
-		convincingInBoth = 0.012
-		convincingInOne  = 0.002
-	)
-	for length := 1; length <= longestRun; length++ {
-		firstRun, firstChance := first.lastRun(length)
-		secondRun, secondChance := second.lastRun(length)
-		inBoth := firstRun != nil && secondRun != nil && firstChance*secondChance <= convincingInBoth
-		if inBoth || firstChance <= convincingInOne {
-			firstRun.markDoubtful()
-		}
-		if inBoth || secondChance <= convincingInOne {
-			secondRun.markDoubtful()
-		}
-	}
-}
-
-// lastRun returns the last entries if each matches a statistic of those before them, with the chance of that.
-// Otherwise it returns nil and a chance of 1.
-func (s series) lastRun(length int) (run series, chance float64) {
-	const fewestValues = 3
-	if len(s)-length < fewestValues {
-		return nil, 1
-	}
-	data := s[:len(s)-length]
-	run = s[len(s)-length:]
-	others := data.ordinaryMoments()
-	dataPlace := data.finestPlace()
-
-	// A block of summaries has a mean or a sum, in any of its rows. The other rows may hold any statistic.
-	chance = float64(length)
-	hasCentre := false
-	for _, e := range run {
-		lastPlace := e.lastPlace()
-		if lastPlace == 1 && dataPlace < 1 {
-			// Spreadsheets drop trailing zeros, so a 2 among values such as 1.7 is 2.0, and not a rounded 2.3.
-			lastPlace = 0.1
-		}
-		switch m := matchStatistics(e.value, lastPlace, others); {
-		case m.strength == noMatch:
-			return nil, 1
-		case m.isCentral && !hasCentre:
-			hasCentre = true
-			chance *= m.chance
-		default:
-			chance *= chanceOfAnyMatch(lastPlace, others)
-		}
-	}
-	if !hasCentre {
-		return nil, 1
-	}
-	return run, chance
-}
-
-// finestPlace returns the last decimal place that any of the numbers has.
-func (s series) finestPlace() float64 {
-	finest := math.Inf(1)
-	for _, e := range s {
-		finest = min(finest, e.lastPlace())
-	}
-	return finest
-}
-
-func (s series) markDoubtful() {
-	for _, e := range s {
-		e.of.verdict = max(e.of.verdict, mayBeSummary)
-	}
 }

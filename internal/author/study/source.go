@@ -28,11 +28,16 @@ type source struct {
 	groupColumn, unitColumn int
 	outcomeColumns          []int // one in a long table, and two in a wide one
 	labelColumns            []int // other columns, which may say what a row is
+
+	// lastLine and block say where the last row was.
+	lastLine, block int
 }
 
 // A row holds the cells of a table's row that bear on the study.
 type row struct {
-	line        int
+	line int
+	// block counts the blank gaps above the row.
+	block       int
 	hidden      bool
 	group, unit string
 	outcomes    []cell   // by outcome column
@@ -129,6 +134,10 @@ func (s *source) readRows(found *problems) (rows []*row, complete bool) {
 			wideRows++
 			continue
 		}
+		if read.Line > s.lastLine+1 {
+			s.block++
+		}
+		s.lastLine = read.Line
 		if s.isOnlyScratchwork(read) {
 			continue
 		}
@@ -155,18 +164,20 @@ func (s *source) isOnlyScratchwork(read table.Row) bool {
 func (s *source) newRow(read table.Row, found *problems) *row {
 	r := &row{
 		line:   read.Line,
+		block:  s.block,
 		hidden: read.Hidden,
 		group:  nameIn(read, s.groupColumn, found),
 		unit:   nameIn(read, s.unitColumn, found),
 	}
 	for _, column := range s.outcomeColumns {
 		r.outcomes = append(r.outcomes, cell{
-			place:      place{read.Line, read.Cell(column)},
-			kind:       read.Kind(column),
-			hasFormula: read.HasFormula(column),
-			inputs:     s.reader.InputsInColumn(read, column),
-			isTotal:    read.IsTotal(column),
-			isMerged:   read.MergedIn(column) != "",
+			place:            place{read.Line, read.Cell(column)},
+			kind:             read.Kind(column),
+			hasFormula:       read.HasFormula(column),
+			inputs:           s.reader.InputsInColumn(read, column),
+			readsSeveralRows: read.ReadsSeveralRows(column),
+			isTotal:          read.IsTotal(column),
+			isMerged:         read.MergedIn(column) != "",
 		})
 	}
 	for _, column := range s.labelColumns {

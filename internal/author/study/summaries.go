@@ -35,12 +35,14 @@ type evidence struct {
 	matches []match
 	// isAtEdge means that no ordinary row of its group comes before it, or none after it.
 	isAtEdge bool
-	verdict  verdict
+	// hasLoneFormula means that the row has a formula where most rows have typed values.
+	hasLoneFormula bool
+	verdict        verdict
 }
 
 // isSuspect reports whether anything but its values sets the row apart.
 func (e *evidence) isSuspect() bool {
-	return e.label.oddity != ordinary || e.label.isSummaryWord || e.isDeclaredSummary()
+	return e.label.oddity != ordinary || e.label.isSummaryWord || e.hasLoneFormula || e.isDeclaredSummary()
 }
 
 // isDeclaredSummary reports whether a workbook itself shows the row to be a summary.
@@ -57,6 +59,9 @@ func (s *source) withoutSummaries(rows []*row, found *problems) []*row {
 	noteLoneFormulas(all)
 	groups := s.splitIntoSeries(all)
 	matchSuspects(groups)
+	if clearCategories(all) {
+		matchSuspects(groups) // the cleared rows count as data this time
+	}
 
 	byLabel := map[string][]match{}
 	for _, e := range all {
@@ -100,8 +105,35 @@ func noteLoneFormulas(all []*evidence) {
 		return
 	}
 	for _, e := range calculated {
-		e.label.oddity = max(e.label.oddity, unusual)
+		e.hasLoneFormula = true
 	}
+}
+
+// clearCategories stops suspecting an odd label that many rows share, if most of them summarize nothing.
+// Such a label is a category, like "Other" among the codes of states. It reports whether it found any.
+func clearCategories(all []*evidence) (found bool) {
+	const fewestInACategory = 3 // each of two groups may have a summary that is out of date
+	rows := map[string]int{}
+	matching := map[string]int{}
+	for _, e := range all {
+		if e.label.text == "" || e.label.oddity == ordinary || e.label.isSummaryWord {
+			continue
+		}
+		rows[e.label.text]++
+		if allOf(e.matches).strength == majorMatch {
+			matching[e.label.text]++
+		}
+	}
+	for _, e := range all {
+		count := rows[e.label.text]
+		seldomMatches := 2*matching[e.label.text] <= count
+		isTooCommon := 3*count > len(all) // a summary covers at least two other rows
+		if count >= fewestInACategory && (seldomMatches || isTooCommon) {
+			e.label = rowLabel{}
+			found = true
+		}
+	}
+	return found
 }
 
 // allOf combines the matches of several values. It is as strong as the weakest of them.
@@ -121,14 +153,22 @@ func allOf(matches []match) match {
 // weigh judges a row by its own evidence. sameLabel combines the matches of all rows that have its label.
 func (e *evidence) weigh(sameLabel match) verdict {
 	switch {
-	case e.isDeclaredSummary(), e.isProvenByValues(sameLabel):
-		return isSummary
-	case e.label.isSummaryWord && (e.label.oddity == breaksPattern || allOf(e.matches).strength != noMatch):
+	case e.isDeclaredSummary(), e.isProvenByValues(sameLabel), e.isProvenByName():
 		return isSummary
 	case e.isDoubtful(sameLabel):
 		return mayBeSummary
 	}
 	return isObservation
+}
+
+// isProvenByName reports whether a row is called a summary, and has a second sign of being one.
+// Its values need not match, since people correct the data and forget the row of means.
+func (e *evidence) isProvenByName() bool {
+	if !e.label.isSummaryWord {
+		return false
+	}
+	isWhereSummariesAre := e.isAtEdge && !couldBeInitials(e.label.text)
+	return isWhereSummariesAre || e.label.oddity == breaksPattern || allOf(e.matches).strength != noMatch
 }
 
 // isProvenByValues reports whether the row's values match well enough for what its label shows.
@@ -167,7 +207,14 @@ func (e *evidence) isDoubtful(sameLabel match) bool {
 		return true
 	}
 	recursAsSummary := e.label.recurs && sameLabel.strength == majorMatch
-	return e.isAtEdge && (recursAsSummary || readsOwnColumn)
+	return e.isAtEdge && (recursAsSummary || readsOwnColumn || e.hasSummaryLikeFormula())
+}
+
+// hasSummaryLikeFormula is for the summaries that do not name their own column: those of
+// another column, and those that reach theirs through OFFSET or a defined name.
+func (e *evidence) hasSummaryLikeFormula() bool {
+	readsSeveralRows := slices.ContainsFunc(e.row.outcomes, func(c cell) bool { return c.readsSeveralRows })
+	return e.hasLoneFormula && (readsSeveralRows || allOf(e.matches).strength != noMatch)
 }
 
 // extendSummaryBlocks counts a doubtful row as a summary if it matches something and lies next to one.

@@ -43,6 +43,8 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{mice(names, "Total,13.3,22.2"), wide, refused},
 		{mice(names, "Median,3.2,5.5"), wide, refused},
 		{mice(numbers, "Mean,7,8"), wide, refused},
+		{mice(names, "Mean,7,8"), wide, refused},
+		{mice("a7f3,09bc,e1d0,77c2", "Mittel,3.33,5.55"), wide, refused},
 		{mice("1,2,3,pilot", "Mittel,3.325,5.55"), wide, `line 6 ("Mittel")` + refused},
 		{rowsOf("id,a,b / Snitt,3.1,5.7 / 1,3.1,5.2 / 2,2.9,5.8 / 3,3.3,6.1"), wide, `line 2 ("Snitt")` + refused},
 		{rowsOf("a,b,id / 3.1,5.2,1 / 2.9,5.8,2 / 3.3,6.1,3 / 9.3,17.1,Summe"), wide, refused},
@@ -57,7 +59,12 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{rowsOf("a,b / 3.1,5.2 / 2.9,5.8 / 3.3,6.1 / 3.1,5.7 / 0.2,0.46"), wide,
 			`warning: line 5 ("3.1"), line 6 ("0.2")` + doubted},
 		{rowsOf("a,b / 3.1,5.2 / 2.9,5.8 / 3.3,6.1 / 9.3,5.3 / ,22.4"), wide, `warning: line 5 ("9.3"), line 6`},
+		{rowsOf("a,b / 3.1,5.2 / 2.9,5.8 / 3.3,6.1 / 0.200,0.458"), wide, `warning: line 5 ("0.200")` + doubted},
+		{rowsOf("a,b / 3.1,5.2 / 2.9,5.8 / 3.9,6.1 /  / 3,6"), wide, `warning: line 6 ("3")` + doubted},
+		{rowsOf("a,b / 13.1,15.2 / 12.9,15.8 / 13.9,16.1 / , / 3,3"), wide, `warning: line 6 ("3")` + doubted},
 
+		{rowsOf("a,b / 3.1,5.2 / 2.9,5.8 / 3.9,6.1 /  / 3.6,5.4"), wide, accepted},
+		{mice("TP53,BRCA1,CDKN2A,IL6", "EGFR,3.3,5.3"), wide, accepted},
 		{mice("Anna,Eva,Ben,Max", ""), wide, accepted},
 		{mice(names, "Min,2.9,5.1"), wide, accepted},
 		{mice(names, "Mary Ann,3.6,5.3"), wide, accepted},
@@ -87,6 +94,30 @@ func TestSummaryRowsOfALongTable(t *testing.T) {
 		{rowsOf("rating,g,y / good,a,3 / good,a,5 / average,a,4 / good,b,6 / average,b,8 / good,b,5"), long, accepted},
 		{rowsOf("id,g,y,age / 1,a,3,31 / 2,a,5,44 / 3,a,4,unknown / 4,b,6,27 / 5,b,8,50"), long, accepted},
 	})
+}
+
+// These are rows of R's data sets mtcars (Henderson and Velleman, 1981) and MASS::gehan (Gehan, 1965).
+func TestRealDataAreNotTakenForSummaries(t *testing.T) {
+	const cars = "car,g,y / Mazda RX4,a,21 / Mazda RX4 Wag,a,21 / Datsun 710,b,22.8 / Hornet 4 Drive,a,21.4 / " +
+		"Valiant,a,18.1 / Merc 240D,b,24.4 / Merc 230,b,22.8 / Merc 280,a,19.2 / Merc 280C,a,17.8 / " +
+		"Fiat 128,b,32.4 / Ferrari Dino,a,19.7 / Volvo 142E,b,21.4"
+	const remissions = "treat,g,y / control,a,1 / 6-MP,a,10 / control,a,22 / 6-MP,a,7 / control,a,3 / " +
+		"6-MP,b,32 / control,a,12 / 6-MP,a,23 / control,a,8 / 6-MP,a,22 / control,a,17 / 6-MP,b,34"
+	checkCases(t, []readCase{
+		{rowsOf(cars), long, accepted}, // the Ferrari's 19.7 is the mean of the others in its group
+		{rowsOf(cars + " / Mean,b,24.8"), long, refused},
+		{rowsOf(remissions), long, accepted},
+	})
+}
+
+func TestValuesWithFewLevelsAreNotTakenForSummaries(t *testing.T) {
+	table := "g,y\n"
+	for _, group := range []string{"a", "b"} {
+		for _, temperature := range []string{"10", "15", "20", "10", "20", "15"} {
+			table += strings.Repeat(group+","+temperature+"\n", 4)
+		}
+	}
+	checkCases(t, []readCase{{table, long, accepted}})
 }
 
 // honestTable draws two groups of normal values, in a long or a wide table with numbered rows.

@@ -63,6 +63,20 @@ func (r *Reader) InputsInColumn(row Row, column int) int {
 	return inputs
 }
 
+// ReadsSeveralRows reports whether a cell's formula reads a range of more than one row of its own sheet.
+func (r Row) ReadsSeveralRows(column int) bool {
+	f := r.detail(column).formula
+	if f == nil {
+		return false
+	}
+	for block := range f.references(r.Line, column) {
+		if block.bottom > block.top {
+			return true
+		}
+	}
+	return false
+}
+
 // readsTableColumn reports whether the formula names the whole of a column, as SUM(Trial[gain]) does.
 // A table elsewhere may have a column of the same name, so the table must cover this one.
 func (f *formula) readsTableColumn(column int, name string) bool {
