@@ -62,6 +62,7 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 	}
 	defer file.Close()
 
+	collectLessOften()
 	missing := createIfMissing
 	if f.dryRun {
 		missing = scratchIfMissing

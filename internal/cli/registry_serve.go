@@ -92,9 +92,7 @@ func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags
 	if r.IsDemo() && !o.place.Demo {
 		return registry.ErrDemo
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400) // the live heap is so small that the default collects many times a second
-	}
+	collectLessOften()
 	log := o.serverLog(f.quiet)
 	r.Warn = func(warning error) { log.Warn(warning.Error()) }
 	api, err := server.New(ctx, r, server.Options{Log: log, AnonymousLimit: f.anonymousLimit, Witnesses: f.witnesses})
@@ -124,6 +122,13 @@ func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags
 		return err
 	}
 	return api.Serve(ctx, listener, metricsListener)
+}
+
+// collectLessOften is for long work whose live heap is so small that the default would collect many times a second.
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 }
 
 func (o *operator) serverLog(quiet bool) *slog.Logger {

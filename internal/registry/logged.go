@@ -75,7 +75,7 @@ func (d *reading) read(ctx context.Context, name logwire.Subject) (found logged,
 		return found, err
 	}
 	subject := served.Subject
-	if err == nil && subject.Revocation.Seq == 0 && subject.RowHash(served.Entry) == subject.Version.Row {
+	if err == nil && subject.RowHash(served.Entry) == subject.Version.Row {
 		d.tip, err = r.tipFor(ctx, before, served.Head)
 		return logged{Subject: subject, entry: served.Entry}, err
 	}

@@ -127,6 +127,14 @@ func TestLossesAndRewritesAreCaught(t *testing.T) {
 	}
 }
 
+func TestAnUpdateCannotShedARevocationWhoseSubjectIsLost(t *testing.T) {
+	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
+		s := newScene(t, place)
+		rt.Exec(t, place, `DELETE FROM log_subjects WHERE id = 'c-1'`)
+		isMismatch(t, "an import", rt.Import(t, s.running, strings.Replace(rt.Records, "arc", "gas", 1)).Err)
+	})
+}
+
 func TestAuditChecksTheLogsOwnTables(t *testing.T) {
 	for want, statement := range map[string]string{
 		"does not point to the entries": `UPDATE log_subjects SET revocation_seq = 0 WHERE id = 'c-1'`,

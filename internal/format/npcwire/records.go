@@ -10,9 +10,34 @@ import (
 // WholeSignatureMember is the member of an answer in which an assay registry signs all of the others.
 const WholeSignatureMember = "record_signature"
 
+// wholeRecordLabel starts the message that a whole signature covers.
+const wholeRecordLabel = "assay record 1\n"
+
 // WholeRecordBytes returns what the signature in [WholeSignatureMember] covers.
 func WholeRecordBytes(answer strictjson.Value) ([]byte, error) {
-	return strictjson.Canonical{Omit: WholeSignatureMember}.Append([]byte("assay record 1\n"), answer)
+	message := append(make([]byte, 0, len(wholeRecordLabel)+len(answer.Raw())), wholeRecordLabel...)
+	return strictjson.Canonical{Omit: WholeSignatureMember}.Append(message, answer)
+}
+
+// SignWholeRecord returns a record in canonical form, with a new signature in [WholeSignatureMember].
+// The record must be an object with at least one other member.
+func SignWholeRecord(record strictjson.Value, issuer Signer) ([]byte, error) {
+	message, err := WholeRecordBytes(record)
+	if err != nil {
+		return nil, err
+	}
+	signature := issuer.Sign(message)
+	member := strictjson.AppendQuote([]byte(`"`+WholeSignatureMember+`":{"key_id":`), []byte(signature.KeyID))
+	member = append(member, `,"signature":"`+signature.Value+`"}`...)
+
+	// The rest is in canonical form already, so the member only has to be put in its place.
+	unsigned := message[len(wholeRecordLabel):]
+	for name := range strictjson.Parse(unsigned, strictjson.Limits{}).Root().Members() {
+		if string(name.Bytes()) > WholeSignatureMember {
+			return slices.Concat(unsigned[:name.Offset()], member, []byte(","), unsigned[name.Offset():]), nil
+		}
+	}
+	return slices.Concat(unsigned[:len(unsigned)-len("}")], []byte(","), member, []byte("}")), nil
 }
 
 // SignedCredential is the part of a credential that its v1 signature covers.

@@ -1,7 +1,9 @@
 package npcwire
 
 import (
+	"bytes"
 	"crypto/ed25519"
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -29,6 +31,27 @@ func TestARecordIsNotSearchedAgainForEachIssuer(t *testing.T) {
 		})
 		if allocations > 100 {
 			t.Errorf("%v allocations for %d issuers", allocations, len(issuers))
+		}
+	}
+}
+
+func TestAWholeSignatureGoesInItsCanonicalPlace(t *testing.T) {
+	private := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	issuers := []Key{{ID: `k"1`, PublicKey: FormatPublicKey(private.Public().(ed25519.PublicKey)), Algorithm: Algorithm}}
+	for _, text := range []string{
+		`{"a":1}`, `{"z":1}`, `{"z":{"a":1}, "a":{"z":1}}`, `{"record_signature":"old","record_signatures":1,"\n":1}`,
+	} {
+		record := strictjson.Parse([]byte(text), strictjson.Limits{}).Root()
+		signed, err := SignWholeRecord(record, Signer{ID: issuers[0].ID, Key: private})
+		if err != nil || !bytes.Equal(signed, Canonical(json.RawMessage(signed))) {
+			t.Fatalf("%s: got %s and %v", text, signed, err)
+		}
+		for want, answer := range map[SignatureCheck][]byte{
+			SignatureValid: signed, SignatureInvalid: bytes.Replace(signed, []byte(":1"), []byte(":2"), 1),
+		} {
+			if got := CheckWholeRecord(strictjson.Parse(answer, strictjson.Limits{}).Root(), issuers); got != want {
+				t.Errorf("%s is %s", answer, got)
+			}
 		}
 	}
 }

@@ -4,7 +4,7 @@
 // [Run] takes each row through three steps:
 //
 //  1. It is read as a JSON object, whatever the file's format (read.go, json.go and table.go).
-//  2. It is checked by the rules of package record, and signed.
+//  2. It is checked by the rules of package record, and signed (sign.go).
 //  3. It is compared with what is stored, and added if it is new or has changed (put.go and claim.go).
 //
 // Afterwards, [Result.ReportChanges] says how stored records have changed (change.go and risk.go).
@@ -99,6 +99,8 @@ type run struct {
 	before int64
 	// changing is set once a row may have changed something older than this import.
 	changing bool
+	// metStored means that the last row's id was stored already. The next one's then probably is too.
+	metStored bool
 	// repeated are the entries whose record a line of the file has given again.
 	repeated seqSet
 	// longHistories holds the tests of the claims that have many, by claim hash.
@@ -150,34 +152,17 @@ func Run(ctx context.Context, target Target, file io.Reader, options Options) (R
 
 // putAll stores every good row, and reports every bad one. Its error is the database's or the context's.
 func (r *run) putAll(ctx context.Context, file io.Reader) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-
-	// A guess at the encoding is made on the other goroutine, so it is kept until that has ended.
+	// A guess at the encoding is made on another goroutine, so it is kept until that has ended.
 	var guess *charset.Guess
 	reading := r.options
 	reading.Text.OnGuess = func(made charset.Guess) { guess = &made }
 
-	// Reading and signing take about as long as storing, so they get a core of their own.
-	rows := make(chan signedRow, 32)
-	go func() {
-		defer close(rows)
-		started := r.Now()
-		for row := range readRows(file, reading) {
-			select {
-			case rows <- r.signRow(row, started):
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-
-	for row := range rows {
+	for row := range r.signAll(ctx, readRows(file, reading)) {
 		if err := r.putOrRefuse(ctx, row); err != nil {
 			return err
 		}
 	}
-	if guess != nil && r.options.Text.OnGuess != nil {
+	if ctx.Err() == nil && guess != nil && r.options.Text.OnGuess != nil {
 		r.options.Text.OnGuess(*guess)
 	}
 	return ctx.Err()
@@ -198,40 +183,6 @@ func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
 		return nil
 	}
 	return err
-}
-
-// A signedRow is a row that is ready to be stored, unless it has problems or an error.
-type signedRow struct {
-	line     int
-	problems record.Problems
-	doubts   record.Problems
-	err      error
-
-	item  record.Item
-	entry store.Entry
-	// givesID means that the row has an id of its own. An attestation need not.
-	givesID bool
-	// undated means that the row is an attestation without created_at, which is then the time of the import.
-	undated bool
-}
-
-func (row signedRow) isBad() bool { return row.err != nil || row.problems != nil }
-
-// signRow checks a row and signs its record. It runs beside the rest of the import, so it changes nothing in r.
-func (r *run) signRow(row row, started time.Time) signedRow {
-	signed := signedRow{line: row.line, err: row.err}
-	signed.item, signed.problems = row.parse(r.options.Kind, started)
-	if signed.isBad() {
-		return signed
-	}
-	signed.doubts = append(row.doubts, findResidue(row.object)...)
-	signed.givesID = row.object.Get("id").Text() != ""
-	if match, ok := signed.item.Record.(*record.Match); ok && match.Attestation.CreatedAt == "" {
-		match.Attestation.CreatedAt = npcwire.FormatTime(started)
-		signed.undated = true
-	}
-	signed.entry = r.sign(signed.item.Record)
-	return signed
 }
 
 func (r *run) refuse(notice Notice) {

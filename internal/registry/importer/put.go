@@ -18,16 +18,33 @@ func (r *run) put(ctx context.Context, row signedRow) error {
 		r.warn(row.line, problemf(endsBeforeStart,
 			"the %s %s ends before it starts, so it is never in force; check its dates", kind, id))
 	}
-	old, err := r.Tx.Latest(ctx, kind, id)
-	if errors.Is(err, store.ErrNotFound) {
-		err = r.putNew(ctx, row)
-	} else if err == nil {
+	old, err := r.putOrFind(ctx, row)
+	if err == nil && old.Seq != 0 {
 		err = r.putAgain(ctx, row, old)
 	}
 	if err != nil || !row.revokes(old) {
 		return err
 	}
 	return r.Tx.Append(ctx, r.sign(row.item.Revocation))
+}
+
+// putOrFind stores a row whose id is new, and returns zero. For any other, it returns the stored entry.
+func (r *run) putOrFind(ctx context.Context, row signedRow) (store.Entry, error) {
+	if !r.metStored && row.entry.ClaimHash == "" {
+		added, err := r.Tx.AppendIfNew(ctx, row.entry)
+		if added {
+			r.result.Added++
+		}
+		if added || err != nil {
+			return store.Entry{}, err
+		}
+	}
+	old, err := r.Tx.Latest(ctx, row.entry.Kind, row.entry.ID)
+	r.metStored = err == nil
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Entry{}, r.putNew(ctx, row)
+	}
+	return old, err
 }
 
 func (r *run) putNew(ctx context.Context, row signedRow) error {

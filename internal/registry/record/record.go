@@ -24,7 +24,6 @@ type Record interface {
 
 	// signV1 adds the signature that API v1 defines for this kind, if it defines one. That covers only some members.
 	signV1(issuer npcwire.Signer)
-	setWholeSignature(npcwire.Signature)
 	amend(Circumstances)
 	// given returns the members as an operator gives them, perhaps with computed ones.
 	given() strictjson.Value
@@ -87,22 +86,20 @@ type Anchor struct {
 	Status string  `json:"status"`
 }
 
-// signedWhole is part of every record. It holds the issuer's signature over all the other members.
+// signedWhole is part of every record. Once a record is decoded, it holds the issuer's signature over all the
+// other members.
 type signedWhole struct {
 	Whole *npcwire.Signature `json:"record_signature,omitempty"`
 }
 
-func (s *signedWhole) setWholeSignature(signature npcwire.Signature) { s.Whole = &signature }
-
 // Seal signs a record and returns its canonical answer.
 func Seal(r Record, issuer npcwire.Signer) []byte {
 	r.signV1(issuer)
-	message, err := npcwire.WholeRecordBytes(strictjson.ValueOf(r))
+	answer, err := npcwire.SignWholeRecord(strictjson.ValueOf(r), issuer)
 	if err != nil {
 		panic(fmt.Sprintf("record: a checked %T has no canonical form: %v", r, err))
 	}
-	r.setWholeSignature(issuer.Sign(message))
-	return npcwire.Canonical(r)
+	return answer
 }
 
 // Amend changes a record into what is true of it now. It then needs a new [Seal].

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"math"
 
 	"github.com/assay/assay/internal/registry/record"
@@ -159,13 +160,28 @@ func (t *Tx) LastSeq(ctx context.Context) (int64, error) {
 
 // Append adds an entry to the end of the history, and its leaf to the log.
 // It returns [ErrErased] for an entry about a record that is erased.
-func (t *Tx) Append(ctx context.Context, e Entry) error {
+func (t *Tx) Append(ctx context.Context, e Entry) error { return t.append(ctx, e, t.markerOf(e.Kind)) }
+
+// AppendIfNew is [Tx.Append] for a record of which the registry knows nothing, and otherwise changes nothing.
+// It takes one query less than asking first.
+func (t *Tx) AppendIfNew(ctx context.Context, e Entry) (added bool, err error) {
+	if started, err := t.hasLog(ctx); !started {
+		return false, err
+	}
+	err = t.append(ctx, e, t.markNewRecord)
+	if errors.Is(err, errNotNew) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (t *Tx) append(ctx context.Context, e Entry, mark marker) error {
 	last, err := t.LastSeq(ctx)
 	if err != nil {
 		return err
 	}
 	e.Seq = last + 1
-	if err := t.logEntry(ctx, e); err != nil {
+	if err := t.logEntry(ctx, e, mark); err != nil {
 		return err
 	}
 	t.lastSeq = e.Seq

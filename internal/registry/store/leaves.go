@@ -57,20 +57,35 @@ func (t *Tx) logKey(ctx context.Context, event logwire.Event, key SigningKey) er
 	return t.log.tree.Add(ctx, logwire.KeyLeaf(event, key.Purpose, key.Key))
 }
 
-// logEntry adds an entry's leaf, and makes its subject point to it. The entries before it must be stored.
-func (t *Tx) logEntry(ctx context.Context, e Entry) error {
+// A marker makes a subject point to an entry whose leaf is about to be added, and returns the entry's opening.
+type marker func(context.Context, Entry, logwire.Statement) (logwire.Opening, error)
+
+func (t *Tx) markerOf(kind record.Kind) marker {
+	switch kind {
+	case record.KindRevocation:
+		return t.markRevocation
+	case record.KindErasure:
+		return t.markErasure
+	}
+	return t.markVersion
+}
+
+// logEntry marks an entry, and adds its leaf. The entries before it must be stored.
+func (t *Tx) logEntry(ctx context.Context, e Entry, mark marker) error {
 	if started, err := t.hasLog(ctx); !started {
 		return err
 	}
-	open := t.markVersion
-	switch e.Kind {
-	case record.KindRevocation:
-		open = t.markRevocation
-	case record.KindErasure:
-		open = t.markErasure
-	}
 	statement := e.Statement()
-	opening, err := open(ctx, e, statement)
+	opening, err := mark(ctx, e, statement)
+	if err != nil {
+		return err
+	}
+	switch statement.Related.Kind {
+	case logwire.Attestation:
+		opening.RelatedSecret, err = t.secretOfLink(ctx, statement.Related)
+	case logwire.Claim:
+		opening.RelatedSecret, err = t.markIfDeciding(ctx, statement.Related, e, t.markOf(e, opening))
+	}
 	if err != nil {
 		return err
 	}
@@ -83,34 +98,40 @@ func (t *Tx) markOf(e Entry, opening logwire.Opening) Mark {
 	return Mark{Seq: e.Seq, Leaf: t.log.tree.Size(), Row: opening.Row}
 }
 
-// markVersion makes an entry its record's newest version, and returns the entry's opening.
 func (t *Tx) markVersion(ctx context.Context, e Entry, statement logwire.Statement) (logwire.Opening, error) {
-	// Most entries of a large import are new records, so trying that first saves a query for each.
+	// Most entries are new records, so trying that first saves a query for each.
+	opening, err := t.markNewRecord(ctx, e, statement)
+	if errors.Is(err, errNotNew) {
+		return t.markKnownRecord(ctx, e, statement)
+	}
+	return opening, err
+}
+
+// errNotNew means that the log or the history already knows of a record.
+var errNotNew = errors.New("the record is not new")
+
+func (t *Tx) markNewRecord(ctx context.Context, e Entry, statement logwire.Statement) (logwire.Opening, error) {
 	subject := newSubject(statement.Subject)
 	opening := subject.Opening(e, statement)
 	opening.Event = logwire.Issue
 	subject.Version = t.markOf(e, opening)
 	added, err := t.addSubject(ctx, subject)
 	if err == nil && !added {
-		opening, err = t.markLaterVersion(ctx, e, statement)
-	}
-	if err != nil {
-		return opening, err
-	}
-
-	switch statement.Related.Kind {
-	case logwire.Attestation:
-		opening.RelatedSecret, err = t.secretOfLink(ctx, statement.Related)
-	case logwire.Claim:
-		opening.RelatedSecret, err = t.markIfDeciding(ctx, statement.Related, e, t.markOf(e, opening))
+		return opening, errNotNew
 	}
 	return opening, err
 }
 
-func (t *Tx) markLaterVersion(ctx context.Context, e Entry, statement logwire.Statement) (logwire.Opening, error) {
-	subject, err := t.liveSubject(ctx, statement.Subject)
-	if err != nil {
+func (t *Tx) markKnownRecord(ctx context.Context, e Entry, statement logwire.Statement) (logwire.Opening, error) {
+	subject, err := t.Subject(ctx, statement.Subject)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		// A new subject would have a new label, and would not know of a revocation.
+		return logwire.Opening{}, log.Mismatch("the log's index has lost a record")
+	case err != nil:
 		return logwire.Opening{}, err
+	case subject.IsErased():
+		return logwire.Opening{}, ErrErased
 	}
 	opening := subject.Opening(e, statement)
 	opening.Event = logwire.Issue

@@ -45,5 +45,6 @@ func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
 		writeIsolation:    sql.LevelReadCommitted,
 		snapshotIsolation: sql.LevelRepeatableRead,
 		scriptPrefix:      "-- PostgreSQL only:",
+		servedSQL:         servedBySeq,
 	})
 }

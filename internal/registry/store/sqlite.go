@@ -45,5 +45,6 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 		connections:     min(runtime.GOMAXPROCS(0)+2, 8),
 		keepsStatements: true,
 		scriptPrefix:    "-- SQLite only:",
+		servedSQL:       servedByRowID,
 	})
 }

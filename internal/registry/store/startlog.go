@@ -31,7 +31,7 @@ func (t *Tx) StartLog(ctx context.Context, origin string) error {
 			}
 		}
 	}
-	return t.EachInPages(ctx, func(entry Entry) error { return t.logEntry(ctx, entry) })
+	return t.EachInPages(ctx, func(entry Entry) error { return t.logEntry(ctx, entry, t.markerOf(entry.Kind)) })
 }
 
 // EndLog deletes the log, and notes which logs have ended.

@@ -31,6 +31,8 @@ type dialect struct {
 	snapshotIsolation sql.IsolationLevel
 	// scriptPrefix starts a comment in a migration whose rest is SQL for this kind of database alone.
 	scriptPrefix string
+	// servedSQL is the query of [Store.Served].
+	servedSQL string
 }
 
 // A Store is an open database. It is safe for concurrent use.

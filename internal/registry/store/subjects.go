@@ -105,33 +105,6 @@ func (q Queries) Subject(ctx context.Context, name logwire.Subject) (Subject, er
 	return subject, err
 }
 
-// A Served is all that a look-up needs, from one state of the database.
-type Served struct {
-	Head    Head
-	Subject Subject
-	// Entry is the one that Subject.Version points to. It is not checked, and it lacks its revocation.
-	Entry Entry
-}
-
-// Served reads a record in one statement. It returns [ErrNotFound] if any of the three parts is missing.
-func (q Queries) Served(ctx context.Context, name logwire.Subject) (Served, error) {
-	const text = `SELECT h.origin, h.size, h.root, h.entries, ` + lastSeqSQL + `, ` + subjectColumns + `,
-		COALESCE(e.claim_hash, ''), e.link, e.not_before, e.not_after, e.rank, e.stored_at, e.answer, e.private
-		FROM log_subjects s JOIN entries e ON e.seq = s.version_seq AND e.kind = s.kind AND e.id = s.id
-		CROSS JOIN log_head h WHERE s.kind = $1 AND s.id = $2`
-	served := Served{Subject: Subject{Subject: name}}
-	head, entry := &served.Head, &served.Entry
-	fields := []any{&head.Origin, &head.Size, into(&head.Root), &head.Entries, &head.LastSeq}
-	fields = append(fields, served.Subject.fields()...)
-	fields = append(fields, &entry.ClaimHash, &entry.Link, &entry.NotBefore, &entry.NotAfter, &entry.Rank,
-		&entry.StoredAt, &entry.Answer, &entry.Private)
-	err := q.one(ctx, text, []any{name.Kind, name.ID}, fields...)
-	entry.Kind = record.Kind(name.Kind)
-	entry.ID = name.ID
-	entry.Seq = served.Subject.Version.Seq
-	return served, err
-}
-
 // CountMarks returns how many entries the subjects point to. An attestation counts once more if it decides a claim.
 func (q Queries) CountMarks(ctx context.Context) (marks int64, err error) {
 	const text = `SELECT COUNT(NULLIF(version_seq, 0)) + COUNT(NULLIF(revocation_seq, 0)) FROM log_subjects`
@@ -139,12 +112,15 @@ func (q Queries) CountMarks(ctx context.Context) (marks int64, err error) {
 	return marks, err
 }
 
-const insertSubject = `INSERT INTO log_subjects (kind, id, ` + subjectColumns + `)
-	VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (kind, id) `
+const insertSubject = `INSERT INTO log_subjects (kind, id, ` + subjectColumns + `) `
 
-// addSubject stores a subject, unless one of that name is stored already.
+// addSubject stores the subject of a record's first version. It does
+// nothing if the subject is stored already, or the history has an earlier version.
 func (t *Tx) addSubject(ctx context.Context, subject Subject) (added bool, err error) {
-	err = t.exec(ctx, insertSubject+`DO NOTHING`, subject.values()...)
+	const text = insertSubject + `SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10
+		WHERE NOT EXISTS (SELECT 1 FROM entries WHERE kind = $1 AND id = $2 AND seq < $5)
+		ON CONFLICT (kind, id) DO NOTHING`
+	err = t.exec(ctx, text, subject.values()...)
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
@@ -153,9 +129,10 @@ func (t *Tx) addSubject(ctx context.Context, subject Subject) (added bool, err e
 
 // putSubject stores a subject, in place of any of that name.
 func (t *Tx) putSubject(ctx context.Context, subject Subject) error {
-	const replace = `DO UPDATE SET secret = $3, salt_key = $4, version_seq = $5, version_leaf = $6, version_row = $7,
-		revocation_seq = $8, revocation_leaf = $9, revocation_row = $10`
-	return t.exec(ctx, insertSubject+replace, subject.values()...)
+	const text = insertSubject + `VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+		ON CONFLICT (kind, id) DO UPDATE SET secret = $3, salt_key = $4, version_seq = $5, version_leaf = $6,
+		version_row = $7, revocation_seq = $8, revocation_leaf = $9, revocation_row = $10`
+	return t.exec(ctx, text, subject.values()...)
 }
 
 // subjectOrNew returns a stored subject, or else a new one that is not stored yet.
