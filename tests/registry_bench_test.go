@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay/assay/internal/format/httpsig"
+	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/testkit"
 )
@@ -26,19 +27,21 @@ var largeRegistry = flag.Int("records", 1_000_000, "the size of the large regist
 
 // BenchmarkRegistryLookups runs the real server, with its log on, and a load generator
 // on the same machine. The measurements take turns, so that they share its noise.
-// "v1" answers carry one signature, and "bound" ones the second too.
+// "v1" answers carry one signature, "bound" ones the second too, and "proved" ones also a log proof.
 //
 //	go test ./tests -run '^$' -bench RegistryLookups -benchtime 10x
 func BenchmarkRegistryLookups(b *testing.B) {
 	binary := testkit.Binary(b)
 	small := loadRegistry(b, binary, 1000)
 	large := loadRegistry(b, binary, *largeRegistry)
-	var signatures, smallV1, largeV1, largeBound float64
+	nonce := httpsig.NonceHeader + ": " + httpsig.NewNonce() + "\r\n"
+	var signatures, smallV1, largeV1, largeBound, largeProved float64
 	for b.Loop() {
 		signatures += signingRate()
 		smallV1 += small.lookupRate(b, "")
 		largeV1 += large.lookupRate(b, "")
-		largeBound += large.lookupRate(b, httpsig.NonceHeader+": "+httpsig.NewNonce()+"\r\n")
+		largeBound += large.lookupRate(b, nonce)
+		largeProved += large.lookupRate(b, nonce+logwire.RequestHeader+": "+logwire.RequestValue+"\r\n")
 	}
 	rounds := float64(b.N)
 	b.ReportMetric(0, "ns/op")
@@ -47,10 +50,14 @@ func BenchmarkRegistryLookups(b *testing.B) {
 	b.ReportMetric(largeV1/signatures, "v1/ed25519")
 	b.ReportMetric(largeBound/rounds, "bound-lookups/s")
 	b.ReportMetric(largeBound/signatures, "bound/ed25519")
+	b.ReportMetric(largeProved/rounds, "proved-lookups/s")
+	b.ReportMetric(largeProved/signatures, "proved/ed25519")
 	b.ReportMetric(largeV1/smallV1, "large/small")
 	b.ReportMetric(peakMiB(large.server.Process), "server-MiB")
 	b.ReportMetric(large.importMiB, "import-MiB")
 	b.ReportMetric(large.importTime.Seconds(), "import-s")
+	b.ReportMetric(float64(large.records)/large.importTime.Seconds()/(signatures/rounds), "import/ed25519")
+	b.ReportMetric(large.importCPU.Seconds(), "import-cpu-s")
 }
 
 // turn is how long each measurement runs before the next one.
@@ -68,11 +75,11 @@ func signingRate() float64 {
 }
 
 type loadedRegistry struct {
-	server          *replica
-	address, apiKey string
-	records         int
-	importMiB       float64
-	importTime      time.Duration
+	server                *replica
+	address, apiKey       string
+	records               int
+	importMiB             float64
+	importTime, importCPU time.Duration
 }
 
 func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
@@ -96,6 +103,7 @@ func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
 		b.Fatal(err)
 	}
 	loaded.importTime = time.Since(start)
+	loaded.importCPU = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 	loaded.apiKey = o.apiKey("verifier")
 	loaded.server = o.start()
 	loaded.address = strings.TrimPrefix(loaded.server.awaitURL(), "http://")
