@@ -44,6 +44,11 @@ func TestSigningAFolderOfAnyFiles(t *testing.T) {
 		"-Y", "verify", "-f", "allowed", "-I", "lab@example.org", "-n", "assay", "-s", "set/report.pdf.sig")
 	d.expect(1, []string{"--signers", "allowed", "--permits", "read", "set/report.pdf"}, "not_permitted")
 
+	d.assay(0, "verify", "--signers", "allowed", "set/report.pdf", "set/report.pdf.sig")
+	d.assay(2, "verify", "--signers", "allowed", "set/note.knobe.md", "set/report.pdf.sig")
+	d.write("set/deleted.pdf.sig", d.read("set/report.pdf.sig"))
+	mustContain(t, d.assay(0, check...), "missing for 1 signature", "deleted.pdf.sig")
+
 	// Without --signers, the signatures are only mentioned.
 	mustContain(t, d.assay(0, "verify", "set"), "the .sig beside 3 files", "--signers ALLOWED_SIGNERS")
 	mustContain(t, d.assay(2, "verify", "set/report.pdf"), "report.pdf.sig lies beside", "--signers ALLOWED_SIGNERS")

@@ -32,8 +32,8 @@ func (c Code) Severity() Severity { return c.entry().severity }
 // Title says in a few words what the code means.
 func (c Code) Title() string { return c.entry().title }
 
-// leavesUnchecked reports whether the code is a failure to check, as opposed to a failed check.
-func (c Code) leavesUnchecked() bool {
+// LeavesUnchecked reports whether the code is a failure to check, as opposed to a failed check.
+func (c Code) LeavesUnchecked() bool {
 	switch c {
 	case CodeUnrecognizedFormat, CodeCannotRead, CodeNothingFound, CodeInternalError, CodeInvalidPolicy,
 		CodeRegistryUnavailable, CodeLogConflict, CodeAnswerUnchecked:

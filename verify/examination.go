@@ -60,7 +60,7 @@ func (e *examination) finish() *Result {
 		e.Gate = Fail
 		e.Headline = e.Findings[0].Code.Title()
 	}
-	if slices.ContainsFunc(e.Findings, func(finding Finding) bool { return finding.Code.leavesUnchecked() }) {
+	if slices.ContainsFunc(e.Findings, func(finding Finding) bool { return finding.Code.LeavesUnchecked() }) {
 		e.Gate = Unchecked
 	}
 	return e.Result

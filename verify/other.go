@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -50,7 +51,7 @@ func (e *examination) examineOther(ctx context.Context, file otherFile) error {
 // gatherEvidence reads the content at most once, for the signature and the hash together.
 func (e *examination) gatherEvidence(ctx context.Context, content io.Reader) (found evidence, err error) {
 	p := e.policy
-	source := &watchedReader{source: content}
+	source := &watchedReader{source: content, ended: ctx.Err}
 	content = source
 	hash := sha256.New()
 	needsHash := p.ExpectHash != "" || p.Registry != nil
@@ -79,10 +80,15 @@ func (e *examination) gatherEvidence(ctx context.Context, content io.Reader) (fo
 // A watchedReader keeps a read error, which a signature checker might report as a mismatch.
 type watchedReader struct {
 	source io.Reader
-	err    error
+	// ended returns an error once the reading should stop.
+	ended func() error
+	err   error
 }
 
 func (w *watchedReader) Read(p []byte) (int, error) {
+	if w.err = cmp.Or(w.err, w.ended()); w.err != nil {
+		return 0, w.err
+	}
 	n, err := w.source.Read(p)
 	if err != nil && err != io.EOF {
 		w.err = err

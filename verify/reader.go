@@ -21,12 +21,16 @@ const (
 // Give it an [io.Seeker], such as an [os.File], where you can. Text that cannot be read
 // twice has to be held, up to [MaxSize], until it is known to have no seal at its end.
 func Reader(ctx context.Context, name string, content io.Reader, policy Policy) *Result {
-	return examine(name, policy, func(e *examination) {
-		if err := e.examineStream(ctx, content); err != nil {
-			*e = *newExamination(name, policy) // what was found so far may rest on part of the file
-			e.addFinding(CodeCannotRead, err.Error(), "Check that the file can be read to its end, and try again.")
-		}
-	})
+	return examine(name, policy, func(e *examination) { e.abandonOn(e.examineStream(ctx, content)) })
+}
+
+// abandonOn leaves the file unchecked if reading it failed, or was cancelled.
+func (e *examination) abandonOn(err error) {
+	if err == nil {
+		return
+	}
+	*e = *newExamination(e.Path, e.policy) // what was found so far may rest on part of the file
+	e.addFinding(CodeCannotRead, err.Error(), "Check that the file can be read to its end, and try again.")
 }
 
 func (e *examination) examineStream(ctx context.Context, content io.Reader) error {

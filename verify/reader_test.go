@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -108,6 +109,16 @@ func TestOtherFilesAreStreamed(t *testing.T) {
 		if got := outline(Reader(t.Context(), "file", filler(c.line, c.size-1), policy)); got != "fail unexpected_hash" {
 			t.Errorf("%+v, one byte short: got %s", c, got)
 		}
+	}
+}
+
+func TestCancellingStopsALongRead(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	endless := filler("\x00", 1<<60)
+	result := Reader(ctx, "file", endless, Policy{ExpectHash: strings.Repeat("0", 64)})
+	if got := outline(result); got != "unchecked cannot_read" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -50,9 +50,18 @@ func isRecord(text []byte) bool {
 			return hasRecordMembers(root)
 		}
 	}
-	// The JSON is broken or too large, so only its words can tell. A verifier's report names a bundle too.
-	namesBundle := containsAny(text, "interpretation_bundle_id") && !containsAny(text, "nomue-verification-report")
-	return namesBundle || containsAny(text, "nomue-record", recordSchemaPrefix, "experimental_unit_id")
+	return hasRecordWords(text)
+}
+
+// hasRecordWords is for JSON that is broken or too large to parse. One word alone is too
+// little, since a data file or a log may have it, and could then never be signed.
+func hasRecordWords(text []byte) bool {
+	has := func(word string) bool { return containsAny(text, word) }
+	// A verifier's report names a bundle too.
+	namesBundle := has("interpretation_bundle_id") && !has("nomue-verification-report")
+	return namesBundle || has(recordSchemaPrefix) ||
+		has("record_type") && has("nomue-record") ||
+		has("observations") && has("experimental_unit_id") && has("outcome_value")
 }
 
 func hasRecordMembers(root strictjson.Value) bool {

@@ -20,7 +20,7 @@ const MaxSize = knobe.MaxSize
 func Bytes(ctx context.Context, name string, data []byte, policy Policy) *Result {
 	return examine(name, policy, func(e *examination) {
 		if len(data) > MaxSize {
-			_ = e.examineLarge(ctx, data, bytes.NewReader(nil), int64(len(data))) // memory gives no read errors
+			e.abandonOn(e.examineLarge(ctx, data, bytes.NewReader(nil), int64(len(data))))
 			return
 		}
 		e.examineContent(ctx, data)
@@ -69,15 +69,15 @@ func examine(name string, policy Policy, checks func(*examination)) (result *Res
 func (e *examination) examineContent(ctx context.Context, data []byte) {
 	e.data = data
 	e.Content.Bytes = data
+	if !e.policy.OmitSHA256 {
+		e.SHA256 = e.fileHash()
+	}
 	if kind := detectKind(e.Path, data); kind != nil {
 		e.Format = kind.format
 		kind.check(ctx, e)
 	} else {
 		file := otherFile{head: data, content: bytes.NewReader(data), size: int64(len(data))}
-		_ = e.examineOther(ctx, file) // memory gives no read errors
-	}
-	if !e.policy.OmitSHA256 {
-		e.SHA256 = e.fileHash()
+		e.abandonOn(e.examineOther(ctx, file))
 	}
 }
 

@@ -111,6 +111,9 @@ func TestDetect(t *testing.T) {
 		{"a.txt", "Here it is:\n```json\n" + record + "```", Nomue},
 		{"a.md", strings.ReplaceAll(note, "-----", "—–"), Knobe},
 		{"a", strings.Replace(record, "height_cm", envelope.Begin+" abcdefghijklmnopq", 1), Nomue},
+		{"a", `{"dataset": {"observations": [{"experimental_unit_id": "u1", "outcome_value": 1`, Nomue},
+		{"a.jsonl", strings.Repeat(`{"experimental_unit_id": "u1", "outcome_value": 1}`+"\n", 2), Unknown},
+		{"a.log", "[12:00] wrote a nomue-record", Unknown},
 		{"a.json", `{"about": "nomue-record"}`, Unknown},
 		{"a.json", `{"report_type": "nomue-verification-report", "interpretation_bundle_id": "x"}`, Unknown},
 	} {

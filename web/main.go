@@ -50,7 +50,12 @@ func check(_ js.Value, args []js.Value) any {
 		js.CopyBytesToJS(content, file.Content)
 		repaired = append(repaired, map[string]any{"index": file.Index, "name": file.Name, "content": content})
 	}
-	return map[string]any{"fragment": report.Fragment, "document": report.Document, "repaired": repaired}
+	return map[string]any{
+		"fragment": report.Fragment,
+		"document": report.Document,
+		"repaired": repaired,
+		"wanted":   string(report.Wanted),
+	}
 }
 
 func givenOf(value js.Value) inspect.Given {

@@ -15,6 +15,7 @@ import (
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/internal/trust/sshkey"
+	"github.com/assay/assay/verify"
 )
 
 func (a *app) signCommand() *cobra.Command {
@@ -97,6 +98,9 @@ func (a *app) reportSigned(path string, signed vouch.Signed, key ssh.PublicKey) 
 func (a *app) reportNotSigned(item scan.Item, err error) {
 	if refused, ok := errors.AsType[*vouch.RefusedError](err); ok {
 		a.refuse(refused.Result, "not signed, as "+refused.Reason)
+		if refused.Result.Format == verify.Knobe && !scan.LikelyReported(item.Path) {
+			a.note("if that file only quotes a KNOBE, put it in a zip or tar archive, and sign that")
+		}
 		return
 	}
 	if errors.Is(err, vouch.ErrIsSignature) {

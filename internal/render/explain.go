@@ -29,9 +29,8 @@ const (
 var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 	return map[verify.Code]explanation{
 		verify.CodeUnrecognizedFormat: {
-			"The file is not a Record, a KNOBE or a saved answer, so it has no seal of its own.",
-			"Check that it is the right file. Any other file can be checked only against a signature or a hash " +
-				"from its author.",
+			"This file has no seal of its own, and there is no signature or hash to check it against.",
+			"If it is the right file, ask its author for a signature or a hash, and check again with that.",
 		},
 		verify.CodeCannotRead: {
 			"The file, or something that its check needs, could not be read.",

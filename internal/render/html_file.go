@@ -29,8 +29,10 @@ type fileView struct {
 type reason struct {
 	Code     verify.Code
 	Severity verify.Severity
-	Details  []detail
-	Advice   string
+	// IsObstacle marks an error that only stood in the way of a check, and says nothing against the file.
+	IsObstacle bool
+	Details    []detail
+	Advice     string
 }
 
 type detail struct{ Message, Place string }
@@ -56,7 +58,7 @@ func newFileView(result *verify.Result, index int, inBrowser bool) *fileView {
 	}
 	for _, finding := range result.Findings {
 		if inBrowser {
-			finding = forBrowser(finding, view.IsRepairable)
+			finding = forBrowser(finding, result)
 		}
 		view.addFinding(finding)
 	}
@@ -72,7 +74,12 @@ func IsRepairable(result *verify.Result) bool {
 func (f *fileView) addFinding(finding verify.Finding) {
 	last := len(f.Reasons) - 1
 	if last < 0 || f.Reasons[last].Code != finding.Code || f.Reasons[last].Advice != finding.Fix {
-		f.Reasons = append(f.Reasons, reason{Code: finding.Code, Severity: finding.Severity, Advice: finding.Fix})
+		f.Reasons = append(f.Reasons, reason{
+			Code:       finding.Code,
+			Severity:   finding.Severity,
+			IsObstacle: finding.Code.LeavesUnchecked(),
+			Advice:     finding.Fix,
+		})
 		last++
 	}
 	f.Reasons[last].Details = append(f.Reasons[last].Details, detail{finding.Message, finding.Place()})
@@ -100,7 +107,7 @@ func newContentView(result *verify.Result) (view contentView) {
 		view.Plot = newPlot(content.Record, content.InexactFigures)
 	}
 	if content.Knobe != nil && content.Knobe.Verdict.State != knobe.Unreadable {
-		view.Terms = newTerms(result.Path, content.Knobe)
+		view.Terms = newTerms(result)
 	}
 	if result.Protocol.Answer != nil {
 		view.Said = recordDetails(result.Protocol.Answer)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 // chain returns files that each derive from the one before.
@@ -111,7 +112,7 @@ func TestAPageKeepsFewOfManyTermsAndCountsAllTheRest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	answers := newTerms("many", file).Answers
+	answers := newTerms(&verify.Result{Path: "many", Content: verify.Content{Knobe: file}}).Answers
 	read, publish := answers[0], answers[2]
 	// The privacy level is one more obligation.
 	rest := fmt.Sprintf("There are %d more", count+1-maxReasons)

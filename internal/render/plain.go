@@ -13,6 +13,9 @@ import (
 
 // verdictSentence says in one sentence what a person most needs to know about a file.
 func verdictSentence(result *verify.Result) string {
+	if awaitsKey(result) {
+		return "This file has a signature, and checking it needs the signer's public key."
+	}
 	if result.Gate != verify.Pass {
 		meaning := explain(result.Findings[0].Code).meaning
 		first, _, _ := strings.Cut(meaning, ". ")
@@ -45,6 +48,9 @@ func caveatOf(result *verify.Result) string {
 		return ""
 	}
 	var caveats []string
+	if result.Format == verify.Answer {
+		caveats = append(caveats, sentence(result.Headline)+".")
+	}
 	hasWarning := slices.ContainsFunc(result.Findings, func(finding verify.Finding) bool {
 		return finding.Severity == verify.Warning && finding.Code != verify.CodeTransportDamage
 	})
@@ -55,7 +61,7 @@ func caveatOf(result *verify.Result) string {
 		hasPassed(result, verify.CheckExpectedHash)
 	switch {
 	case result.Format == verify.Answer && !hasPassed(result, verify.CheckCurrent):
-		caveats = append(caveats, "It may have changed its answer since.")
+		caveats = append(caveats, "The registry may have changed its answer since.")
 	case result.Format != verify.Answer && !isBacked:
 		caveats = append(caveats, "That does not show who made it, or that it is true.")
 	}
@@ -85,25 +91,26 @@ func whatHolds(result *verify.Result) string {
 	return "This file's terms are as they were sealed" + resaved + ", but its text is not sealed"
 }
 
-// needsTerminal matches advice that speaks of a command, a flag, a variable or a path.
-var needsTerminal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`--[a-z]|\bassay [a-z]|\b[A-Z]+_[A-Z]+|\bpath\b|signers file|gitattributes`)
-})
+// awaitsKey reports whether all that keeps a file from being checked is the key for its signature.
+func awaitsKey(result *verify.Result) bool {
+	return result.Format == verify.Unknown && slices.ContainsFunc(result.Findings, func(finding verify.Finding) bool {
+		return finding.Code == verify.CodeSignatureNotChecked
+	})
+}
 
-// forBrowser rewords a finding for the browser page, which has no commands or flags.
-func forBrowser(finding verify.Finding, isRepairable bool) verify.Finding {
+// forBrowser rewords a finding for the browser page. Its reader has no commands or flags,
+// and usually received the file, whereas a finding's own fix may be for the file's author.
+func forBrowser(finding verify.Finding, result *verify.Result) verify.Finding {
 	explained := explain(finding.Code)
-	if needsTerminal().MatchString(finding.Fix) {
-		finding.Fix = explained.advice
-	}
-	switch finding.Code {
-	case verify.CodeAnswerUntrusted, verify.CodeAnswerInvalid:
+	finding.Fix = explained.advice
+	switch code := finding.Code; {
+	case code == verify.CodeAnswerUntrusted || code == verify.CodeAnswerInvalid:
 		// The message may quote the key or the address in the file, which a reader could be led to trust.
 		finding.Message = explained.meaning
-	case verify.CodeTransportDamage:
-		if !isRepairable {
-			finding.Fix = askForTheOriginal
-		}
+	case code == verify.CodeTransportDamage && !IsRepairable(result):
+		finding.Fix = askForTheOriginal
+	case code == verify.CodeUnrecognizedFormat && awaitsKey(result):
+		finding.Fix = "Check it against its signature."
 	}
 	return finding
 }

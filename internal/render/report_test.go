@@ -140,6 +140,22 @@ func TestHTMLIsWholeAndPutsFailuresFirst(t *testing.T) {
 	}
 }
 
+func TestHTMLShowsNoPermissionInACopyThatFails(t *testing.T) {
+	note := testkit.Example(t, "notes.knobe.md")
+	for _, c := range []struct {
+		data    []byte
+		wantYes bool
+	}{
+		{note, true},
+		{slices.Concat(note, []byte("Added.")), false},
+	} {
+		page := htmlOf([]*verify.Result{verify.Bytes(t.Context(), "a", c.data, verify.Policy{})})
+		if strings.Contains(page, "✓ Yes") != c.wantYes {
+			t.Errorf("a yes should be shown: %v", c.wantYes)
+		}
+	}
+}
+
 func TestHTMLHasTheGateOfTheRun(t *testing.T) {
 	results := sampleResults(t)
 	for count, want := range map[int]string{

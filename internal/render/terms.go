@@ -3,11 +3,13 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/knobe"
+	"github.com/assay/assay/verify"
 )
 
 // terms are what a KNOBE says of itself. They hold no reference to the file's bytes, which may be many.
@@ -17,8 +19,8 @@ type terms struct {
 	Fields []field
 	// Answers cover one action of each kind.
 	Answers []answerView
-	// NothingIsAllowed means that the file itself is at fault, so every answer would give the same reason.
-	NothingIsAllowed bool
+	// IsUnsound means that the file failed a check of something other than its terms, so no answer is shown.
+	IsUnsound bool
 
 	Text                    string
 	TextIsSealed, TextIsCut bool
@@ -45,14 +47,15 @@ const (
 	maxAuthors     = 20
 )
 
-func newTerms(path string, file *knobe.File) *terms {
+func newTerms(result *verify.Result) *terms {
+	file := result.Content.Knobe
 	t := &terms{
 		Sealed:       file.Verdict.PayloadMatches(),
 		TextIsSealed: file.Verdict.BodyVerified == knobe.BodyMatches,
 		Fields:       fieldsOf(file),
-		node:         file.Node(path),
+		node:         file.Node(result.Path),
+		IsUnsound:    slices.ContainsFunc(result.Findings, isFaultOfTheCopy),
 	}
-	t.NothingIsAllowed = !t.Sealed || file.Verdict.BodyVerified == knobe.BodyModified
 	for _, use := range []struct{ action, words string }{
 		{knobe.ActionRead, "Read"},
 		{knobe.ActionSummarize, "Summarise or adapt"},
@@ -70,6 +73,11 @@ func newTerms(path string, file *knobe.File) *terms {
 	t.Text = strings.Trim(body, "\r\n")
 	t.cutText(maxTextLength)
 	return t
+}
+
+func isFaultOfTheCopy(finding verify.Finding) bool {
+	isAboutTheTerms := finding.Code == verify.CodeNotPermitted || finding.Code == verify.CodeConditionsApply
+	return finding.Severity == verify.Error && !isAboutTheTerms
 }
 
 // cutText copies what it keeps, so that the rest can be freed.

@@ -9,9 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/internal/sys/safefile"
-	"github.com/assay/assay/internal/trust/sshsig"
 	"github.com/assay/assay/verify"
 )
 
@@ -54,6 +52,10 @@ func (v *Verifier) check(ctx context.Context, item Item) *verify.Result {
 	switch {
 	case item.Kind == Excluded || item.Kind == EndOfFolder:
 		return nil
+	case item.Kind == Leftover && !v.accountsForEveryFile():
+		return nil
+	case item.Kind == Leftover:
+		return v.unread(item, errLeftover) // anyone can give a file such a name
 	case item.Err != nil:
 		return v.unread(item, item.Err)
 	case item.Path == Stdin && v.Stdin != nil:
@@ -83,10 +85,11 @@ func (v *Verifier) check(ctx context.Context, item Item) *verify.Result {
 // largestReadWhole divides small files, which are quickest read at once, from those that may be streamed.
 const largestReadWhole = 4 << 20
 
-// skipsUnexamined spares the checks for a file in a folder that could only be skipped.
+// skipsUnexamined spares the checks for a file that could only be skipped.
 func (v *Verifier) skipsUnexamined(item Item, data []byte) bool {
-	if item.Kind != Found {
-		return false
+	if item.Kind == Named {
+		// A shell pattern such as report.pdf* names a signature along with its file.
+		return item.SignsAnother && v.Policy.Signatures != nil && isSignature(item.Path, data)
 	}
 	hasCheckForOtherKinds := v.accountsForEveryFile() || v.Policy.ExpectHash != ""
 	if hasCheckForOtherKinds && !isSignature(item.Path, data) {
@@ -124,37 +127,6 @@ func IsUnrecognized(result *verify.Result) bool {
 	return len(result.Findings) > 0 && result.Findings[0].Code == verify.CodeUnrecognizedFormat
 }
 
-const howToCheckSignatures = "get the signer's public key from its owner, list it in a signers file, " +
-	"and add: --signers ALLOWED_SIGNERS"
-
-func mentionSignature(result *verify.Result) {
-	result.Findings = append(result.Findings, verify.Finding{
-		Code:     verify.CodeSignatureNotChecked,
-		Severity: verify.CodeSignatureNotChecked.Severity(),
-		Message:  "the signature " + result.Path + sshsig.Suffix + " lies beside this file, and was not checked",
-		Fix:      "To check it, " + howToCheckSignatures,
-	})
-}
-
-// UncheckedSignatures says in one phrase how many files in the folders have a signature that
-// this verifier does not check, or returns "". A file that was named gets a finding instead.
-func (v *Verifier) UncheckedSignatures(items []Item) string {
-	count := 0
-	for _, item := range items {
-		if item.Kind == Found && item.HasSignature {
-			count++
-		}
-	}
-	if count == 0 || v.Policy.Signatures != nil {
-		return ""
-	}
-	return "the .sig beside " + printable.Count(count, "file") + ": to check a signature, " + howToCheckSignatures
-}
-
-func isSignature(path string, data []byte) bool {
-	return strings.HasSuffix(path, sshsig.Suffix) && sshsig.IsSignature(data)
-}
-
 // LikelyReported guesses from its name alone whether a file is one that assay checks.
 func LikelyReported(path string) bool {
 	return hasKnobeName(path) || strings.EqualFold(filepath.Ext(path), ".json")
@@ -181,6 +153,8 @@ func (v *Verifier) unread(item Item, err error) *verify.Result {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		fix = "Give this user the right to read it."
+	case errors.Is(err, errLeftover):
+		fix = "Delete it. The file that was being written is whole, as it was before or after."
 	case errors.Is(err, safefile.ErrFolder):
 		reason = "this is a link to a folder, which a walk does not follow"
 		fix = "Name it as a path of its own, or with --exclude."

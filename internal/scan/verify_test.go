@@ -69,6 +69,22 @@ func TestWhichFilesGetAResult(t *testing.T) {
 	}
 }
 
+func TestATemporaryNameGetsNothingPastAPolicy(t *testing.T) {
+	inSampleFolder(t)
+	const leftover = "notes/.assay-X.tmp"
+	testkit.Write(t, ".", leftover, testkit.Example(t, "notes.knobe.md"))
+	strict := Verifier{Policy: verify.Policy{Strict: true}}
+	for _, c := range []struct{ got, want string }{
+		{run(t, Verifier{}, []string{"notes"}, "a"), "notes/b.knobe.md=pass skipped 4"},
+		{run(t, strict, []string{"notes"}, "a", "*.txt"), leftover + "=unchecked notes/b.knobe.md=pass skipped 3"},
+		{run(t, Verifier{}, []string{leftover}), leftover + "=unchecked skipped 0"},
+	} {
+		if c.got != c.want {
+			t.Errorf("got  %s\nwant %s", c.got, c.want)
+		}
+	}
+}
+
 func TestContentIsShownOnlyToInspect(t *testing.T) {
 	inSampleFolder(t)
 	var inspected atomic.Int32

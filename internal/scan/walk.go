@@ -4,6 +4,7 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -20,10 +21,12 @@ import (
 type Item struct {
 	Path string
 	Kind Kind
-	// Err is why an Unlisted folder could not be read.
+	// Err is why the item cannot be checked, such as that an Unlisted folder could not be read.
 	Err error
 	// HasSignature means that something lies beside the file under its name and ".sig".
 	HasSignature bool
+	// SignsAnother means that the item is named as the signature of another in the walk.
+	SignsAnother bool
 }
 
 // A Kind says how a walk came by an [Item].
@@ -42,7 +45,11 @@ const (
 	Unlisted
 	// EndOfFolder follows the last item of a folder that was asked for.
 	EndOfFolder
+	// Leftover is the temporary file of a write that was killed. It may hold a whole KNOBE, and never passes.
+	Leftover
 )
+
+var errLeftover = errors.New("this is the temporary file of a write that was killed")
 
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
@@ -65,18 +72,12 @@ func Walk(ctx context.Context, files safefile.FS, paths, exclude []string) []Ite
 	for _, pattern := range exclude {
 		w.exclude = append(w.exclude, filepath.ToSlash(filepath.Clean(pattern)))
 	}
+	named := map[string]bool{}
 	for _, path := range paths {
-		if path == Stdin {
-			w.items = append(w.items, Item{Path: path})
-		} else if info, err := files.Stat(path); err == nil && info.IsDir() {
-			w.folder(path, "")
-			w.items = append(w.items, Item{Path: path, Kind: EndOfFolder})
-		} else if w.excludes(filepath.Clean(path), path) || safefile.IsTemporary(path) {
-			w.items = append(w.items, Item{Path: path, Kind: Excluded})
-		} else {
-			_, err := files.Stat(path + sshsig.Suffix)
-			w.items = append(w.items, Item{Path: path, HasSignature: err == nil})
-		}
+		named[path] = true
+	}
+	for _, path := range paths {
+		w.path(path, named)
 	}
 	return w.items
 }
@@ -86,6 +87,28 @@ type walker struct {
 	files   safefile.FS
 	exclude []string
 	items   []Item
+}
+
+// path adds one of the paths that were named.
+func (w *walker) path(path string, named map[string]bool) {
+	if path == Stdin {
+		w.items = append(w.items, Item{Path: path})
+		return
+	}
+	info, err := w.files.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		w.folder(path, "")
+		w.items = append(w.items, Item{Path: path, Kind: EndOfFolder})
+	case w.excludes(filepath.Clean(path), path):
+		w.items = append(w.items, Item{Path: path, Kind: Excluded})
+	case safefile.IsTemporary(path):
+		w.items = append(w.items, Item{Path: path, Err: errLeftover})
+	default:
+		_, err := w.files.Stat(path + sshsig.Suffix)
+		signedPath, isSig := strings.CutSuffix(path, sshsig.Suffix)
+		w.items = append(w.items, Item{Path: path, HasSignature: err == nil, SignsAnother: isSig && named[signedPath]})
+	}
 }
 
 // folder lists a folder. within is its path inside the folder that was asked for.
@@ -108,20 +131,26 @@ func (w *walker) folder(path, within string) {
 		case entry.IsDir():
 			w.folder(child, childWithin)
 		case safefile.IsTemporary(child):
-			w.items = append(w.items, Item{Path: child, Kind: Excluded})
+			w.items = append(w.items, Item{Path: child, Kind: Leftover})
 		case child == Stdin:
 			// A file that is really named "-" must not be taken for standard input.
 			w.items = append(w.items, Item{Path: "." + string(filepath.Separator) + child, Kind: Found})
 		default:
-			w.items = append(w.items, Item{Path: child, Kind: Found, HasSignature: isSigned(entry, entries)})
+			signedName, isSig := strings.CutSuffix(entry.Name(), sshsig.Suffix)
+			w.items = append(w.items, Item{
+				Path:         child,
+				Kind:         Found,
+				HasSignature: isListed(entry.Name()+sshsig.Suffix, entries),
+				SignsAnother: isSig && isListed(signedName, entries),
+			})
 		}
 	}
 }
 
-// isSigned takes a folder's entries, which are sorted by name.
-func isSigned(entry fs.DirEntry, entries []fs.DirEntry) bool {
+// isListed takes a folder's entries, which are sorted by name.
+func isListed(name string, entries []fs.DirEntry) bool {
 	byName := func(other fs.DirEntry, name string) int { return strings.Compare(other.Name(), name) }
-	_, found := slices.BinarySearchFunc(entries, entry.Name()+sshsig.Suffix, byName)
+	_, found := slices.BinarySearchFunc(entries, name, byName)
 	return found
 }
 

@@ -122,9 +122,10 @@ pageTest("any file is checked against a signature or a hash", async (page) => {
   assert.equal(spawnSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(folder, "lab")]).status, 0);
   assay(0, "sign", "report.pdf", "--key", "lab");
   await page.locator("#files").setInputFiles([report, `${report}.sig`]);
-  assert.equal(await onlyResult(page), "unchecked unrecognized_format");
+  assert.equal(await onlyResult(page), "unchecked unrecognized_format signature_not_checked");
 
-  await page.getByText("Add a signature, a key").click();
+  await press(page, "Add the signer's public key");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "signerKey");
   await page.locator("#signerKey-file").setInputFiles(join(folder, "lab.pub"));
   await page.locator(".verdict.pass").waitFor();
   assert.match(await page.locator("#report").innerText(), /content was not examined.*from the file "lab\.pub"/s);

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/trust/sshsig"
 	"github.com/assay/assay/verify"
 )
 
@@ -38,6 +37,8 @@ type Report struct {
 	// Fragment is HTML to show in the page, and Document is the same report as a page to save.
 	Fragment, Document string
 	Repaired           []Repaired
+	// Wanted, if set, is an empty field with which more could be checked.
+	Wanted Field
 }
 
 // A Repaired is the original of a file that was only re-saved.
@@ -81,6 +82,7 @@ type run struct {
 	writer   *render.HTML
 	summary  verify.Summary
 	repaired []Repaired
+	wanted   Field
 }
 
 func newRun(trust trust) *run {
@@ -94,8 +96,10 @@ func newRun(trust trust) *run {
 func (r *run) check(ctx context.Context, file File, hasSignature bool) {
 	result := verify.Reader(ctx, file.Name, file.content(), r.policy)
 	if hasSignature && r.policy.Signatures == nil {
-		r.writer.AlsoUnchecked = "the " + sshsig.Suffix + " signature that came with a file: " +
-			"to check it, add the signer's public key"
+		r.mentionSignature(file, result)
+	}
+	if result.Format == verify.Answer && r.policy.Answers == nil {
+		r.wanted = RegistryKeyField
 	}
 	// As on the command line, a folder's other files are skipped unless signatures are required.
 	isOtherKind := result.Format == verify.Unknown && result.Findings[0].Code == verify.CodeUnrecognizedFormat
@@ -109,6 +113,20 @@ func (r *run) check(ctx context.Context, file File, hasSignature bool) {
 	r.writer.Inspect(result)
 	r.writer.File(result)
 	r.summary.Add(result)
+}
+
+// mentionSignature is for a file whose signature came with it, but whose signer's key did not.
+func (r *run) mentionSignature(file File, result *verify.Result) {
+	r.wanted = SignerKeyField
+	if file.InFolder {
+		r.writer.AlsoUnchecked = "the signatures in the folder: to check them, add the signer's public key"
+		return
+	}
+	result.Findings = append(result.Findings, verify.Finding{
+		Code:     verify.CodeSignatureNotChecked,
+		Severity: verify.CodeSignatureNotChecked.Severity(),
+		Message:  "a signature came with this file, and was not checked",
+	})
 }
 
 // repairedName keeps a file's own name. Pasted text gets one that suits its format.
@@ -126,5 +144,7 @@ func (r *run) finish() *Report {
 	var fragment strings.Builder
 	r.writer.Fragment(&fragment, r.summary)
 	r.writer.End(r.summary)
-	return &Report{Fragment: fragment.String(), Document: r.document.String(), Repaired: r.repaired}
+	return &Report{
+		Fragment: fragment.String(), Document: r.document.String(), Repaired: r.repaired, Wanted: r.wanted,
+	}
 }

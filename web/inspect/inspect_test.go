@@ -55,6 +55,12 @@ func TestASignatureIsCheckedOnlyAgainstAKeyThatThePersonAdded(t *testing.T) {
 	together := []File{file("d/n.md", note), file("d/n.md.sig", signature), file("d/allowed_signers", []byte("a "+key))}
 	expect(t, Request{Files: together}, "pass", "Who signed a file", "add the signer's public key", "1 other file skipped")
 
+	renamed := []File{file("n.pdf.sig", signature), file("n (1).pdf", []byte("%PDF"))}
+	if report := expect(t, Request{Files: renamed}, "unchecked", "needs the signer's public key"); report.Wanted != SignerKeyField {
+		t.Errorf("the field %q is wanted", report.Wanted)
+	}
+	expect(t, Request{Files: renamed, SignerKey: pasted(key)}, "fail", "signature_mismatch")
+
 	chosen := Given{Content: []byte(key), FileName: "lab.pub"}
 	expect(t, Request{Files: together[:2], SignerKey: chosen}, "pass",
 		"a key that you trust signed it", `from the file "lab.pub" that you chose`)

@@ -50,23 +50,26 @@ const fields = {
 /** The file that a field was filled from, until the person edits that field. @type {Map<keyof Trust, Given>} */
 const chosenFiles = new Map();
 
+/** The fields that can be filled from a file. */
+const fileFieldNames = /** @type {const} */ (["signerKey", "signature"]);
+
 /** No list of keys that a person would check by eye is larger. */
 const maxFieldFileSize = 1 << 20;
 
 /**
  * @param {keyof Trust} name
  * @param {File} file
- * @returns {Promise<boolean>} whether the file was taken
+ * @param {() => void} recheck is called if the file was taken
  */
-async function fillFromFile(name, file) {
+async function takeFieldFile(name, file, recheck) {
   if (file.size > maxFieldFileSize) {
     showFieldProblem(name, "That file is over 1 MiB, so it is neither a key nor a signature.");
-    return false;
+    return;
   }
   const content = new Uint8Array(await file.arrayBuffer());
   chosenFiles.set(name, { content, fileName: file.name });
   fields[name].value = new TextDecoder().decode(content);
-  return true;
+  recheck();
 }
 
 /** @returns {Trust} */
@@ -90,8 +93,13 @@ function showFieldProblem(name, message) {
   const problem = element(`${name}-problem`, HTMLParagraphElement);
   problem.textContent = message;
   problem.hidden = false;
-  element("trust", HTMLDetailsElement).open = true;
   fields[name].setAttribute("aria-invalid", "true");
+  focusField(name);
+}
+
+/** @param {keyof Trust} name */
+function focusField(name) {
+  element("trust", HTMLDetailsElement).open = true;
   fields[name].focus();
 }
 
@@ -120,10 +128,10 @@ function setUpFields(recheck, outdate) {
       }
     });
   }
-  for (const name of /** @type {const} */ (["signerKey", "signature"])) {
+  for (const name of fileFieldNames) {
     onPick(`${name}-choose`, `${name}-file`, async ([file]) => {
-      if (file && (await fillFromFile(name, file))) {
-        recheck();
+      if (file) {
+        await takeFieldFile(name, file, recheck);
       }
     });
   }

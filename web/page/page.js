@@ -80,10 +80,25 @@ function showReport(outcome) {
   showStatus("", "soft");
   // Go's html/template has escaped all that came from a file, and the page's policy runs no other script.
   reportArea.innerHTML = outcome.fragment;
+  if (outcome.wanted) {
+    offerField(outcome.wanted);
+  }
   resultArea.hidden = false;
   // With the focus here, a screen reader goes on to read the verdict.
   resultArea.focus({ preventScroll: true });
   resultArea.scrollIntoView();
+}
+
+/**
+ * Puts a button under the verdict that leads to a field.
+ * @param {keyof Trust} name
+ */
+function offerField(name) {
+  const button = document.createElement("button");
+  button.className = "primary";
+  button.textContent = name === "registryKey" ? "Add the registry's public key" : "Add the signer's public key";
+  button.addEventListener("click", () => focusField(name));
+  reportArea.querySelector(".verdict")?.append(button);
 }
 
 function outdateReport() {
@@ -135,6 +150,11 @@ function setUpDropAndPaste() {
     }
     event.preventDefault();
     clearReport();
+    const field = fileFieldNames.find((name) => fields[name] === event.target);
+    if (field && dropped.files[0]) {
+      await takeFieldFile(field, dropped.files[0], check);
+      return;
+    }
     try {
       checkNew(await subjectsOfDrop(dropped));
     } catch {

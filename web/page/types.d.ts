@@ -32,6 +32,8 @@ interface CheckReport {
   fragment: string;
   document: string;
   repaired: Repaired[];
+  /** An empty field with which more could be checked. */
+  wanted: keyof Trust | "";
 }
 
 /** Why nothing was checked. The field, if there is one, is the input that must be put right. */
