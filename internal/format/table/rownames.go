@@ -72,14 +72,18 @@ func (t *rowNameTally) addLonger(row Row, written []byte) {
 	if name := row.Cells[0]; couldBeRowName(name) {
 		t.names[name] = true
 	}
-	if len(row.Cells) == row.Width || bytes.HasSuffix(written, []byte(`"`)) {
+	quotes := bytes.Count(written, []byte(`"`))
+	// A program that quotes every cell writes "" for a spare one too. R leaves numbers bare, and counts its rows.
+	quotesAllButDoesNotCount := quotes >= 2*row.Width && row.Cells[0] != strconv.Itoa(t.rows)
+	endsInQuotedEmpty := bytes.HasSuffix(written, []byte(`"`)) && !quotesAllButDoesNotCount
+	if len(row.Cells) == row.Width || endsInQuotedEmpty {
 		t.writtenLast++
 	}
 	if !bytes.HasPrefix(written, []byte(`"`)) {
 		return
 	}
 	t.quotedFirst++
-	hasBareCell := bytes.Count(written, []byte(`"`)) < 2*len(row.Cells)
+	hasBareCell := quotes < 2*len(row.Cells)
 	if _, err := strconv.Atoi(row.Cells[0]); err == nil && hasBareCell {
 		t.quotedNumber++
 	}
