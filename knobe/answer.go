@@ -62,6 +62,8 @@ type Basis struct {
 	Obliges bool `json:"obliges,omitempty"`
 	// NeedsJudgement means that only a person can tell whether the obligation is met.
 	NeedsJudgement bool `json:"needs_judgement,omitempty"`
+	// Condition is the kind of an obligation that needs judgement, such as [ConditionNonCommercial].
+	Condition string `json:"condition,omitempty"`
 	// Count is set on the one entry that stands for the extension terms beyond [MaxListedTerms].
 	// It is their number.
 	Count int `json:"count,omitempty"`
@@ -77,4 +79,15 @@ func (a Answer) String() string {
 		outcome = "permitted"
 	}
 	return outcome + ": " + shorten(a.Action)
+}
+
+// AwaitsReview reports whether all that denies the action is the quarantine in which every new file starts.
+func (a Answer) AwaitsReview() bool {
+	for _, basis := range a.Basis {
+		isQuarantine := basis.Field == "quarantine_status" && string(basis.Value) == `"`+StatusQuarantine+`"`
+		if basis.Denies && !isQuarantine {
+			return false
+		}
+	}
+	return a.Allowed == Denied && len(a.Basis) > 0
 }

@@ -15,6 +15,8 @@ const (
 	ActionTranslate = "translate"
 	ActionExcerpt   = "excerpt"
 	ActionAnnotate  = "annotate"
+	// ActionQuote is another name for [ActionExcerpt].
+	ActionQuote = "quote"
 )
 
 // The actions that distribute a file. Training and integrating derive from it too.
@@ -35,6 +37,16 @@ const (
 	BasisBodyVerified   = "body_verified"
 	BasisConformance    = "conformance"
 	BasisUnlistedTerms  = "unlisted_terms"
+	BasisFrontmatter    = "frontmatter"
+)
+
+// The kinds of condition that only a person can judge. Each is a value of [Basis.Condition].
+const (
+	ConditionNonCommercial  = "non-commercial"
+	ConditionUseConditions  = "use-conditions"
+	ConditionExtensionTerms = "extension-terms"
+	// ConditionTrainingTerms is for a term about training that is not plainly an opt-out.
+	ConditionTrainingTerms = "training-terms"
 )
 
 // The codes in [Verdict.IssueCodes] that make a file [Unreadable]. Such a file has exactly one.
@@ -94,6 +106,9 @@ const (
 	StatusTrusted    = "trusted"
 	StatusRejected   = "rejected"
 )
+
+// RelationshipSupersedes marks the entry of parents that is an earlier revision of the same work.
+const RelationshipSupersedes = "supersedes"
 
 // The protocol's values of content_type.
 const (

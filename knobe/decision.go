@@ -1,10 +1,8 @@
 package knobe
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/format/envelope"
@@ -21,7 +19,7 @@ type decision struct {
 // applyTable applies every row in order, even after one has denied, so that the answer gives all its reasons.
 func (d *decision) applyTable(f *File) {
 	d.Allowed = Permitted
-	d.applyIntegrity(f.Verdict)
+	d.applyIntegrity(f)
 	d.applyQuarantineStatus(f.payload.Get("quarantine_status"))
 	d.applyPrivacyLevel(f.payload.Get("privacy_level"))
 	d.applyLicense("license", f.payload.Get("license"))
@@ -29,7 +27,10 @@ func (d *decision) applyTable(f *File) {
 		d.applyLicense("use_conditions.license", second)
 	}
 	d.applyConditions(f.payload)
-	d.applyExtensionTerms(extensionTerms(f.payload))
+	d.applyExtensionTerms(extensionTerms(f.payload, d.Action))
+	if d.Action == ActionTrain {
+		d.applyVisibleTrainingTerm(f)
+	}
 	d.applyAttribution(f.payload.Get("attribution").Get("sources"))
 }
 
@@ -46,6 +47,13 @@ func (d *decision) oblige(basis Basis) {
 	d.Basis = append(d.Basis, basis)
 }
 
+// obligeToJudge adds an obligation that only a person can judge.
+func (d *decision) obligeToJudge(condition string, basis Basis) {
+	basis.NeedsJudgement = true
+	basis.Condition = condition
+	d.oblige(basis)
+}
+
 // restrict denies the class deniesFrom and those after it. For an earlier class it adds the obligation.
 func (d *decision) restrict(deniesFrom actionClass, field string, value json.RawMessage, fact, obligation string) {
 	switch {
@@ -58,15 +66,16 @@ func (d *decision) restrict(deniesFrom actionClass, field string, value json.Raw
 	}
 }
 
-func (d *decision) applyIntegrity(v Verdict) {
+func (d *decision) applyIntegrity(f *File) {
+	v := f.Verdict
 	if v.MultipleBlocks {
 		d.restrict(derive, BasisMultipleBlocks, json.RawMessage("true"),
 			"The file has several seals", "these terms may belong to other text")
 	}
 	switch v.BodyVerified {
 	case BodyModified:
-		d.restrict(derive, BasisBodyVerified, citeText(BodyModified),
-			"The text was changed after sealing", "do not present it as the sealed text")
+		fact := cmp.Or(f.onlyResaved(), "The text was changed after sealing")
+		d.restrict(derive, BasisBodyVerified, citeText(BodyModified), fact, "do not present it as the sealed text")
 	case BodyOmitted:
 		d.oblige(Basis{
 			Field:  BasisBodyVerified,
@@ -134,8 +143,12 @@ func (d *decision) applyLicense(field string, value strictjson.Value) {
 	case d.class == inspect || len(terms) == 0:
 		d.Basis = append(d.Basis, Basis{Field: field, Value: cited, Effect: name + " allows this without terms."})
 	default:
-		effect := name + " has terms: " + strings.Join(terms, "; ") + "."
-		d.oblige(Basis{Field: field, Value: cited, Effect: effect, NeedsJudgement: grant.NonCommercial})
+		basis := Basis{Field: field, Value: cited, Effect: name + " has terms: " + strings.Join(terms, "; ") + "."}
+		if grant.NonCommercial {
+			d.obligeToJudge(ConditionNonCommercial, basis)
+		} else {
+			d.oblige(basis)
+		}
 	}
 }
 
@@ -143,45 +156,11 @@ func (d *decision) applyLicense(field string, value strictjson.Value) {
 func (d *decision) applyConditions(payload strictjson.Value) {
 	if conditions := payload.Get("use_conditions"); !isEmpty(conditions) {
 		effect := "Keep to its use_conditions: " + quoteTerms(conditions)
-		d.oblige(Basis{Field: "use_conditions", Value: cite(conditions), Effect: effect, NeedsJudgement: true})
+		d.obligeToJudge(ConditionUseConditions, Basis{Field: "use_conditions", Value: cite(conditions), Effect: effect})
 	}
 	if limits := payload.Get("fidelity_limits"); !isEmpty(limits) {
 		effect := "Keep to its fidelity_limits: " + quoteTerms(limits)
 		d.oblige(Basis{Field: "fidelity_limits", Value: cite(limits), Effect: effect})
-	}
-}
-
-// An extensionTerm is a top-level field that its author added as a term.
-type extensionTerm struct {
-	name  []byte
-	value strictjson.Value
-}
-
-// extensionTerms returns all of a payload's extension terms, sorted by name.
-func extensionTerms(payload strictjson.Value) (terms []extensionTerm) {
-	for name, value := range payload.Members() {
-		if text := name.Bytes(); isExtension(text) {
-			terms = append(terms, extensionTerm{text, value})
-		}
-	}
-	slices.SortFunc(terms, func(a, b extensionTerm) int { return bytes.Compare(a.name, b.name) })
-	return terms
-}
-
-func (d *decision) applyExtensionTerms(terms []extensionTerm) {
-	listed := terms[:min(len(terms), MaxListedTerms)]
-	for _, term := range listed {
-		name := string(term.name)
-		effect := "Honour the extension term " + quoteText(name, valueLimit) + ", or decline: " + quoteTerms(term.value)
-		d.oblige(Basis{Field: name, Value: cite(term.value), Effect: effect, NeedsJudgement: true})
-	}
-	if unlisted := len(terms) - len(listed); unlisted > 0 {
-		effect := fmt.Sprintf("Only %d extension terms are listed. Read the other %d in the metadata, "+
-			"and honour them or decline.", len(listed), unlisted)
-		d.oblige(Basis{
-			Field: BasisUnlistedTerms, Value: json.RawMessage("null"), Effect: effect,
-			NeedsJudgement: true, Count: unlisted,
-		})
 	}
 }
 

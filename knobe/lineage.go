@@ -13,11 +13,12 @@ type Lineage struct {
 		Missing   int `json:"missing"`
 		Altered   int `json:"altered"`
 		MoreOpen  int `json:"more_open"`
+		Replaced  int `json:"replaced,omitempty"`
 	} `json:"summary"`
 }
 
 // Sound reports whether there are files, all are intact, and every link was followed and
-// resolves to a parent that allows its derivative's terms.
+// resolves to a parent that allows its derivative's terms. A [Replaced] parent is no fault.
 func (l *Lineage) Sound() bool {
 	if slices.ContainsFunc(l.Files, func(node Node) bool { return node.Unfollowed > 0 }) {
 		return false
@@ -32,6 +33,7 @@ func Trace(nodes []Node) *Lineage {
 	index := newNodeIndex(nodes)
 	for child := range nodes {
 		index.followLinks(child)
+		index.markIfReplaced(child)
 	}
 	lineage := &Lineage{Files: nodes}
 	lineage.count()
@@ -53,6 +55,8 @@ func (l *Lineage) count() {
 				l.Summary.Missing++
 			case Altered:
 				l.Summary.Altered++
+			case Replaced:
+				l.Summary.Replaced++
 			}
 			if len(link.MoreOpen) > 0 {
 				l.Summary.MoreOpen++
@@ -69,13 +73,21 @@ type nodeIndex struct {
 	nodes   []Node
 	byHash  map[string]int
 	byTitle map[titleKey][]int
+	// byEarlierHash finds a file's latest revision by the hash of an earlier one.
+	byEarlierHash map[string]int
 }
 
 func newNodeIndex(nodes []Node) nodeIndex {
-	index := nodeIndex{nodes: nodes, byHash: make(map[string]int, len(nodes)), byTitle: map[titleKey][]int{}}
+	index := nodeIndex{
+		nodes:         nodes,
+		byHash:        make(map[string]int, len(nodes)),
+		byTitle:       map[titleKey][]int{},
+		byEarlierHash: map[string]int{},
+	}
 	for i, node := range nodes {
 		index.addHash(node.Hash, i)
 		index.addHash(node.computed, i)
+		index.addEarlierRevisions(i)
 		// One spare is kept, because a file is never offered as its own parent.
 		if alike := index.byTitle[node.titleKey]; node.Title != "" && len(alike) <= maxSameTitle {
 			index.byTitle[node.titleKey] = append(alike, i)
@@ -95,31 +107,84 @@ func (x nodeIndex) addHash(hash string, node int) {
 	}
 }
 
+// addEarlierRevisions records the hashes that a node says it supersedes.
+func (x nodeIndex) addEarlierRevisions(node int) {
+	for _, link := range x.nodes[node].Parents {
+		if !x.nodes[node].supersedes(link) {
+			continue
+		}
+		other, taken := x.byEarlierHash[link.Hash]
+		if !taken || x.nodes[node].isLaterThan(&x.nodes[other]) {
+			x.byEarlierHash[link.Hash] = node
+		}
+	}
+}
+
+// supersedes reports whether a link names an earlier revision of the node. A broken seal's word does not count.
+func (n *Node) supersedes(link Link) bool {
+	return link.Relationship == RelationshipSupersedes && isHash([]byte(link.Hash)) && n.computed == n.Hash
+}
+
+// isLaterThan chooses between two revisions. It prefers an intact one, and then the one with the longer history.
+func (n *Node) isLaterThan(other *Node) bool {
+	if (n.Flaw == "") != (other.Flaw == "") {
+		return n.Flaw == ""
+	}
+	return len(n.Parents) > len(other.Parents)
+}
+
+func (x nodeIndex) markIfReplaced(node int) {
+	x.nodes[node].ReplacedBy = ""
+	if later, found := x.byEarlierHash[x.nodes[node].computed]; found {
+		x.nodes[node].ReplacedBy = x.nodes[later].Path
+	}
+}
+
 // followLinks fills in the links of one node.
 func (x nodeIndex) followLinks(child int) {
 	// Many links may name one parent, and comparing terms takes time, so each parent is compared once.
 	moreOpenByParent := map[int][]string{}
 	for i := range x.nodes[child].Parents {
 		link := &x.nodes[child].Parents[i]
-		target, found := x.byHash[link.Hash]
-		if !found {
-			x.markMissing(link, child)
+		if hasTerms := x.follow(link, child); !hasTerms {
 			continue
 		}
-		parent := &x.nodes[target]
-		link.Target = target
-		link.Path = parent.Path
-		link.Status = Resolved
-		if parent.Flaw != "" {
-			link.Status = Altered
+		if _, compared := moreOpenByParent[link.Target]; !compared {
+			moreOpenByParent[link.Target] = x.nodes[child].terms.moreOpenThan(x.nodes[link.Target].terms)
 		}
-		if parent.computed != link.Hash {
-			continue // the parent's payload was changed, so its terms are not the ones that the link names
-		}
-		if _, compared := moreOpenByParent[target]; !compared {
-			moreOpenByParent[target] = x.nodes[child].terms.moreOpenThan(parent.terms)
-		}
-		link.MoreOpen = moreOpenByParent[target]
+		link.MoreOpen = moreOpenByParent[link.Target]
+	}
+}
+
+// follow sets a link's status and target. It reports whether the target has terms to hold the child to.
+func (x nodeIndex) follow(link *Link, child int) (hasTerms bool) {
+	if parent, found := x.byHash[link.Hash]; found {
+		x.pointAt(link, parent, Resolved)
+		// If the parent's payload was changed, its terms are not the ones that the link names.
+		return x.nodes[parent].computed == link.Hash
+	}
+	if x.nodes[child].supersedes(*link) {
+		link.Status = Replaced
+		link.Target = -1
+		link.Path = ""
+		return false
+	}
+	if later, found := x.byEarlierHash[link.Hash]; found {
+		// The later revision's terms stand in, so that revising a parent does not excuse its derivatives.
+		x.pointAt(link, later, Replaced)
+		return true
+	}
+	x.markMissing(link, child)
+	return false
+}
+
+// pointAt gives a link its target, and the status that it has if that file is intact.
+func (x nodeIndex) pointAt(link *Link, target int, status LinkStatus) {
+	link.Target = target
+	link.Path = x.nodes[target].Path
+	link.Status = status
+	if x.nodes[target].Flaw != "" {
+		link.Status = Altered
 	}
 }
 

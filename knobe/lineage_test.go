@@ -154,3 +154,62 @@ func TestParentsWithoutAHashAreBoundedAndHideNoOther(t *testing.T) {
 		t.Errorf("got %+v, with %d unfollowed", s, lineage.Files[0].Unfollowed)
 	}
 }
+
+// revisionOf seals a later revision of some files, with more fields.
+func revisionOf(t *testing.T, extra map[string]any, earlier ...*knobe.File) *knobe.File {
+	var parents []map[string]string
+	for _, file := range earlier {
+		parents = append(parents, map[string]string{
+			"payload_hash": string(file.Verdict.Computed), "relationship": knobe.RelationshipSupersedes,
+		})
+	}
+	extra["parents"] = parents
+	return createWith(t, extra)
+}
+
+func TestAReplacedRevisionIsNoMissingParent(t *testing.T) {
+	first := createWith(t, nil)
+	second := revisionOf(t, map[string]any{}, first)
+	third := revisionOf(t, map[string]any{}, first, second)
+	derivative := mustDerive(t, trustedDraft("CC0"), first)
+
+	lineage := trace(derivative, second, third)
+	link := lineage.Files[0].Parents[0]
+	if !lineage.Sound() || link.Status != knobe.Replaced || link.Path != "2" || lineage.Files[1].ReplacedBy != "2" {
+		t.Errorf("got %+v", lineage)
+	}
+
+	for name, later := range map[string]*knobe.File{
+		"an edited revision":  knobe.Verify(testkit.Replace(t, second.Bytes(), "Hello", "Jello")),
+		"a broken revision":   knobe.Verify(wrap(testkit.Replace(t, second.Metadata(), "CC0", "MIT"))),
+		"a stricter revision": revisionOf(t, map[string]any{"noai": true}, first),
+		"another derivative":  mustDerive(t, trustedDraft("MIT"), first),
+	} {
+		link := trace(derivative, later).Files[0].Parents[0]
+		if link.IsSound() && len(link.MoreOpen) == 0 {
+			t.Errorf("beside %s: got %+v", name, link)
+		}
+	}
+}
+
+func TestEveryLostTermIsReported(t *testing.T) {
+	parent := createWith(t, map[string]any{"ext-a": 1, "ext-b": 1, "ext-kept": 1, "lab:c": 1, "noai": true})
+	waysOf := func(extra map[string]any) string {
+		extra["parents"] = linksTo(parent, 1)
+		return strings.Join(trace(createWith(t, extra), parent).Files[0].Parents[0].MoreOpen, "\n")
+	}
+	got := waysOf(map[string]any{"ext-kept": 1, "noai": false})
+	for _, name := range []string{"ext-a", "ext-b", "lab:c", "noai"} {
+		if !strings.Contains(got, `"`+name+`"`) || strings.Contains(got, "ext-kept") {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+	if got := waysOf(map[string]any{"ai-training": "no"}); strings.Contains(got, "noai") {
+		t.Errorf("with the opt-out in another spelling: got %s", got)
+	}
+
+	parent = createWith(t, extensionTerms(130, ""))
+	if got := waysOf(map[string]any{}); !strings.HasSuffix(got, "30 more of the parent's terms") {
+		t.Errorf("with many terms: got %s", got)
+	}
+}

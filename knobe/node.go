@@ -32,6 +32,8 @@ type Node struct {
 	// Unfollowed counts the entries that are not in Parents: those beyond [MaxLinks], and
 	// those without a well-formed hash beyond the first 100.
 	Unfollowed int `json:"unfollowed_parents,omitempty"`
+	// ReplacedBy is the path of a later revision of this file, if there is one among the others.
+	ReplacedBy string `json:"replaced_by,omitempty"`
 
 	// computed is the hash of the payload as it is, which differs from Hash if the seal is broken.
 	computed string
@@ -50,6 +52,8 @@ const (
 	Missing LinkStatus = "missing"
 	// Altered means that only files with a flaw carry the hash.
 	Altered LinkStatus = "altered"
+	// Replaced means that no file has the hash, because it is that of an earlier revision of a file that is there.
+	Replaced LinkStatus = "replaced"
 )
 
 // A Link is one entry of a file's parents.
@@ -58,8 +62,9 @@ type Link struct {
 	Hash         string     `json:"payload_hash"`
 	Relationship string     `json:"relationship,omitempty"`
 	Status       LinkStatus `json:"status"`
-	// Path names the file that the link points at, and Target is its index. For a
-	// missing parent they are empty and -1.
+	// Path names the file that the link points at, and Target is its index. For a replaced parent,
+	// that file is the later revision. They are empty and -1 for a missing parent, and for the
+	// file's own earlier revision if that is gone.
 	Path   string `json:"path,omitempty"`
 	Target int    `json:"-"`
 	// SameTitle names up to three files with the title of a missing parent, under other hashes.
@@ -69,6 +74,9 @@ type Link struct {
 
 	titleKey titleKey
 }
+
+// IsSound reports whether the parent is intact, or has only given way to a later revision.
+func (l Link) IsSound() bool { return l.Status == Resolved || l.Status == Replaced }
 
 // Node summarises the file for [Trace], under a name of the caller's choosing.
 func (f *File) Node(path string) Node {

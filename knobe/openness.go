@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/format/license"
+	"github.com/assay/assay/internal/format/optout"
 	"github.com/assay/assay/internal/sys/printable"
 )
 
@@ -19,6 +20,8 @@ type terms struct {
 	licenseName string
 	// conditions are the sorted names of the terms that only a person can judge.
 	conditions []string
+	// optOut is the name of the term that forbids training, if there is one.
+	optOut string
 }
 
 func (f *File) terms() terms {
@@ -32,6 +35,9 @@ func (f *File) terms() terms {
 		licenseName:  quote(first, valueLimit),
 		conditions:   f.conditionNames(),
 	}
+	if name, stance := sealedTrainingTerm(f.payload); stance == optout.Forbids {
+		t.optOut = name
+	}
 	if second, differs := secondLicense(f.payload); differs {
 		t.license = t.license.And(license.Read(normalText(second)))
 		t.licenseName += " and " + quote(second, valueLimit)
@@ -43,7 +49,10 @@ func (f *File) conditionNames() (names []string) {
 	if !isEmpty(f.payload.Get("use_conditions")) {
 		names = append(names, "use_conditions")
 	}
-	for name := range f.payload.Members() {
+	for name, value := range f.payload.Members() {
+		if optout.ReadJSON(name.Bytes(), value) == optout.Forbids {
+			continue // any spelling of an opt-out carries it on, so it is not compared by name
+		}
 		// Keys that start with identity: are one file's own signature, not terms to pass on.
 		if isExtension(name.Bytes()) && !strings.HasPrefix(name.Text(), "identity:") {
 			names = append(names, name.Text())
@@ -64,23 +73,46 @@ func (t terms) moreOpenThan(parent terms) (ways []string) {
 	} else if t.trusted && !parent.trusted {
 		ways = append(ways, "it is trusted, and the parent is not")
 	}
-	if name, lost := t.firstLostCondition(parent); lost {
-		ways = append(ways, "it does not carry the parent's "+quoteText(name, valueLimit))
+	if parent.optOut != "" && t.optOut == "" {
+		ways = append(ways, "it does not carry the parent's "+quoteText(parent.optOut, valueLimit))
 	}
+	ways = append(ways, t.lostConditions(parent)...)
 	if way := t.looserLicense(parent); way != "" {
 		ways = append(ways, way)
 	}
 	return ways
 }
 
-// firstLostCondition returns the first of the parent's conditions that the derivative lacks.
-func (t terms) firstLostCondition(parent terms) (name string, lost bool) {
+// maxLostConditions is how many lost conditions one link names. Without a limit, many small
+// derivatives of a parent with many terms would give a report far larger than the files.
+const maxLostConditions = 100
+
+// lostConditions says, in words, which of the parent's conditions the derivative lacks.
+func (t terms) lostConditions(parent terms) (ways []string) {
 	for _, name := range parent.conditions {
-		if _, kept := slices.BinarySearch(t.conditions, name); !kept {
-			return name, true
+		if _, kept := slices.BinarySearch(t.conditions, name); kept {
+			continue
+		}
+		if len(ways) == maxLostConditions {
+			rest := len(parent.conditions) - countShared(t.conditions, parent.conditions) - len(ways)
+			return append(ways, fmt.Sprintf("it does not carry %d more of the parent's terms", rest))
+		}
+		ways = append(ways, "it does not carry the parent's "+quoteText(name, valueLimit))
+	}
+	return ways
+}
+
+// countShared counts the names that are in both of two sorted lists. It goes through the shorter.
+func countShared(some, others []string) (shared int) {
+	if len(some) > len(others) {
+		return countShared(others, some)
+	}
+	for _, name := range some {
+		if _, found := slices.BinarySearch(others, name); found {
+			shared++
 		}
 	}
-	return "", false
+	return shared
 }
 
 // looserLicense says how the derivative's licence is looser than the parent's allows, or is empty.

@@ -1,6 +1,7 @@
 package knobe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ var actionsByClass = [][]string{
 	inspect: {ActionRead, ActionInspect},
 	derive: {
 		ActionTransform, ActionAdapt, ActionRemix, ActionSummarize, "summarise",
-		ActionTranslate, ActionExcerpt, ActionAnnotate,
+		ActionTranslate, ActionExcerpt, ActionQuote, ActionAnnotate,
 	},
 	distribute: {ActionRedistribute, ActionDistribute, ActionPublish, ActionShare, ActionTrain, ActionIntegrate},
 }
@@ -43,6 +44,7 @@ func classOf(action string) (class actionClass, known bool) {
 
 // Permits answers whether the file's sealed terms allow an action. A broken seal
 // permits nothing, and an unknown action or an unrecognised licence is denied.
+// An opt-out such as "noai: true" denies training, even if only the frontmatter shows it.
 func (f *File) Permits(action string) Answer {
 	action = lowerCase(strings.TrimFunc(action, envelope.IsSpace))
 	class, known := classOf(action)
@@ -51,8 +53,8 @@ func (f *File) Permits(action string) Answer {
 	d.Integrity.Conformance = f.Verdict.Conformance
 	switch {
 	case !f.Verdict.PayloadMatches():
-		d.deny(BasisIntegrity, citeText(string(f.Verdict.State)),
-			"The seal is broken or unreadable, so the file permits nothing.")
+		fact := cmp.Or(f.onlyResaved(), "The seal is broken or unreadable")
+		d.deny(BasisIntegrity, citeText(string(f.Verdict.State)), fact+", so the file permits nothing.")
 	case !known:
 		d.deny(BasisAction, citeText(action),
 			"The action is unknown, so it is denied. The known actions are: "+strings.Join(Actions(), ", ")+".")

@@ -34,7 +34,9 @@ func (p *preamble) line(format string, args ...any) {
 
 func (p *preamble) addState(f *File) {
 	p.line("%s", f.Verdict)
-	if !f.Verdict.PayloadMatches() {
+	if resaved := f.onlyResaved(); resaved != "" {
+		p.line("WARNING: %s. Until then, do not treat the content as sealed.", resaved)
+	} else if !f.Verdict.PayloadMatches() {
 		p.line("WARNING: do not treat the content, or any field below, as sealed.")
 	} else if f.Verdict.BodyVerified == BodyModified {
 		p.line("WARNING: the body is modified. It is not the text that its author sealed.")

@@ -32,7 +32,8 @@ func (e *OriginalError) Error() string { return fmt.Sprintf("original %d: %s", e
 
 // Transform seals a draft with the originals as its parents. A broken seal never
 // anchors a chain. It does not ask [File.Permits], since the caller may own the
-// originals. The error is a [*FieldError] or an [*OriginalError].
+// originals. The derivative inherits an original's training opt-out.
+// The error is a [*FieldError] or an [*OriginalError].
 func Transform(d Draft, from Derivation) (*File, error) {
 	if err := from.check(); err != nil {
 		return nil, err
@@ -42,6 +43,8 @@ func Transform(d Draft, from Derivation) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	from.inheritOptOut(payload)
 
 	added := from.parentEntries()
 	// As in the reference, the default content type wins even over the extra fields.

@@ -16,6 +16,7 @@ package knobe
 
 import (
 	"encoding/json"
+	"sync"
 
 	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/format/strictjson"
@@ -35,6 +36,10 @@ type File struct {
 	layout envelope.Layout
 	// payload is the zero Value unless the last block could be decoded and hashed.
 	payload strictjson.Value
+
+	// resaves takes a search to find, so it is found on first use.
+	resaves         []string
+	findResavesOnce sync.Once
 }
 
 // Verify checks a file. The result keeps data, which must not change.

@@ -23,14 +23,14 @@ func (e *examination) checkPermits(file *knobe.File) {
 			reasons.add(0, CodeNotPermitted, basis.Effect, "Give --permits one of those.")
 		case basis.Denies:
 			fail("its terms do not allow %q")
-			fix := fmt.Sprintf("Leave this file out, or ask its author for a copy whose terms allow %q.", answer.Action)
-			reasons.add(0, CodeNotPermitted, basis.Effect, fix)
+			reasons.add(0, CodeNotPermitted, basis.Effect, fixForDenial(answer))
 		case !basis.Obliges || answer.Allowed == knobe.Denied:
 			// An obligation is worth telling only if the action is allowed.
-		case basis.NeedsJudgement && !e.policy.AcceptConditions:
+		case basis.NeedsJudgement && !e.policy.accepts(basis):
 			fail("its terms allow %q only on conditions that a person must judge")
 			reasons.add(0, CodeConditionsApply, basis.Effect,
-				"Have a person confirm that your use meets this, then pass --accept-conditions.")
+				"Have a person confirm that your use meets this, then pass --accept-conditions. "+
+					"To accept only this kind, pass --accept "+basis.Condition)
 		default:
 			reasons.add(0, CodeObligation, basis.Effect, "Keep to this when you use the file.")
 		}
@@ -38,4 +38,12 @@ func (e *examination) checkPermits(file *knobe.File) {
 	e.addPile(&reasons)
 	e.Checks = append(e.Checks, check)
 	e.Headline += "; permits " + answer.Action
+}
+
+func fixForDenial(answer knobe.Answer) string {
+	fix := fmt.Sprintf("Leave this file out, or ask its author for a copy whose terms allow %q.", answer.Action)
+	if answer.AwaitsReview() {
+		fix += " If it is yours and you have reviewed it, run: assay knobe revise FILE --quarantine-status trusted"
+	}
+	return fix
 }

@@ -17,6 +17,9 @@ type Policy struct {
 	Permits string
 	// AcceptConditions says that a person has judged the conditions that the terms set on that action.
 	AcceptConditions bool
+	// Accept is AcceptConditions for some conditions only. Each item is one of [ConditionKinds],
+	// or the name of one extension term. Neither field can waive a denial, such as a training opt-out.
+	Accept []string
 
 	// ExpectHash is the payload hash or content digest that the file must have.
 	// For a file of no known format it is the SHA-256 of the bytes.
@@ -54,6 +57,9 @@ func (e *PolicyError) Error() string {
 func (p Policy) Validate() error {
 	if p.AcceptConditions && p.Permits == "" {
 		return &PolicyError{Setting: "AcceptConditions", Needs: "Permits"}
+	}
+	if err := p.validateAccept(); err != nil {
+		return err
 	}
 	if p.ExpectHash == "" {
 		return nil

@@ -19,7 +19,8 @@ func (a *app) knobeLineageCommand() *cobra.Command {
 		Long: `Follow the parents of every KNOBE in some folders and files, by payload hash.
 
 Exits 0 if every file is intact and every link resolves to a parent that allows
-its derivative's terms, 1 if not, and 2 if a path cannot be read or holds no KNOBE.`,
+its derivative's terms, 1 if not, and 2 if a path cannot be read or holds no KNOBE.
+An earlier revision that "assay knobe revise" replaced is shown as such, and is no fault.`,
 		Example: "  assay knobe lineage examples\n  assay knobe lineage --format mermaid examples",
 		Args:    takes(1, -1, "a folder"),
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -35,6 +36,9 @@ Exits 1 if the file is not as it was sealed, or reading is not permitted.`,
 			a.printJSON(newReadingJSON(file))
 		} else {
 			a.printReading(file)
+		}
+		if advice := render.HowToRepair(file); advice != "" {
+			a.note("%s", advice)
 		}
 		return nil
 	}
@@ -90,13 +94,24 @@ The actions are:
 		if answer.Allowed == knobe.Denied {
 			a.exitCode = exitDoesNotHold
 		}
-		if *asJSON {
-			a.printJSON(answer)
-		} else {
-			fmt.Fprintln(a.stdout, render.Permission(answer, "\n  - "))
-			a.explain(verify.ExplainKnobe(file))
-		}
+		a.printPermission(file, answer, *asJSON)
 		return nil
 	}
 	return command
+}
+
+func (a *app) printPermission(file *knobe.File, answer knobe.Answer, asJSON bool) {
+	advice := cmp.Or(render.HowToRepair(file), render.HowToRelease(answer))
+	if asJSON {
+		a.printJSON(answer)
+		if advice != "" {
+			a.note("%s", advice)
+		}
+		return
+	}
+	fmt.Fprintln(a.stdout, render.Permission(answer, "\n  - "))
+	if advice != "" {
+		fmt.Fprintln(a.stdout, advice)
+	}
+	a.explain(verify.ExplainKnobe(file))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,9 +30,10 @@ kinds are skipped and counted. Under --strict, --permits, --signers or --registr
 each must be vouched for, or named by --exclude, or it counts as unchecked.
 
 Exits 0 if every file passes, 1 if one fails, and 2 if one could not be checked
-or there were none.`,
+or there were none. --list does not change that.`,
 		Example: `  assay verify examples
-  assay verify --strict --exclude '*.csv' --format html examples > report.html`,
+  assay verify --strict --exclude '*.csv' --format html examples > report.html
+  assay verify --permits train --list passed --null notes | tar --null -T - -cf export.tar`,
 		Args: takes(1, -1, "a file, a folder, or - for standard input"),
 	}
 	verifier := &scan.Verifier{Stdin: a.stdin}
@@ -39,18 +41,25 @@ or there were none.`,
 	flags := command.Flags()
 	flags.SortFlags = false
 	format := flags.String("format", "text", "`FORMAT` of the report: text, json, sarif or html")
+	list := addListFlags(command)
 	flags.BoolVar(&policy.Strict, "strict", false, "fail on warnings too")
 	exclude := excludeFlag(command)
 	flags.StringVar(&policy.Permits, "permits", "",
 		"fail each KNOBE whose terms do not allow `ACTION`, such as publish or train")
 	flags.BoolVar(&policy.AcceptConditions, "accept-conditions", false,
 		"with --permits, pass conditions that a person has judged")
+	flags.StringArrayVar(&policy.Accept, "accept", nil,
+		"with --permits, pass one `KIND` of condition (repeatable): "+
+			strings.Join(verify.ConditionKinds(), ", ")+", or an extension term's name")
 	flags.StringVar(&policy.ExpectHash, "expect-hash", "",
 		"fail unless the payload hash, the content digest or any other file's SHA-256 is `HASH`")
 	trustSettings := trustFlags(command)
 
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if err := checkVerifyUsage(command, paths, *format, *policy); err != nil {
+			return err
+		}
+		if err := list.check(command); err != nil {
 			return err
 		}
 		settings, err := trustSettings()
@@ -63,6 +72,9 @@ or there were none.`,
 		items, err := walk(command, paths, *exclude)
 		if err != nil {
 			return err
+		}
+		if list.which != "" {
+			return a.listPaths(command.Context(), verifier, items, list)
 		}
 		return a.verify(command.Context(), verifier, items, *format)
 	}
@@ -78,7 +90,8 @@ func checkVerifyUsage(command *cobra.Command, paths []string, format string, pol
 	}
 	if problem, invalid := errors.AsType[*verify.PolicyError](policy.Validate()); invalid {
 		flagFor := map[string]string{
-			"Permits": "--permits", "AcceptConditions": "--accept-conditions", "ExpectHash": "--expect-hash",
+			"Permits": "--permits", "AcceptConditions": "--accept-conditions", "Accept": "--accept",
+			"ExpectHash": "--expect-hash",
 		}
 		problem.Setting = flagFor[problem.Setting]
 		problem.Needs = flagFor[problem.Needs]
@@ -88,10 +101,14 @@ func checkVerifyUsage(command *cobra.Command, paths []string, format string, pol
 }
 
 func (a *app) verify(ctx context.Context, verifier *scan.Verifier, items []scan.Item, format string) error {
+	return a.verifyInto(ctx, a.reportWriter(format, verifier, items), verifier, items)
+}
+
+// verifyInto checks the items, hands each result to a writer, and sets the exit code.
+func (a *app) verifyInto(ctx context.Context, writer render.Writer, verifier *scan.Verifier, items []scan.Item) error {
 	progress := a.newProgress("checked", len(items))
 	defer progress.Clear()
 	verifier.OnProgress = showReading(progress)
-	writer := a.reportWriter(format, verifier, items)
 	summary, err := verifier.Run(ctx, items, func(result *verify.Result) {
 		if result != nil {
 			writer.File(result)

@@ -51,6 +51,25 @@ func explains(basis knobe.Basis, allowed knobe.Allowed) bool {
 	return true
 }
 
+// HowToRepair advises on a file that was only re-saved. It is empty for any other.
+// It names a command, so it is for a terminal or an assistant.
+func HowToRepair(file *knobe.File) string {
+	if len(file.Resaves()) == 0 {
+		return ""
+	}
+	return "The file was only re-saved. To restore it exactly as it was sealed, run: assay knobe repair FILE"
+}
+
+// HowToRelease advises on an action that only the default quarantine denies. It is empty for any other answer.
+// It names a command, so it is for a terminal or an assistant.
+func HowToRelease(answer knobe.Answer) string {
+	if !answer.AwaitsReview() {
+		return ""
+	}
+	return "Only the default quarantine is in the way. Once its author has reviewed the file, they can run: " +
+		"assay knobe revise FILE --quarantine-status trusted"
+}
+
 // Sealed says what was sealed, what its originals allow, what to beware of, and where the file went.
 // The path is empty if it was not written.
 func Sealed(file *knobe.File, path string, originals []*knobe.File, warnings []string) string {

@@ -66,7 +66,7 @@ func families(l *knobe.Lineage) (found [][]int) {
 	}
 	seen := make([]bool, len(l.Files))
 	for first, node := range l.Files {
-		if seen[first] || len(node.Parents) == 0 {
+		if seen[first] || !hasParentToDraw(node) {
 			continue
 		}
 		seen[first] = true
@@ -82,6 +82,10 @@ func families(l *knobe.Lineage) (found [][]int) {
 		found = append(found, family)
 	}
 	return found
+}
+
+func hasParentToDraw(node knobe.Node) bool {
+	return slices.ContainsFunc(node.Parents, func(link knobe.Link) bool { return !isOwnEarlierRevision(link) })
 }
 
 func newGraph(l *knobe.Lineage, family []int) graph {
@@ -131,7 +135,7 @@ func (b *graphBuilder) place(file int) int {
 	b.rowOf[file] = row
 	for i, link := range links {
 		if parentRows[i] != noRow {
-			b.addArc(parentRows[i], row, link.Status == knobe.Resolved)
+			b.addArc(parentRows[i], row, link.IsSound())
 		}
 	}
 	b.describeLinks(node, links)
@@ -139,6 +143,9 @@ func (b *graphBuilder) place(file int) int {
 }
 
 func (b *graphBuilder) placeParent(link knobe.Link) int {
+	if isOwnEarlierRevision(link) {
+		return noRow // it is named in words
+	}
 	if link.Status != knobe.Missing {
 		return b.place(link.Target)
 	}
@@ -176,7 +183,7 @@ func (b *graphBuilder) describeLinks(node knobe.Node, drawn []knobe.Link) {
 			b.Links = append(b.Links, node.Path+" derives from "+link.Path)
 		}
 	}
-	for _, remark := range linkRemarks(node, maxGraphRows) {
+	for _, remark := range slices.Concat(revisionRemarks(node, maxGraphRows), linkRemarks(node, maxGraphRows)) {
 		b.Links = append(b.Links, node.Path+": "+remark)
 	}
 	if rest := len(node.Parents) - len(drawn); rest > 0 {

@@ -17,6 +17,9 @@ func LineageCounts(l *knobe.Lineage) string {
 	counts := fmt.Sprintf("%s, %d not intact. "+
 		"Links: %d resolved, %d missing, %d to an altered file; %d more open than the parent allows.",
 		printable.Count(s.Files, "KNOBE"), s.NotIntact, s.Resolved, s.Missing, s.Altered, s.MoreOpen)
+	if s.Replaced > 0 {
+		counts += fmt.Sprintf(" Replaced by a later revision: %d.", s.Replaced)
+	}
 	unfollowed := 0
 	for _, node := range l.Files {
 		unfollowed += node.Unfollowed
@@ -104,6 +107,9 @@ func (t *tree) writeFile(line treeLine) {
 	t.written[line.file] = true
 	node := t.files[line.file]
 	fmt.Fprintf(t.out, "%s%s  %q%s\n", line.lead(), printable.Escape(node.Path), node.Title, condition(node))
+	for _, remark := range revisionRemarks(node, maxRemarks) {
+		fmt.Fprintf(t.out, "%s· %s\n", line.stemBelow(), printable.Escape(remark))
+	}
 	for _, remark := range linkRemarks(node, maxRemarks) {
 		fmt.Fprintf(t.out, "%s! %s\n", line.stemBelow(), printable.Escape(remark))
 	}
@@ -139,13 +145,39 @@ func condition(node knobe.Node) string {
 	return ""
 }
 
+// revisionRemarks says, unescaped, which revisions of a file and of its parents were replaced. None is a fault.
+func revisionRemarks(node knobe.Node, limit int) (remarks []string) {
+	var earlier []knobe.Link
+	for _, link := range node.Parents {
+		if isOwnEarlierRevision(link) {
+			earlier = append(earlier, link)
+		} else if link.Status == knobe.Replaced && len(remarks) < limit {
+			remarks = append(remarks, fmt.Sprintf(
+				"derives from an earlier revision (%s), since replaced by %s", shortHash(link), link.Path))
+		}
+	}
+	if len(earlier) > 0 {
+		remarks = append(remarks, fmt.Sprintf("replaced %s (the last was %s)",
+			printable.Count(len(earlier), "earlier revision"), shortHash(earlier[len(earlier)-1])))
+	}
+	if node.ReplacedBy != "" {
+		remarks = append(remarks, "an earlier revision, replaced by "+node.ReplacedBy)
+	}
+	return remarks
+}
+
+// isOwnEarlierRevision is true of a link to a version that the file itself replaced, and of which no copy is left.
+func isOwnEarlierRevision(link knobe.Link) bool {
+	return link.Status == knobe.Replaced && link.Target < 0
+}
+
 // linkRemarks says, unescaped, what is wrong with a file's links. After limit remarks it only counts the links.
 func linkRemarks(node knobe.Node, limit int) (remarks []string) {
 	notShown := 0
 	for _, link := range node.Parents {
 		if len(remarks) < limit {
 			remarks = append(remarks, remarksOn(link)...)
-		} else if link.Status != knobe.Resolved || len(link.MoreOpen) > 0 {
+		} else if !link.IsSound() || len(link.MoreOpen) > 0 {
 			notShown++
 		}
 	}

@@ -38,7 +38,7 @@ type missingParent struct{ hash, title string }
 
 func (c flowchart) writeArrow(link knobe.Link, child int) {
 	from := fmt.Sprint("n", link.Target)
-	if link.Status == knobe.Missing {
+	if link.Target < 0 {
 		from = c.boxOfMissing(link)
 	}
 	arrow := "-->"

@@ -129,6 +129,23 @@ func newEntry(key, value *yaml.Node, linesAbove int) Entry {
 	}
 }
 
+// Text returns the value as one piece of text. A list of one counts as its item, and null as no text.
+// It is empty for any other list, and for a mapping.
+func (e Entry) Text() string {
+	node := e.node
+	if node == nil {
+		return e.Value // the entry was read by eye
+	}
+	// Aliases are not followed, since a list can hold itself.
+	for node.Kind == yaml.SequenceNode && len(node.Content) == 1 {
+		node = node.Content[0]
+	}
+	if node.Kind != yaml.ScalarNode || node.Tag == "!!null" {
+		return ""
+	}
+	return node.Value
+}
+
 // Members returns the entries of an entry whose value is a mapping.
 func (e Entry) Members() []Entry {
 	if e.node == nil || e.node.Kind != yaml.MappingNode {
