@@ -164,7 +164,9 @@ func (c *Client) checkAgainstLog(
 }
 
 // addCosignatures finds the cosignatures that the client's policy asks for. Only a yes waits for them, or needs them.
-func (c *Client) addCosignatures(ctx context.Context, answer *AnswerWithProof, view *logView, proof logwire.Proof) error {
+func (c *Client) addCosignatures(
+	ctx context.Context, answer *AnswerWithProof, view *logView, proof logwire.Proof,
+) error {
 	var cosigned cosignedCheckpoint
 	var err error
 	if answer.needsProof() {

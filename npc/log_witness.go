@@ -55,7 +55,8 @@ func notWitnessed(format string, args ...any) error {
 	return fmt.Errorf("%w: %w: %w", ErrWithheld, ErrNotWitnessed, fmt.Errorf(format, args...))
 }
 
-// needsQuorum reports whether there is a policy that asks for cosignatures. It refuses a log that the policy does not list.
+// needsQuorum reports whether there is a policy that asks for cosignatures.
+// It refuses a log that the policy does not list.
 func (p *WitnessPolicy) needsQuorum(log *listedLog) (bool, error) {
 	if p == nil {
 		return false, nil

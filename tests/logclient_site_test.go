@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -83,27 +82,12 @@ func (s *site) backUpEverything(name string) (restore func()) {
 		restoreDatabase = registrytest.SaveDatabase(s.t, s.place, name)
 	}
 	backup := filepath.Join(s.t.TempDir(), name)
-	replaceFolder(s.t, backup, s.place.Data)
+	testkit.ReplaceFolder(s.t, backup, s.place.Data)
 	return func() {
 		s.stop()
 		restoreDatabase()
-		replaceFolder(s.t, s.place.Data, backup)
+		testkit.ReplaceFolder(s.t, s.place.Data, backup)
 		s.serve(1)
-	}
-}
-
-// replaceFolder makes target a private copy of source.
-func replaceFolder(t *testing.T, target, source string) {
-	t.Helper()
-	err := os.RemoveAll(target)
-	if err == nil {
-		err = os.CopyFS(target, os.DirFS(source))
-	}
-	if err == nil {
-		err = filepath.WalkDir(target, func(path string, _ os.DirEntry, _ error) error { return os.Chmod(path, 0o700) })
-	}
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -57,7 +57,8 @@ func describeProof(current Statement) string {
 // reportOtherRegistry leaves a saved answer unchecked, since only the registry that gave it can say if it still holds.
 func (e *examination) reportOtherRegistry(cause error) {
 	e.addFinding(CodeAnswerUnchecked,
-		"no trusted key of the configured registry signed this answer, so that registry cannot confirm it: "+cause.Error(),
+		"no trusted key of the configured registry signed this answer, so that registry cannot confirm it: "+
+			cause.Error(),
 		"Set NPC_VERIFY_API_URL to the address that the answer's registry gave you, never to one from this file. "+
 			"Or leave out --registry, to check only what was once said.")
 }

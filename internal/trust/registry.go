@@ -68,7 +68,9 @@ type run struct {
 	stoppedBy atomic.Pointer[error]
 }
 
-func (r *run) AskWithProof(ctx context.Context, question npc.Question, earlier ...[]byte) (*npc.AnswerWithProof, error) {
+func (r *run) AskWithProof(
+	ctx context.Context, question npc.Question, earlier ...[]byte,
+) (*npc.AnswerWithProof, error) {
 	if err := r.stoppedBy.Load(); err != nil {
 		return nil, *err
 	}
