@@ -195,7 +195,13 @@ func mustProve(t *testing.T, client *npc.Client) *npc.AnswerWithProof {
 	return answer
 }
 
-func mustConflict(t *testing.T, client *npc.Client, kind npc.ConflictKind) *npc.LogConflictError {
+func mustConflict(t *testing.T, client *npc.Client, kind npc.ConflictKind) {
+	t.Helper()
+	_ = conflictOf(t, client, kind)
+}
+
+// conflictOf returns the error of a question about c-1, which must be a conflict of this kind.
+func conflictOf(t *testing.T, client *npc.Client, kind npc.ConflictKind) *npc.LogConflictError {
 	t.Helper()
 	err := refusalOf(t, client, "a revocation may have been lost")
 	conflict, ok := errors.AsType[*npc.LogConflictError](err)

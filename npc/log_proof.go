@@ -157,13 +157,16 @@ func (c *Client) checkAgainstLog(
 	if err != nil {
 		return nil, err
 	}
-	if err := c.addCosignatures(ctx, logged, view, proof); err != nil {
+	err = c.addCosignatures(ctx, logged, view, proof)
+	// A no needs no witnesses, but they may have seen another history than this client is shown.
+	_, isConflict := errors.AsType[*LogConflictError](err)
+	if isConflict || (err != nil && answer.needsProof()) {
 		return nil, err
 	}
 	return logged, nil
 }
 
-// addCosignatures finds the cosignatures that the client's policy asks for. Only a yes waits for them, or needs them.
+// addCosignatures finds the cosignatures that the client's policy asks for. Only a yes waits for them.
 func (c *Client) addCosignatures(
 	ctx context.Context, answer *AnswerWithProof, view *logView, proof logwire.Proof,
 ) error {
@@ -173,24 +176,20 @@ func (c *Client) addCosignatures(
 		cosigned, err = c.log.Witnesses.require(ctx, view, proof.MinSize())
 	} else {
 		cosigned, err = c.log.Witnesses.find(view, proof.MinSize())
-		if _, isConflict := errors.AsType[*LogConflictError](err); !isConflict {
-			err = nil
-		}
 	}
 	if err != nil || cosigned.by == nil {
 		return err
 	}
-	answer.setCosignatures(cosigned.by)
-	if cosigned.isPresented {
-		return nil
-	}
 
-	second, err := proof.Against(cosigned.signed, logwire.NewTree(cosigned.Checkpoint, view.fetch))
-	if err != nil {
-		return view.explain(err, cosigned.checkpoint)
+	if !cosigned.isPresented {
+		second, err := proof.Against(cosigned.signed, logwire.NewTree(cosigned.Checkpoint, view.fetch))
+		if err != nil {
+			return view.explain(err, cosigned.checkpoint)
+		}
+		saved := second.Save()
+		answer.Proof.CosignedEntry = saved.Entry
+		answer.Proof.CosignedRevocation = saved.Revocation
 	}
-	saved := second.Save()
-	answer.Proof.CosignedEntry = saved.Entry
-	answer.Proof.CosignedRevocation = saved.Revocation
+	answer.setCosignatures(cosigned.by)
 	return nil
 }

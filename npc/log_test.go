@@ -51,7 +51,7 @@ func TestARollbackIsRefusedUntilTheEntriesAreBack(t *testing.T) {
 	}
 
 	f.use(yesterday)
-	conflict := mustConflict(t, client, npc.Rollback)
+	conflict := conflictOf(t, client, npc.Rollback)
 	if !bytes.Equal(conflict.Kept.Signed, today.Signed()) || !bytes.Equal(conflict.Presented.Signed, yesterday.Signed()) {
 		t.Errorf("the evidence is %+v", conflict)
 	}
@@ -254,11 +254,11 @@ func TestANewLogNeedsApproval(t *testing.T) {
 	mustProve(t, client)
 
 	f.use(newFakeLog(t, "example.org/second"))
-	if conflict := mustConflict(t, client, npc.NewLog); conflict.Announced {
+	if conflict := conflictOf(t, client, npc.NewLog); conflict.Announced {
 		t.Errorf("got %+v", conflict)
 	}
 	f.keys.Log.Replaces = []npcwire.EndedLog{{Origin: first.Origin(), Reason: "Disk lost\x1b[2J"}}
-	conflict := mustConflict(t, client, npc.NewLog)
+	conflict := conflictOf(t, client, npc.NewLog)
 	if !strings.Contains(conflict.Error(), "Disk lost") || strings.Contains(conflict.Error(), "\x1b") {
 		t.Errorf("got %q", conflict)
 	}
@@ -309,7 +309,7 @@ func TestALogIsKnownAtAnotherAddress(t *testing.T) {
 	moved.use(first.backup())
 	first.revoke()
 	mustProve(t, first.keepingClient(store))
-	if conflict := mustConflict(t, moved.keepingClient(store), npc.Rollback); conflict.KeptFor != first.URL {
+	if conflict := conflictOf(t, moved.keepingClient(store), npc.Rollback); conflict.KeptFor != first.URL {
 		t.Errorf("got %+v", conflict)
 	}
 

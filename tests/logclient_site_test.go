@@ -55,11 +55,11 @@ func (s *site) route(request *httputil.ProxyRequest) {
 }
 
 // serve replaces the running servers with some new ones.
-func (s *site) serve(replicas int) {
+func (s *site) serve(replicas int, flags ...string) {
 	s.stop()
 	var targets []*url.URL
 	for range replicas {
-		started := s.start("--quiet", "--anonymous-limit", "1000000")
+		started := s.start(append([]string{"--quiet", "--anonymous-limit", "1000000"}, flags...)...)
 		s.replicas = append(s.replicas, started)
 		targets = append(targets, registrytest.Must(url.Parse(started.awaitURL())))
 	}
@@ -100,7 +100,10 @@ func (s *site) logLine(label string) string {
 
 // publicKey returns the key that clients give in --trust-key.
 func (s *site) publicKey() string {
-	response := registrytest.Must(http.Get(s.url + "/v1/keys"))
+	response, err := http.Get(s.url + "/v1/keys")
+	if err != nil {
+		s.t.Fatal(err)
+	}
 	defer response.Body.Close()
 	keys := testkit.JSON[npcwire.KeyList](s.t, registrytest.Must(io.ReadAll(response.Body)))
 	return keys.Responses.Current.PublicKey
@@ -136,9 +139,9 @@ func (v visitor) files(pattern string) string {
 }
 
 // withheld asks about the credential c-1. There must be no answer, and the error must hold each of wants.
-func (v visitor) withheld(wants []string, flags ...string) {
+func (v visitor) withheld(wants ...string) {
 	v.t.Helper()
-	stdout, stderr := v.exec(2, nil, v.binary, append([]string{"ask", "credential", "c-1"}, flags...)...)
+	stdout, stderr := v.exec(2, nil, v.binary, askAboutC1...)
 	if stdout != "" {
 		v.t.Errorf("an answer was printed: %s", stdout)
 	}

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,6 +26,7 @@ func TestClientsOfTheLog(t *testing.T) {
 		"forgotten keys":          testRollbackAfterForgetting,
 		"stripped proofs":         testClientBehindStrippingProxy,
 		"a home without writes":   testClientThatDoesNotWrite,
+		"witnesses":               testClientThatRequiresWitnesses,
 		"two busy replicas":       testClientsOfBusyReplicas,
 	} {
 		t.Run(name, func(t *testing.T) { eachSite(t, binary, test) })
@@ -42,7 +44,7 @@ func testClientOfOlderDatabase(t *testing.T, s *site) {
 
 	// The server notices this itself, so a newcomer is told too.
 	for _, asker := range []visitor{user, s.customer()} {
-		asker.withheld([]string{"has lost or changed part of its history", "a revocation may have been lost"})
+		asker.withheld("has lost or changed part of its history", "a revocation may have been lost")
 	}
 	mustContain(t, s.outsider().assay(2, "monitor"), "has lost or changed part of its history")
 }
@@ -64,7 +66,7 @@ func testClientOfOlderFolder(t *testing.T, s *site) {
 
 	restoreYesterday()
 	for _, user := range users {
-		user.withheld([]string{"rolled back", "a revocation may have been lost", filepath.Join(user.home, "evidence")})
+		user.withheld("rolled back", "a revocation may have been lost", filepath.Join(user.home, "evidence"))
 		mustContain(t, user.files("evidence/*.json"), `"kind": "rollback"`, oldRoot, newRoot)
 		mustContain(t, user.files("checkpoints.json"), newRoot)
 	}
@@ -91,7 +93,7 @@ func testClientOfTwoHistories(t *testing.T, s *site) {
 	// The second history is first as long as the other, and then longer.
 	for _, change := range [][]string{{"revoke", "credential", "c-old"}, {"revoke", "product", "p-1"}} {
 		s.run("", change...)
-		user.withheld([]string{"has forked"})
+		user.withheld("has forked")
 		mustContain(t, user.files("evidence/fork-*.json"), firstRoot, s.logLine("Root"))
 	}
 }
@@ -108,10 +110,10 @@ func testClientOfNewLog(t *testing.T, s *site) {
 	origin := s.logLine("Origin")
 
 	asksForApproval := []string{"new log", "A disk failed", "assay pins approve-log " + s.url + " " + origin}
-	user.withheld(asksForApproval)
+	user.withheld(asksForApproval...)
 	user.assay(2, "pins", "approve-log", s.url)
 	user.assay(0, "pins", "approve-log", oldOrigin)
-	user.withheld(asksForApproval)
+	user.withheld(asksForApproval...)
 
 	user.assay(0, "pins", "approve-log", s.url, origin)
 	mustContain(t, user.assay(0, "pins", "list"), oldOrigin, origin+"  not seen yet")
@@ -157,9 +159,9 @@ func testRollbackAfterForgetting(_ *testing.T, s *site) {
 	user.assay(1, askAboutC1...)
 	restore()
 
-	user.withheld([]string{"retired key", "assay pins forget"})
+	user.withheld("retired key", "assay pins forget")
 	user.assay(0, "pins", "forget")
-	user.withheld([]string{"rolled back"})
+	user.withheld("rolled back")
 	user.assay(0, "pins", "forget", "--checkpoint")
 	user.assay(0, askAboutC1...)
 }
@@ -167,7 +169,7 @@ func testRollbackAfterForgetting(_ *testing.T, s *site) {
 func testClientBehindStrippingProxy(t *testing.T, s *site) {
 	user := s.customer()
 	s.stripsProofs.Store(true)
-	user.withheld([]string{"has no proof", "proxy"})
+	user.withheld("has no proof", "proxy")
 	user.assay(1, "ask", "credential", "absent")
 	s.run("", "revoke", "credential", "c-1")
 	mustContain(t, user.assay(1, askAboutC1...), "withdrawn", "logged       no")
@@ -190,6 +192,32 @@ func testClientThatDoesNotWrite(t *testing.T, s *site) {
 		t.Errorf("want one warning in:\n%s", output)
 	}
 	mustContain(t, user.assay(0, "monitor"), "is sound", "cannot keep a copy")
+}
+
+func testClientThatRequiresWitnesses(t *testing.T, s *site) {
+	first := registrytest.NewWitness(t, "first.example.org")
+	second := registrytest.NewWitness(t, "second.example.org")
+	s.serve(1, "--witness", first.Flag(), "--witness", second.Flag())
+	user := s.customer()
+	witnesses := fmt.Sprintf("witness a %s\nwitness b %s\n", first.Flag(), second.Flag())
+	user.write("both.txt", []byte(witnesses+"group g all a b\nquorum g\n"))
+	user.write("either.txt", []byte(witnesses+"group g any a b\nquorum g\n"))
+	user.env = append(user.env, "ASSAY_WITNESS_POLICY=both.txt")
+
+	mustContain(t, user.assay(0, "ask", "credential", "c-1", "--save", "answer.json"),
+		"witnessed    yes, by first.example.org", "and by second.example.org")
+	user.expect(0, []string{"answer.json"}, "logged=pass", "witnessed=pass")
+	mustContain(t, user.assay(0, "monitor", "answer.json"), "It is witnessed by first.example.org")
+
+	// A witness that is down holds up only the yeses that came after its last cosignature.
+	second.SetFault(http.NotFound)
+	s.run(`{"kind":"product","tag_id":"p-2","status":"authentic","name":"Pan","creator":"Works"}`, "import", "-")
+	s.run("", "revoke", "product", "p-1")
+	mustContain(t, user.callTool("verify_credential", `{"credential_id":"c-1"}`), `\"witnessed\": true`)
+	mustContain(t, user.assay(1, "ask", "product", "p-1", "--json"), `"logged":true,"witnessed":false`)
+	mustContain(t, user.assay(2, "ask", "product", "p-2"), "not witnessed")
+	user.assay(0, "ask", "product", "p-2", "--witness-policy", "either.txt", "--save", "new.json")
+	user.expect(1, []string{"new.json"}, "witnessed=fail", "answer_not_witnessed")
 }
 
 func testClientsOfBusyReplicas(t *testing.T, s *site) {

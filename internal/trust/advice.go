@@ -23,10 +23,13 @@ func errNoAPIKey(url string) error {
 		"or try one of your own with: assay registry serve --demo", APIKeyVariable, url)
 }
 
-func errPlainHTTP(cause error) error {
-	return fmt.Errorf("%s: %w, since it would expose the API key; "+
-		"use https://, or set %s=1 on a network that you trust",
-		URLVariable, cause, PlainHTTPVariable)
+func errPlainHTTP(cause error, sendsAPIKey bool) error {
+	risk := "anyone on the way could show you an old state of the log"
+	if sendsAPIKey {
+		risk = "it would expose the API key"
+	}
+	return fmt.Errorf("%s: %w, since %s; use https://, or set %s=1 on a network that you trust",
+		URLVariable, cause, risk, PlainHTTPVariable)
 }
 
 // fix says what a user can do about an error from the registry, or returns "".
@@ -72,7 +75,7 @@ func logFix(err error, registryURL string) string {
 		return "if the entry is new, try again shortly, and otherwise compare the witness policy with the " +
 			"operator's log and witnesses"
 	case errors.Is(err, npc.ErrNoLog):
-		return "check " + URLVariable + "; only an assay registry of a recent release has one"
+		return "check " + URLVariable + "; other servers have none, and an assay registry may need an upgrade"
 	}
 	return ""
 }

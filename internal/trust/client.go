@@ -125,7 +125,7 @@ func NewClient(options ClientOptions) (*Client, error) {
 	}
 	client, err := npc.NewClient(config)
 	if errors.Is(err, npc.ErrPlainHTTP) {
-		return nil, errPlainHTTP(err)
+		return nil, errPlainHTTP(err, !options.LogOnly)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", APIKeyVariable, err)

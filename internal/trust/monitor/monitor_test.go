@@ -66,14 +66,16 @@ func (w *watched) inFrontOf(api http.Handler) http.HandlerFunc {
 	}
 }
 
-func (w *watched) save(credential string) File {
+// save returns a saved answer about the credential c-1.
+func (w *watched) save() File {
 	client := registrytest.Must(trust.NewClient(w.settings.ClientOptions()))
-	answer := registrytest.Must(client.Ask(w.t.Context(), npc.Question{Kind: npc.Credential, Subject: credential}))
-	return File{Path: credential, Data: answers.Encode(client.URL(), answer, "")}
+	answer := registrytest.Must(client.Ask(w.t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"}))
+	return File{Path: "answer.json", Data: answers.Encode(client.URL(), answer, "")}
 }
 
-func (w *watched) revoke(credential string) {
-	registrytest.Must(w.Revoke(w.t.Context(), record.KindCredential, credential, ""))
+// revoke revokes that credential.
+func (w *watched) revoke() {
+	registrytest.Must(w.Revoke(w.t.Context(), record.KindCredential, "c-1", ""))
 }
 
 func (w *watched) run(files ...File) (*Report, error) {
@@ -96,19 +98,19 @@ func (w *watched) expect(file File, wantBundles int64, wantChanges string) {
 
 func TestOnlyTheFirstRunFetchesTheWholeLog(t *testing.T) {
 	w := newWatched(t)
-	before := w.save("c-1")
+	before := w.save()
 	w.expect(before, 3, "")
 	w.expect(before, 0, "")
-	w.revoke("c-1")
+	w.revoke()
 	w.expect(before, 1, "revoked")
 	w.expect(before, 0, "revoked")
-	w.expect(w.save("c-1"), 0, "")
+	w.expect(w.save(), 0, "")
 }
 
 func TestADamagedCopyHidesNothing(t *testing.T) {
 	w := newWatched(t)
-	saved := w.save("c-1")
-	w.revoke("c-1")
+	saved := w.save()
+	w.revoke()
 	w.expect(saved, 3, "revoked")
 	path := registrytest.Must(filepath.Glob(filepath.Join(os.Getenv("ASSAY_HOME"), copyFolder, "*[^k]")))[0]
 	whole := testkit.Read(t, path)
@@ -137,7 +139,7 @@ func replaceByte(data []byte, at int, value byte) []byte {
 
 func TestAnAlteredEntryMakesTheLogUnsound(t *testing.T) {
 	w := newWatched(t)
-	saved := w.save("c-1")
+	saved := w.save()
 	w.altersBundles.Store(true)
 	if report, err := w.run(saved); err == nil || !strings.Contains(err.Error(), "not sound") {
 		t.Errorf("got %+v, %v", report, err)
@@ -148,7 +150,7 @@ func TestAnAlteredEntryMakesTheLogUnsound(t *testing.T) {
 
 func TestAnAnswerThatAnOlderClientSavedCannotBeFollowed(t *testing.T) {
 	w := newWatched(t)
-	file := testkit.JSON[savedanswer.File](t, w.save("c-1").Data)
+	file := testkit.JSON[savedanswer.File](t, w.save().Data)
 	file.Log = nil
 	report, err := w.run(File{Data: file.Encode()})
 	if err != nil || !errors.Is(report.Records[0].Err, ErrNoProof) {
