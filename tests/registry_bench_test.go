@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -29,57 +30,92 @@ var largeRegistry = flag.Int("records", 1_000_000, "the size of the large regist
 // on the same machine. The measurements take turns, so that they share its noise.
 // "v1" answers carry one signature, "bound" ones the second too, and "proved" ones also a log proof.
 //
-//	go test ./tests -run '^$' -bench RegistryLookups -benchtime 10x
+// Each rate is also given as a cost: the processor time of the server and the generator together,
+// counted in signatures. Other work on the machine spoils the rates, but changes the costs little.
+//
+//	go test ./tests -run '^$' -bench RegistryLookups -benchtime 10x -timeout 60m
 func BenchmarkRegistryLookups(b *testing.B) {
 	binary := testkit.Binary(b)
 	small := loadRegistry(b, binary, 1000)
 	large := loadRegistry(b, binary, *largeRegistry)
 	nonce := httpsig.NonceHeader + ": " + httpsig.NewNonce() + "\r\n"
-	var signatures, smallV1, largeV1, largeBound, largeProved float64
+	proof := logwire.RequestHeader + ": " + logwire.RequestValue + "\r\n"
+	var signing, smallV1, v1, bound, proved workload
 	for b.Loop() {
-		signatures += signingRate()
-		smallV1 += small.lookupRate(b, "")
-		largeV1 += large.lookupRate(b, "")
-		largeBound += large.lookupRate(b, nonce)
-		largeProved += large.lookupRate(b, nonce+logwire.RequestHeader+": "+logwire.RequestValue+"\r\n")
+		signing.measure(signForATurn)
+		smallV1.measure(func() int { return small.askForATurn(b, "") }, small.server.Process.Pid)
+		v1.measure(func() int { return large.askForATurn(b, "") }, large.server.Process.Pid)
+		bound.measure(func() int { return large.askForATurn(b, nonce) }, large.server.Process.Pid)
+		proved.measure(func() int { return large.askForATurn(b, nonce+proof) }, large.server.Process.Pid)
 	}
-	rounds := float64(b.N)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(signatures/rounds, "ed25519/s")
-	b.ReportMetric(largeV1/rounds, "v1-lookups/s")
-	b.ReportMetric(largeV1/signatures, "v1/ed25519")
-	b.ReportMetric(largeBound/rounds, "bound-lookups/s")
-	b.ReportMetric(largeBound/signatures, "bound/ed25519")
-	b.ReportMetric(largeProved/rounds, "proved-lookups/s")
-	b.ReportMetric(largeProved/signatures, "proved/ed25519")
-	b.ReportMetric(largeV1/smallV1, "large/small")
+	b.ReportMetric(signing.rate(), "ed25519/s")
+	b.ReportMetric(signing.cost()*1e6, "ed25519-cpu-µs")
+	for name, w := range map[string]workload{"v1": v1, "bound": bound, "proved": proved, "import": large.importing} {
+		b.ReportMetric(w.rate(), name+"/s")
+		b.ReportMetric(w.rate()/signing.rate(), name+"/ed25519")
+		if signing.cost() > 0 {
+			b.ReportMetric(w.cost()/signing.cost(), name+"-cost")
+		}
+	}
+	b.ReportMetric(v1.rate()/smallV1.rate(), "large/small")
 	b.ReportMetric(peakMiB(large.server.Process), "server-MiB")
 	b.ReportMetric(large.importMiB, "import-MiB")
-	b.ReportMetric(large.importTime.Seconds(), "import-s")
-	b.ReportMetric(float64(large.records)/large.importTime.Seconds()/(signatures/rounds), "import/ed25519")
-	b.ReportMetric(large.importCPU.Seconds(), "import-cpu-s")
+}
+
+// A workload counts operations, and the time that they took on the clock and on the processors.
+type workload struct {
+	operations   int
+	elapsed, cpu time.Duration
+}
+
+// measure adds the operations that work returns, and the processor time of this process and some others.
+func (w *workload) measure(work func() int, otherProcesses ...int) {
+	processes := append(otherProcesses, os.Getpid())
+	cpuBefore := cpuTime(processes)
+	start := time.Now()
+	w.operations += work()
+	w.elapsed += time.Since(start)
+	w.cpu += cpuTime(processes) - cpuBefore
+}
+
+func (w workload) rate() float64 { return float64(w.operations) / w.elapsed.Seconds() }
+
+func (w workload) cost() float64 { return w.cpu.Seconds() / float64(w.operations) }
+
+// cpuTime returns the user and system time of some processes, or 0 off Linux.
+func cpuTime(processes []int) (total time.Duration) {
+	const tick = 10 * time.Millisecond
+	for _, pid := range processes {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		_, afterName, _ := strings.Cut(string(stat), ") ")
+		if fields := strings.Fields(afterName); len(fields) > 12 {
+			user, _ := strconv.Atoi(fields[11])
+			system, _ := strconv.Atoi(fields[12])
+			total += time.Duration(user+system) * tick
+		}
+	}
+	return total
 }
 
 // turn is how long each measurement runs before the next one.
 const turn = 500 * time.Millisecond
 
-func signingRate() float64 {
+func signForATurn() (count int) {
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
 	body := make([]byte, 600)
-	count := 0
-	start := time.Now()
-	for ; time.Since(start) < turn; count++ {
+	for start := time.Now(); time.Since(start) < turn; count++ {
 		ed25519.Sign(key, body)
 	}
-	return float64(count) / time.Since(start).Seconds()
+	return count
 }
 
 type loadedRegistry struct {
-	server                *replica
-	address, apiKey       string
-	records               int
-	importMiB             float64
-	importTime, importCPU time.Duration
+	server          *replica
+	address, apiKey string
+	records         int
+	importMiB       float64
+	importing       workload
 }
 
 func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
@@ -102,16 +138,19 @@ func loadRegistry(b *testing.B, binary string, records int) loadedRegistry {
 	if err := command.Wait(); err != nil {
 		b.Fatal(err)
 	}
-	loaded.importTime = time.Since(start)
-	loaded.importCPU = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	loaded.importing = workload{
+		operations: records,
+		elapsed:    time.Since(start),
+		cpu:        command.ProcessState.UserTime() + command.ProcessState.SystemTime(),
+	}
 	loaded.apiKey = o.apiKey("verifier")
 	loaded.server = o.start()
 	loaded.address = strings.TrimPrefix(loaded.server.awaitURL(), "http://")
 	return loaded
 }
 
-// lookupRate asks for random records over several connections, and insists on finding each.
-func (l loadedRegistry) lookupRate(b *testing.B, extraHeaders string) float64 {
+// askForATurn asks for random records over several connections, and insists on finding each.
+func (l loadedRegistry) askForATurn(b *testing.B, extraHeaders string) int {
 	var callers errgroup.Group
 	var answered atomic.Int64
 	start := time.Now()
@@ -142,7 +181,7 @@ func (l loadedRegistry) lookupRate(b *testing.B, extraHeaders string) float64 {
 	if err := callers.Wait(); err != nil {
 		b.Fatal(err)
 	}
-	return float64(answered.Load()) / time.Since(start).Seconds()
+	return int(answered.Load())
 }
 
 // peakMiB returns a running process's peak resident memory, or 0 off Linux.

@@ -36,7 +36,9 @@ func TestRegistryLog(t *testing.T) {
 			rt.EachDatabase(t, func(t *testing.T, place registry.Options) { test(t, operator{t, binary, place}) })
 		})
 	}
-	t.Run("no false alarm behind PgBouncer", func(t *testing.T) { testNoFalseAlarm(t, operator{t, binary, rt.PgBouncer(t)}) })
+	t.Run("no false alarm behind PgBouncer", func(t *testing.T) {
+		testNoFalseAlarm(t, operator{t, binary, rt.PgBouncer(t)})
+	})
 }
 
 // A logReader checks proofs and checkpoints strictly: unlike a real client, it never asks a second time.
@@ -215,8 +217,8 @@ func testKilledWhileLogging(t *testing.T, o operator) {
 	}
 }
 
-// fails runs a command that must end with an exit code, and say each of wants.
-func (o operator) fails(exitCode int, args []string, wants ...string) {
+// ends runs a command that must end with an exit code, and say each of wants.
+func (o operator) ends(exitCode int, args []string, wants ...string) {
 	o.t.Helper()
 	command := o.command(args...)
 	output, _ := command.CombinedOutput() // the exit code is checked below
@@ -235,13 +237,15 @@ func testLossAndNewLog(t *testing.T, o operator) {
 	o.run("", "revoke", "product", "p-1")
 	restore()
 
-	o.fails(1, []string{"audit"}, "older copy", "1 problem")
+	o.ends(1, []string{"audit"}, "older copy", "1 problem")
 	for _, args := range [][]string{
 		{"serve", "--listen", "127.0.0.1:0"}, {"revoke", "product", "p-1"}, {"key", "rotate"},
 	} {
-		o.fails(2, args, "holds 9 changes, but the registry has signed for 10", "assay registry log restart")
+		o.ends(2, args, "holds 9 changes, but the registry has signed for 10", "assay registry log restart")
 	}
-	o.fails(2, []string{"log", "restart"}, "--reason")
+	o.ends(0, []string{"list"}, "warning: the database does not match", "p-1")
+	o.ends(0, []string{"export"}, "warning: the database does not match", "p-1")
+	o.ends(2, []string{"log", "restart"}, "--reason")
 
 	restarted := o.run("", "log", "restart", "--reason", "A disk failed.")
 	if !strings.Contains(restarted, "Replaces: "+oldOrigin) || !strings.HasSuffix(restarted, "0 problems") {
@@ -294,7 +298,7 @@ func testUpgrade(t *testing.T, o operator) {
 		}
 	}
 	o.run("", "audit")
-	released.fails(2, []string{"revoke", "product", "n-0"}, "upgrade assay")
+	released.ends(2, []string{"revoke", "product", "n-0"}, "upgrade assay")
 }
 
 type releasedClient struct {

@@ -55,6 +55,20 @@ func checkLog(ctx context.Context, q store.Queries, signed ...*log.Signed) (logS
 	return state, tree.CheckRoot(ctx)
 }
 
+// warnOfMismatch is for a read that goes on whatever the state of the log, so that an operator can see what is left.
+func (r *Registry) warnOfMismatch(ctx context.Context) {
+	kept, err := r.keptCheckpoint(ctx, r.store.Queries)
+	if err == nil {
+		err = r.store.QuickSnapshot(ctx, func(q store.Queries) error {
+			_, err := checkLog(ctx, q, kept)
+			return err
+		})
+	}
+	if errors.Is(err, log.ErrMismatch) {
+		r.Warn(err)
+	}
+}
+
 // checkWasEnded checks that the operator gave up the log of an older checkpoint. Whoever can write to the
 // database can claim so. But a new log has a new key, and nothing is signed unless that key is in the folder.
 func checkWasEnded(ctx context.Context, q store.Queries, older log.Signed, currentKey npcwire.Key) error {

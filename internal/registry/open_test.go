@@ -3,6 +3,7 @@ package registry_test
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,11 +37,35 @@ func TestVersionOneDatabase(t *testing.T) {
 
 	rt.Must(r.Rotate(t.Context(), npcwire.Responses, true))
 	r = rt.Open(t, place, "")
-	if got := rt.Export(t, r); r.CheckLog(t.Context()) != nil || got != string(testkit.Read(t, "testdata/v1/export.jsonl")) {
+	if err := r.CheckLog(t.Context()); err != nil {
+		t.Error(err)
+	}
+	if got := rt.Export(t, r); got != string(testkit.Read(t, "testdata/v1/export.jsonl")) {
 		t.Errorf("with a log:\n%s", got)
 	}
 	if problems := rt.Audit(t, r); len(problems) != 1 || !strings.Contains(problems[0], "not in the key folder") {
 		t.Errorf("only the issuer's key is lost, but got %q", problems)
+	}
+}
+
+// The sample has no private keys. Its audit pins how stored entries become leaves.
+func TestVersionTwoDatabase(t *testing.T) {
+	place := rt.SQLite(t)
+	if err := os.CopyFS(filepath.Join(place.Data, "checkpoints"), os.DirFS("testdata/v2/checkpoints")); err != nil {
+		t.Fatal(err)
+	}
+	rt.Exec(t, place, string(testkit.Read(t, "testdata/v2/registry.sql")))
+	r := rt.Open(t, place, "")
+	if got := rt.Export(t, r); got != string(testkit.Read(t, "testdata/v2/export.jsonl")) {
+		t.Errorf("got:\n%s", got)
+	}
+	result := rt.Must(r.Audit(t.Context(), func(problem error) { t.Error(problem) }))
+	if !result.HasLog || !result.HasCheckpoint || result.Entries != 12 {
+		t.Errorf("got %+v", result)
+	}
+	rt.Exec(t, place, `UPDATE entries SET stored_at = 0 WHERE seq = 1`)
+	if problems := rt.Audit(t, r); len(problems) != 1 {
+		t.Errorf("after a change: %q", problems)
 	}
 }
 

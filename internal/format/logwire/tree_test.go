@@ -70,6 +70,11 @@ func TestATreeExtendsOnlyItsOwnPast(t *testing.T) {
 	}
 }
 
+func changeLastByte(data []byte) ([]byte, error) {
+	data[len(data)-1]++
+	return data, nil
+}
+
 func TestLeavesChecksEachTileOnce(t *testing.T) {
 	log := logtest.New(t, "log")
 	log.AddOthers(600)
@@ -99,7 +104,7 @@ func TestLeavesChecksEachTileOnce(t *testing.T) {
 			damage func([]byte) ([]byte, error)
 			want   error
 		}{
-			{func(data []byte) ([]byte, error) { return append(data[:len(data)-1], ^data[len(data)-1]), nil }, logwire.ErrBadTile},
+			{changeLastByte, logwire.ErrBadTile},
 			{func(data []byte) ([]byte, error) { return data[:len(data)-1], nil }, logwire.ErrBadTile},
 			{func([]byte) ([]byte, error) { return nil, errDown }, errDown},
 		} {

@@ -2,9 +2,9 @@ package server_test
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -54,8 +54,10 @@ func TestLogRoutes(t *testing.T) {
 			events = append(events, leaf.Event)
 			return nil
 		})
-		if got := fmt.Sprint(events); err != nil || got != "[6 6 6 1 1 1 1 1 1]" {
-			t.Errorf("got the events %s and %v", got, err)
+		const key, issue = logwire.AddKey, logwire.Issue
+		want := []logwire.Event{key, key, key, issue, issue, issue, issue, issue, issue}
+		if err != nil || !slices.Equal(events, want) {
+			t.Errorf("got the events %v and %v", events, err)
 		}
 		for _, absent := range []string{"0/000.p/11", "0/000", "entries/001.p/1", "1/000.p/1", "0/0", "data/000.p/1", ""} {
 			s.expect(404, `"not_found"`, "GET /v1/log/tile/"+absent, "", "")

@@ -40,7 +40,8 @@ func Gather(ctx context.Context, source Log, remotes []Remote, report *slog.Logg
 	defer working.Wait()
 	var workers []*worker
 	for _, remote := range remotes {
-		workers = append(workers, &worker{Remote: remote, source: source, report: report.With("witness", remote.Name())})
+		named := report.With("witness", remote.Name())
+		workers = append(workers, &worker{Remote: remote, source: source, report: named})
 	}
 
 	rounds := time.NewTicker(roundInterval)
@@ -103,16 +104,26 @@ func (w *worker) note(err error) {
 		w.pause = 0
 		return
 	}
-	isFork := errors.Is(err, ErrOtherHistory)
+	isNews := w.failure == nil || causeOf(err) != causeOf(w.failure)
 	switch {
-	case isFork && !errors.Is(w.failure, ErrOtherHistory):
+	case isNews && errors.Is(err, ErrOtherHistory):
 		w.report.Error("the witness refuses the log", "error", err.Error())
-	case !isFork && (w.failure == nil || errors.Is(err, ErrNotEnrolled) != errors.Is(w.failure, ErrNotEnrolled)):
+	case isNews:
 		w.report.Warn("the witness has not cosigned, and will be asked again", "error", err.Error())
 	}
 	w.failure = err
 	w.failedAt = time.Now()
 	w.pause = min(max(2*w.pause, roundInterval), longestPause)
+}
+
+// causeOf sorts failures by what the operator must do about them. It returns "" for one that may pass by itself.
+func causeOf(failure error) string {
+	for _, cause := range []error{ErrOtherHistory, ErrNotEnrolled} {
+		if errors.Is(failure, cause) {
+			return cause.Error()
+		}
+	}
+	return ""
 }
 
 // cosign gets a cosignature and stores it. The proof must start at the size that the witness last cosigned.
@@ -148,7 +159,8 @@ func (w *worker) cosign(ctx context.Context, signed log.Signed) error {
 func (w *worker) catchUp(ctx context.Context, witnessSize int64) (log.Signed, error) {
 	signed, err := w.source.Checkpoint(ctx)
 	if err == nil && signed.Size < witnessSize {
-		err = fmt.Errorf("%w: it has seen %d changes, and the database has %d", ErrOtherHistory, witnessSize, signed.Size)
+		err = fmt.Errorf("%w: it has seen %d changes, and the database has %d",
+			ErrOtherHistory, witnessSize, signed.Size)
 	}
 	return signed, err
 }

@@ -23,7 +23,8 @@ import (
 
 func TestParse(t *testing.T) {
 	const key = "witness.example.org/w1+696598b1+BPrXnZhWlzO/dC2lF6SU+cfROJbI58Q737aRPS81NS2z"
-	for _, address := range []string{"https://example.org/w", "https://example.org/w/", "https://example.org/w/add-checkpoint"} {
+	for _, ending := range []string{"", "/", "/add-checkpoint"} {
+		address := "https://example.org/w" + ending
 		if got, err := witness.Parse(key + "\t " + address); err != nil || got.URL != "https://example.org/w" {
 			t.Errorf("%s: got %s and %v", address, got.URL, err)
 		}
@@ -98,7 +99,9 @@ func cosignedByAll(note []byte, witnesses ...*rt.Witness) bool {
 // awaitCosigned waits until the registry's newest checkpoint has these witnesses' cosignatures.
 func awaitCosigned(t *testing.T, r *registry.Registry, witnesses ...*rt.Witness) {
 	t.Helper()
-	await(t, "cosignatures", func() bool { return cosignedByAll(rt.Must(r.Checkpoint(t.Context())).Cosigned(), witnesses...) })
+	await(t, "cosignatures", func() bool {
+		return cosignedByAll(rt.Must(r.Checkpoint(t.Context())).Cosigned(), witnesses...)
+	})
 }
 
 func TestReplicasShareTheirWitnesses(t *testing.T) {
@@ -165,7 +168,8 @@ func TestAFaultyWitnessStopsNothing(t *testing.T) {
 			awaitCosigned(t, r, sound)
 			g.awaitReport(t, want)
 			witnessed := rt.Must(r.Witnessed(t.Context())).Checkpoints
-			if len(witnessed) != 2 || strings.Contains(witnessed[0], "faulty") || !cosignedByAll([]byte(witnessed[1]), sound, faulty) {
+			if len(witnessed) != 2 || strings.Contains(witnessed[0], "faulty") ||
+				!cosignedByAll([]byte(witnessed[1]), sound, faulty) {
 				t.Errorf("got %q", witnessed)
 			}
 
@@ -196,7 +200,8 @@ func TestOldCosignaturesAreDroppedUnlessAnotherWitnessStoppedThere(t *testing.T)
 		busy, stopped := rt.NewWitness(t, "busy"), rt.NewWitness(t, "stopped")
 		r := rt.Open(t, place, "")
 		add := func(w *rt.Witness) {
-			if err := r.AddCosignature(t.Context(), w.Witness, rt.Must(r.Checkpoint(t.Context())).Checkpoint, w.Name()); err != nil {
+			signed := rt.Must(r.Checkpoint(t.Context()))
+			if err := r.AddCosignature(t.Context(), w.Witness, signed.Checkpoint, w.Name()); err != nil {
 				t.Fatal(err)
 			}
 		}
