@@ -7,14 +7,19 @@ import (
 	"github.com/assay/assay/internal/format/strictjson"
 )
 
+const (
+	populationPath      = "design.data_handling.analysis_population"
+	missingOutcomesPath = "design.data_handling.missing_outcomes"
+)
+
 // supportedDeclarations gives the one value that each declaration may have, in the protocol's order.
 // A path starts at the payload.
 var supportedDeclarations = []struct{ path, value, code string }{
 	{"design.declarations.pairing", "none", "PAIRING-NOT-SUPPORTED"},
 	{"design.declarations.repeated_measurements", "none", "REPEATED-MEASURES-NOT-SUPPORTED"},
 	{"design.declarations.clustering", "none_declared", "CLUSTERING-NOT-SUPPORTED"},
-	{"design.data_handling.analysis_population", "all_record_observations", "SUBSET-ANALYSIS-NOT-SUPPORTED"},
-	{"design.data_handling.missing_outcomes", "none", "MISSING-OUTCOMES-NOT-SUPPORTED"},
+	{populationPath, "all_record_observations", "SUBSET-ANALYSIS-NOT-SUPPORTED"},
+	{missingOutcomesPath, "none", "MISSING-OUTCOMES-NOT-SUPPORTED"},
 	{"design.data_handling.transformation", "none", "TRANSFORMATION-NOT-SUPPORTED"},
 	{"design.data_handling.weighting", "none", "WEIGHTING-NOT-SUPPORTED"},
 	{"analysis.method_id", welchMethodID, "UNSUPPORTED-METHOD"},

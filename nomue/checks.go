@@ -44,6 +44,7 @@ func (v *verification) runChecks(digest string) (*Result, *Refusal) {
 	checks[admissibilityIndex].complete(v.checkAdmissibility())
 	if !checks[admissibilityIndex].Passed() {
 		block(checks[computabilityIndex:], checks[admissibilityIndex])
+		result.CompleteCases = v.checkCompleteCases(checks[admissibilityIndex].Evidence.Unsupported)
 		return result, nil
 	}
 

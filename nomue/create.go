@@ -17,6 +17,9 @@ type Study struct {
 	// from its own unit, with no pairing, repeated measurement or clustering, and that
 	// no value was left out, transformed or weighted. Data cannot show any of that.
 	Independent bool
+	// MissingOutcomes is the one exception to that statement: some units have no outcome, and
+	// are not in Groups. The Record declares this, and the protocol then calls it inadmissible.
+	MissingOutcomes bool
 	// UnitType says what one unit is, such as "plant". Outcome says what was measured.
 	UnitType, Outcome string
 	// Groups are in order: the estimate is the first mean minus the second.
@@ -26,7 +29,8 @@ type Study struct {
 }
 
 // Create returns a new Record of a two-sided Welch test, as indented JSON. The
-// Record has passed [Verify].
+// Record has passed [Verify], unless the study has MissingOutcomes. Then that
+// declaration is its only fault.
 func Create(study Study) ([]byte, error) {
 	if err := study.validate(); err != nil {
 		return nil, err
@@ -40,11 +44,19 @@ func Create(study Study) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if result := Verify(record); result.ExitCode() != 0 {
-		fault := result.Faults[0]
-		return nil, fmt.Errorf("the Record would not verify at %s: %s", fault.Pointer, fault.Message)
+	if faults := unexpectedFaults(Verify(record)); len(faults) > 0 {
+		return nil, fmt.Errorf("the Record would not verify at %s: %s", faults[0].Pointer, faults[0].Message)
 	}
 	return record, nil
+}
+
+// unexpectedFaults returns the faults of a new Record, apart from its declaration of missing outcomes.
+func unexpectedFaults(result *Result) []Fault {
+	if result.CompleteCases == nil {
+		return result.Faults
+	}
+	faults := slices.Concat(result.Faults, result.CompleteCases.Faults)
+	return slices.DeleteFunc(faults, func(fault Fault) bool { return fault.Kind == FaultInadmissible })
 }
 
 // validate finds the faults that [Verify] could not explain in the study's own terms.

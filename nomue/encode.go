@@ -61,11 +61,15 @@ func (s Study) designJSON() string {
 		`"outcome":{"outcome_id":"outcome","label":%s,"scale":"continuous"},` +
 		`"declarations":{"grouping_structure":"independent_groups","pairing":"none",` +
 		`"repeated_measurements":"none","clustering":"none_declared"},` +
-		`"data_handling":{"analysis_population":"all_record_observations","missing_outcomes":"none",` +
+		`"data_handling":{"analysis_population":"all_record_observations","missing_outcomes":%q,` +
 		`"transformation":"none","weighting":"none"}}`
+	missingOutcomes := "none"
+	if s.MissingOutcomes {
+		missingOutcomes = "present"
+	}
 	first, second := s.Groups[0], s.Groups[1]
 	return fmt.Sprintf(template, quoted(s.UnitType),
-		groupJSON(first), groupJSON(second), quoted(first.ID), quoted(second.ID), quoted(s.Outcome))
+		groupJSON(first), groupJSON(second), quoted(first.ID), quoted(second.ID), quoted(s.Outcome), missingOutcomes)
 }
 
 func groupJSON(group Group) string {

@@ -36,6 +36,9 @@ type Result struct {
 	Faults []Fault
 	// Record is set if the Record's test could be recomputed.
 	Record *Record
+	// CompleteCases is set in place of Record if the only thing that keeps the protocol from
+	// recomputing the test is that the Record declares missing outcomes.
+	CompleteCases *CompleteCases
 }
 
 // ExitCode returns the protocol's exit code: 0 if all five checks pass, 2 if one

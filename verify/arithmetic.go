@@ -19,6 +19,7 @@ func (e *examination) addFindingAtFigure(figure nomue.Figure, code Code, message
 func (e *examination) examineArithmetic(result *nomue.Result) {
 	if result.Record == nil {
 		e.addCheck(CheckExact, NotChecked, "there is no test to recompute")
+		e.noteCompleteCases(result.CompleteCases)
 		return
 	}
 	opinion := diagnose.Exactly(result.Record)

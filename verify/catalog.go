@@ -125,4 +125,6 @@ var catalog = []catalogEntry{
 	{CodeExactResultContradicts, Error, "exact arithmetic overturns the result"},
 	{CodeExactResultAgrees, Note, "the declared figures are exactly right"},
 	{CodeReferenceDisagrees, Note, "the reference verifier computes other figures"},
+	{CodeArithmeticHolds, Note, "outcomes are missing, and the result matches the rest"},
+	{CodeArithmeticFails, Note, "outcomes are missing, and the result does not match the rest"},
 }

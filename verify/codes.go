@@ -92,4 +92,6 @@ const (
 	CodeExactResultContradicts Code = "exact_result_contradicts"
 	CodeExactResultAgrees      Code = "exact_result_agrees"
 	CodeReferenceDisagrees     Code = "reference_disagrees"
+	CodeArithmeticHolds        Code = "arithmetic_holds"
+	CodeArithmeticFails        Code = "arithmetic_fails"
 )

@@ -264,5 +264,13 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 			"One end of the interval is very near 0, where another verifier's rounding gives slightly other figures.",
 			"If another verifier gives a different verdict, this is the likely reason.",
 		},
+		verify.CodeArithmeticHolds: {
+			"Some outcomes are missing, so the protocol does not check the result. It does follow from the others.",
+			"Ask the author how many outcomes are missing, and why.",
+		},
+		verify.CodeArithmeticFails: {
+			"Some outcomes are missing, and the declared result does not follow from the others.",
+			"Do not rely on the declared result. Ask the author to make the Record again.",
+		},
 	}
 })
