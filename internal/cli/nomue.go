@@ -29,6 +29,7 @@ Exits 0; 2 if the JSON is refused; 4 for a limit; and 5 for a usage or read erro
 		a.nomueDropIn("canonicalize", "Print the text that the content digest covers", digestExits, a.printCanonical),
 		a.nomueDropIn("digest", "Print the content digest", digestExits, a.printDigest),
 		a.nomueCreateCommand(),
+		a.nomueCompareCommand(),
 	)
 	command.Annotations = map[string]string{errorExit: "5"}
 	return command
@@ -69,9 +70,11 @@ func (a *app) nomueDropIn(name, short, exits string, run func(recordInput) error
 	return command
 }
 
+// maxRecordFile has room for a byte order mark, which does not count towards the protocol's limit.
+const maxRecordFile = nomue.MaxSize + int64(len("\uFEFF"))
+
 func (a *app) readRecord(path string) (recordInput, error) {
-	const byteOrderMark = "\uFEFF" // it does not count towards the limit
-	data, err := a.read(path, nomue.MaxSize+int64(len(byteOrderMark)))
+	data, err := a.read(path, maxRecordFile)
 	if tooLarge, ok := errors.AsType[*safefile.TooLargeError](err); ok {
 		size := tooLarge.SizeWithoutBOM() + a.restOfPipe(path)
 		return recordInput{tooLarge: nomue.TooLarge(size)}, nil

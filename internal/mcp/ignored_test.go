@@ -72,6 +72,7 @@ func TestTheArgumentThatN8nAddsBreaksNoTool(t *testing.T) {
 	sound := map[string]args{
 		"verify_file":          {"text": note},
 		"verify_nomue_record":  {"record_json": "{}"},
+		"nomue_create":         feedingCall(nil),
 		"knobe_verify":         {"text": note},
 		"knobe_read":           {"text": note},
 		"knobe_permits":        {"text": note, "action": "read"},

@@ -2,26 +2,19 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assay/assay/internal/author"
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/knobe"
 )
 
+const knobeSuffix = ".knobe.md"
+
 // sealParams returns the arguments that both sealing tools take. It is given, in words, the two defaults that differ.
 func (s *Server) sealParams(contentType, privacyLevel string) []param {
-	output := "Also write the file here, making folders as needed. The name must end in .knobe.md."
-	if s.ReadOnly {
-		output = "Not available: this server is read-only."
-	}
-	return []param{
+	fields := []param{
 		required("title", stringParam, "The title."),
 		required("summary", stringParam, "A sentence on what this is."),
 		required("license", stringParam,
@@ -44,9 +37,8 @@ func (s *Server) sealParams(contentType, privacyLevel string) []param {
 		optional("language", stringParam, "A language tag, such as en."),
 		optional("extra_fields", objectParam,
 			`Merged over all other fields. The way to set "created_date" or a term that starts with ext-.`),
-		optional("output_path", stringParam, output),
-		optional("overwrite", boolParam, "Replace output_path if it exists. The default is false."),
 	}
+	return append(fields, s.outputParams(knobeSuffix)...)
 }
 
 func (s *Server) addKnobeSealing() {
@@ -94,7 +86,7 @@ func draftOf(args arguments) knobe.Draft {
 
 // seal answers a call with a summary and the sealed file, and writes the file if asked to.
 func (s *Server) seal(ctx context.Context, args arguments, from knobe.Derivation) (*sdk.CallToolResult, error) {
-	path, err := s.outputPath(args)
+	path, err := s.outputPath(args, knobeSuffix)
 	if err != nil {
 		return nil, err
 	}
@@ -102,57 +94,11 @@ func (s *Server) seal(ctx context.Context, args arguments, from knobe.Derivation
 	if err != nil {
 		return nil, err
 	}
-	data := sealed.File.Bytes()
-	var text string
-	switch {
-	case fitsInReply(data):
-		text = string(data)
-	case path == "":
-		return nil, fmt.Errorf("output_path: is needed, as the file's %d bytes are too many to return", len(data))
-	default:
-		text = fmt.Sprintf("The file is not repeated here, as it has %d bytes.", len(data))
-	}
-	if path != "" {
-		if err := s.writeSealed(ctx, path, data, args.flag("overwrite")); err != nil {
-			return nil, err
-		}
+	text, err := s.deliver(ctx, sealed.File.Bytes(), path, args.flag("overwrite"))
+	if err != nil {
+		return nil, err
 	}
 	return textResult(render.Sealed(sealed.File, path, from.Originals, withAdvice(sealed.Warnings)), text), nil
-}
-
-// outputPath returns the file that a call may write, or "" if it names none.
-func (s *Server) outputPath(args arguments) (string, error) {
-	if args.text("output_path") == "" {
-		return "", nil
-	}
-	if s.ReadOnly {
-		return "", errors.New(
-			"output_path: this server was started with --read-only; leave it out to get the file as text")
-	}
-	path := s.resolve(args.text("output_path"))
-	if !strings.HasSuffix(path, ".knobe.md") {
-		return "", fmt.Errorf("output_path: %s does not end in .knobe.md, and no other file may be written", path)
-	}
-	return path, nil
-}
-
-// fitsInReply measures a file as it is sent: as a JSON string, with its escapes.
-func fitsInReply(data []byte) bool {
-	return len(data) <= maxReplyBytes && wireSize(string(data)) <= maxReplyBytes
-}
-
-func (s *Server) writeSealed(ctx context.Context, path string, data []byte, overwrite bool) error {
-	if err := ctx.Err(); err != nil {
-		return err // the client has been told that the call had no result
-	}
-	err := s.Files.Write(path, data, safefile.WriteOptions{Overwrite: overwrite})
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("output_path: %s exists; choose another name, or set overwrite", path)
-	}
-	if err != nil {
-		return fmt.Errorf("output_path: %w", err)
-	}
-	return nil
 }
 
 // withAdvice words each warning for an assistant.

@@ -44,6 +44,7 @@ func (s *Server) addNomue() {
 		errorCodeKey: nomueMeta + "adapter-error-code",
 		run:          s.verifyRecord,
 	})
+	s.addNomueCreate()
 }
 
 func (s *Server) verifyRecord(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {

@@ -33,13 +33,16 @@ func TestToolsSuitEveryClient(t *testing.T) {
 func TestAGroupOffersOnlyItsOwnTools(t *testing.T) {
 	c := connect(t, Config{Groups: []string{"nomue"}})
 	tools := c.tools()
-	if len(tools) != 1 || tools[0].Name != "verify_nomue_record" || !tools[0].Annotations.ReadOnlyHint {
+	if len(tools) != 2 || tools[0].Name != "nomue_create" || tools[1].Name != "verify_nomue_record" {
 		t.Fatalf("got %+v", tools)
+	}
+	if tools[0].Annotations.ReadOnlyHint || !tools[1].Annotations.ReadOnlyHint {
+		t.Error("only the tool that makes a Record may write")
 	}
 	if offered, _ := json.Marshal(c.InitializeResult().Capabilities); string(offered) != `{"tools":{}}` {
 		t.Errorf("the capabilities are %s", offered)
 	}
-	lacks(t, tools[0].Description+c.InitializeResult().Instructions, "verify_file")
+	lacks(t, tools[0].Description+tools[1].Description+c.InitializeResult().Instructions, "verify_file")
 }
 
 func TestTheModelIsSentToVerifyFile(t *testing.T) {

@@ -27,8 +27,9 @@ func chooseGroups(observations []observation, order []string, found *problems) [
 	}
 
 	thirdGroup := problem{
-		what: fmt.Sprintf("there is a third group beside %.60q and %.60q", groups[0], groups[1]),
-		fix:  "correct its spelling, remove any row of totals, or make a table of just the two groups to compare",
+		what:  fmt.Sprintf("there is a third group beside %.60q and %.60q", groups[0], groups[1]),
+		fix:   "correct its spelling, or remove any row of totals",
+		cause: ErrThirdGroup,
 	}
 	for _, o := range observations {
 		if !isMissingGroup(o.group) && !slices.Contains(groups[:], o.group) {

@@ -47,6 +47,10 @@ type number struct {
 
 func (n number) exists() bool { return n.plain != "" }
 
+func (n number) equals(other number) bool {
+	return n.exists() && other.exists() && n.value == other.value
+}
+
 // parseNumber reads text in which mark is the decimal mark. It returns the zero number if text is not one.
 func parseNumber(text string, mark rune) number {
 	text = plainSigns().Replace(width.Fold.String(text)) // East Asian keyboards type full-width digits

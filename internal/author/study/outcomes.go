@@ -33,6 +33,9 @@ func isMissingValue(text string) bool {
 	return slices.Contains(words, strings.ToLower(text))
 }
 
+// isMissing reports whether the cell says that there is no value. A faulty value is not a missing one.
+func (c cell) isMissing() bool { return !c.isMerged && isMissingValue(c.text) }
+
 // isNumber reports whether text is a number with either decimal mark.
 func isNumber(text string) bool {
 	return parseNumber(text, point).exists() || parseNumber(text, comma).exists()
@@ -140,7 +143,12 @@ func (s *source) checkOutcomes(observations []observation, found *problems) {
 	}
 	for _, o := range observations {
 		endsColumn := s.layout.isWide() && o.row.line > lastValueLine[o.group]
-		if kind, hasProblem := o.outcome.problem(endsColumn); hasProblem {
+		kind, hasProblem := o.outcome.problem(endsColumn)
+		switch {
+		case !hasProblem, s.layout.DropMissing && kind == missingOutcome:
+		case s.layout.DropMissing && kind == paddedColumn:
+			found.add(droppedPadding, o.outcome.place)
+		default:
 			found.add(kind, o.outcome.place)
 		}
 	}

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,10 +22,36 @@ func (e *Error) Error() string {
 // Unwrap returns the faults.
 func (e *Error) Unwrap() []error { return e.Faults }
 
-// A DecimalMarkError is a fault that setting [Layout.Decimal] corrects.
-type DecimalMarkError struct{ message string }
+// Advise returns err with each of its faults replaced by what advise makes of it.
+// A front end uses it to name the setting that resolves a fault.
+func Advise(err error, advise func(fault error) error) error {
+	several, ok := errors.AsType[*Error](err)
+	if !ok {
+		return advise(err)
+	}
+	advised := &Error{}
+	for _, fault := range several.Faults {
+		advised.Faults = append(advised.Faults, advise(fault))
+	}
+	return advised
+}
 
-func (e *DecimalMarkError) Error() string { return e.message }
+// The causes of faults that a setting of the [Layout] can resolve. Test each fault for them with [errors.Is].
+var (
+	ErrDecimalMark    = errors.New("the decimal mark is not known")  // see Layout.Decimal
+	ErrThirdGroup     = errors.New("there are more than two groups") // see Layout.Groups
+	ErrMissingGroup   = errors.New("a row has no group")             // see Layout.Groups
+	ErrMissingOutcome = errors.New("an outcome is missing")          // see Layout.DropMissing
+)
+
+// A rowsError is a fault of the rows that its message names.
+type rowsError struct {
+	message string
+	cause   error
+}
+
+func (e *rowsError) Error() string { return e.message }
+func (e *rowsError) Unwrap() error { return e.cause }
 
 // An OrderError means that [Layout.Order] does not name the table's two groups.
 type OrderError struct {
@@ -40,19 +67,21 @@ func (e *OrderError) Error() string {
 type problem struct {
 	what, fix string
 	isWarning bool
+	// cause is set if a setting of the layout can resolve the problem.
+	cause error
 }
-
-const noRowIsDropped = "a Record declares that no value is missing, so assay drops no row"
 
 // The problems that refuse a table.
 var (
 	missingOutcome = problem{
-		what: "the outcome is missing",
-		fix:  noRowIsDropped + ", and cannot record a study with missing values",
+		what:  "the outcome is missing",
+		fix:   "the protocol admits no missing outcomes, so assay drops no row unasked",
+		cause: ErrMissingOutcome,
 	}
 	paddedColumn = problem{
-		what: "the outcome is missing at the end of its column",
-		fix:  "if the group is just smaller, clear the cell; otherwise " + noRowIsDropped,
+		what:  "the outcome is missing at the end of its column",
+		fix:   "if the group is just smaller, clear the cell",
+		cause: ErrMissingOutcome,
 	}
 	notANumber = problem{
 		what: "the outcome is not a number",
@@ -76,11 +105,13 @@ var (
 		fix:  "each observation needs one row and a value of its own",
 	}
 	ambiguousNumber = problem{
-		what: "the mark in the outcome could be for decimals or for thousands",
+		what:  "the mark in the outcome could be for decimals or for thousands",
+		cause: ErrDecimalMark,
 	}
 	missingGroup = problem{
-		what: "the group is missing",
-		fix:  "name the group in every row; remove any row of totals or notes",
+		what:  "the group is missing",
+		fix:   "name the group in every row; remove any row of totals or notes",
+		cause: ErrMissingGroup,
 	}
 	summaryRow = problem{
 		what: "this looks like a summary, not an observation",
@@ -115,7 +146,12 @@ var (
 	}
 	missingCode = problem{
 		what:      "this outlier looks like a code for a missing value, but was read as a measurement",
-		fix:       "if it is such a code, the result is wrong and the study cannot be recorded",
+		fix:       "if it is such a code, the result is wrong, so write NA in its place",
+		isWarning: true,
+	}
+	droppedPadding = problem{
+		what:      "the cell ends its column, and was counted as a missing outcome",
+		fix:       "if the group is just smaller, clear the cell, so that the Record does not declare it",
 		isWarning: true,
 	}
 	lostDigits = problem{
@@ -137,11 +173,21 @@ type problems struct {
 	doubts []string  // the same for warnings
 	kinds  []problem // in the order found
 	places map[problem][]place
+	// unlisted counts the places past maxPlaces.
+	unlisted map[problem]int
 }
+
+// maxPlaces bounds the memory for one problem. Only the rows that a filter leaves out can pass it.
+const maxPlaces = 2 * maxObservations
 
 func (p *problems) add(kind problem, at place) {
 	if p.places == nil {
 		p.places = map[problem][]place{}
+		p.unlisted = map[problem]int{}
+	}
+	if len(p.places[kind]) == maxPlaces {
+		p.unlisted[kind]++
+		return
 	}
 	if p.places[kind] == nil {
 		p.kinds = append(p.kinds, kind)
@@ -160,11 +206,8 @@ func (p *problems) warnf(format string, args ...any) {
 func (p *problems) err() error {
 	faults := slices.Clone(p.errors)
 	for _, kind := range p.kinds {
-		switch {
-		case kind == ambiguousNumber:
-			faults = append(faults, &DecimalMarkError{p.describe(kind)})
-		case !kind.isWarning:
-			faults = append(faults, fmt.Errorf("%s; %s", p.describe(kind), kind.fix))
+		if !kind.isWarning {
+			faults = append(faults, &rowsError{message: p.describe(kind), cause: kind.cause})
 		}
 	}
 	if len(faults) == 0 {
@@ -177,13 +220,13 @@ func (p *problems) warnings() []string {
 	warnings := slices.Clone(p.doubts)
 	for _, kind := range p.kinds {
 		if kind.isWarning {
-			warnings = append(warnings, p.describe(kind)+"; "+kind.fix)
+			warnings = append(warnings, p.describe(kind))
 		}
 	}
 	return warnings
 }
 
-// describe lists the first few places of a problem, and says what it is.
+// describe lists the first few places of a problem, and says what it is and how to fix it.
 func (p *problems) describe(kind problem) string {
 	const mostListed = 10
 	places := slices.Clone(p.places[kind])
@@ -200,7 +243,11 @@ func (p *problems) describe(kind problem) string {
 		list = append(list, item)
 	}
 	if len(places) > mostListed {
-		list = append(list, fmt.Sprintf("and %d more", len(places)-mostListed))
+		list = append(list, fmt.Sprintf("and %d more", len(places)-mostListed+p.unlisted[kind]))
 	}
-	return strings.Join(list, ", ") + ": " + kind.what
+	message := strings.Join(list, ", ") + ": " + kind.what
+	if kind.fix != "" {
+		message += "; " + kind.fix
+	}
+	return message
 }

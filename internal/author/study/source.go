@@ -28,6 +28,7 @@ type source struct {
 	groupColumn, unitColumn int
 	outcomeColumns          []int // one in a long table, and two in a wide one
 	labelColumns            []int // other columns, which may say what a row is
+	filters                 []*filter
 
 	// lastLine and block say where the last row was.
 	lastLine, block int
@@ -42,15 +43,20 @@ type row struct {
 	group, unit string
 	outcomes    []cell   // by outcome column
 	labels      []string // by label column
+	filtered    []string // by filter
 }
 
 func open(data []byte, layout Layout) (*source, error) {
-	names := []string{layout.Group, layout.Outcome}
+	studyNames := []string{layout.Group, layout.Outcome}
 	if layout.isWide() {
-		names = slices.Clone(layout.Columns)
+		studyNames = slices.Clone(layout.Columns)
 	}
 	if layout.Unit != "" {
-		names = append(names, layout.Unit)
+		studyNames = append(studyNames, layout.Unit)
+	}
+	names := slices.Clone(studyNames)
+	for _, condition := range layout.Where {
+		names = append(names, condition.Column)
 	}
 	reader, err := openTable(data, layout, table.HasColumns(names...))
 	if missing, ok := errors.AsType[*table.NoHeaderError](err); ok && missing.Likely.Cells != nil {
@@ -65,22 +71,44 @@ func open(data []byte, layout Layout) (*source, error) {
 	}
 
 	s := &source{layout: layout, reader: reader, groupColumn: noColumn, unitColumn: noColumn}
-	if layout.isWide() {
+	if err := s.assignColumns(columns[:len(studyNames)]); err != nil {
+		return nil, err
+	}
+	if err := s.addFilters(columns[len(studyNames):]); err != nil {
+		return nil, err
+	}
+	s.chooseLabelColumns(columns)
+	return s, nil
+}
+
+// assignColumns takes the group and the outcome, or a wide table's two outcomes, and then any unit.
+func (s *source) assignColumns(columns []int) error {
+	for i, column := range columns {
+		if slices.Contains(columns[:i], column) {
+			name := s.reader.Header.Cell(column)
+			return fmt.Errorf("the column %q is named for two purposes; each needs its own", name)
+		}
+	}
+	if s.layout.isWide() {
 		s.outcomeColumns = columns[:2]
 	} else {
 		s.groupColumn = columns[0]
 		s.outcomeColumns = columns[1:2]
 	}
-	if layout.Unit != "" {
+	if s.layout.Unit != "" {
 		s.unitColumn = columns[2]
 	}
-	for column := range reader.Header.Cells {
-		isOther := !slices.Contains(columns, column)
+	return nil
+}
+
+// chooseLabelColumns takes the unit's column, and the first few that the layout does not name.
+func (s *source) chooseLabelColumns(named []int) {
+	for column := range s.reader.Header.Cells {
+		isOther := !slices.Contains(named, column)
 		if column == s.unitColumn || isOther && len(s.labelColumns) < maxLabelColumns {
 			s.labelColumns = append(s.labelColumns, column)
 		}
 	}
-	return s, nil
 }
 
 func openTable(data []byte, layout Layout, isHeader table.HeaderTest) (*table.Reader, error) {
@@ -111,9 +139,6 @@ func findColumns(reader *table.Reader, names []string) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(columns, column) {
-			return nil, fmt.Errorf("the column %q is named for two purposes; each needs its own", name)
-		}
 		columns = append(columns, column)
 	}
 	return columns, nil
@@ -134,20 +159,29 @@ func (s *source) readRows(found *problems) (rows []*row, complete bool) {
 			wideRows++
 			continue
 		}
-		if read.Line > s.lastLine+1 {
-			s.block++
-		}
-		s.lastLine = read.Line
+		s.countGap(read.Line)
 		if s.isOnlyScratchwork(read) {
+			continue
+		}
+		filtered, passes := s.screen(read, found)
+		if !passes {
 			continue
 		}
 		if len(rows) == maxObservations {
 			found.addf("line %d: a Record holds at most %d observations", read.Line, maxObservations)
 			break
 		}
-		rows = append(rows, s.newRow(read, found))
+		rows = append(rows, s.newRow(read, filtered, found))
 	}
 	return nil, false
+}
+
+// countGap starts a new block if there are blank rows above this line.
+func (s *source) countGap(line int) {
+	if line > s.lastLine+1 {
+		s.block++
+	}
+	s.lastLine = line
 }
 
 // isOnlyScratchwork reports whether a row has nothing but uncalculated formulas, outside the study's columns.
@@ -161,13 +195,14 @@ func (s *source) isOnlyScratchwork(read table.Row) bool {
 	return true
 }
 
-func (s *source) newRow(read table.Row, found *problems) *row {
+func (s *source) newRow(read table.Row, filtered []string, found *problems) *row {
 	r := &row{
-		line:   read.Line,
-		block:  s.block,
-		hidden: read.Hidden,
-		group:  nameIn(read, s.groupColumn, found),
-		unit:   nameIn(read, s.unitColumn, found),
+		line:     read.Line,
+		block:    s.block,
+		hidden:   read.Hidden,
+		filtered: filtered,
+		group:    nameIn(read, s.groupColumn, found),
+		unit:     nameIn(read, s.unitColumn, found),
 	}
 	for _, column := range s.outcomeColumns {
 		r.outcomes = append(r.outcomes, cell{

@@ -1,13 +1,13 @@
-// Package study reads the two groups of a study from a table.
+// Package study reads the two groups of a study from a table. [Create] makes a Record of
+// them, and [Compare] holds an existing Record against them.
 //
-// It never guesses at a value and never drops a row. What would give a wrong result is
-// an [*Error] that names its lines. What is doubtful but may be right is a warning.
+// It never guesses at a value, and leaves out only the rows that its caller asks it to. What would
+// give a wrong result is an [*Error] that names its lines. What is doubtful but may be right is a warning.
 package study
 
 import (
 	"slices"
 
-	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/nomue"
 )
 
@@ -16,25 +16,19 @@ const MaxSize = 64 << 20
 
 const maxObservations = 10_000
 
-// A Layout says where and how a table keeps a study.
-type Layout struct {
-	// In a long table, Group and Outcome name a column each.
-	Group, Outcome string
-	// In a wide table, Columns names one column for each group.
-	Columns []string
-	// Unit may name a column of ids.
-	Unit string
-	// Order may name the two groups. Otherwise they are taken as they first appear.
-	Order []string
-	// Decimal is '.' or ',', or 0 to tell from the numbers.
-	Decimal rune
-	// Sheet may name the sheet of a workbook.
-	Sheet string
-	// Decoding says how to read a table that is text.
-	Decoding charset.Options
-}
+// unnamedOutcome is the outcome's label for a wide table, whose columns name only the groups.
+const unnamedOutcome = "outcome"
 
-func (l Layout) isWide() bool { return l.Columns != nil }
+// A Sample is the part of a table that a [Layout] asks for.
+type Sample struct {
+	// Study has the groups, the units and the outcome's label. The caller states its design.
+	nomue.Study
+	// Choices says what [Layout.Where] and [Layout.Groups] left out, in that order.
+	Choices []Choice
+
+	// observations are the Study's values, and missing the outcomes that [Layout.DropMissing] left out.
+	observations, missing []observation
+}
 
 // An observation is one outcome, with its row and the name of its group.
 type observation struct {
@@ -43,22 +37,25 @@ type observation struct {
 	group   string
 }
 
-// Read returns the study's groups, units and outcome label. The caller states its design.
-// The warnings may come with an error too, since they may be its cause.
-func Read(data []byte, layout Layout) (study nomue.Study, warnings []string, err error) {
+// Read returns the sample that a table holds. The warnings may come with an error too, since they may be its cause.
+func Read(data []byte, layout Layout) (sample Sample, warnings []string, err error) {
 	source, err := open(data, layout)
 	if err != nil {
-		return nomue.Study{}, nil, err
+		return Sample{}, nil, err
 	}
 	var found problems
-	study = source.readStudy(&found)
-	return study, slices.Concat(source.reader.Warnings, found.warnings()), found.err()
+	sample = source.readSample(&found)
+	return sample, slices.Concat(source.reader.Warnings, found.warnings()), found.err()
 }
 
-func (s *source) readStudy(found *problems) nomue.Study {
+func (s *source) readSample(found *problems) Sample {
 	rows, complete := s.readRows(found)
 	if !complete {
-		return nomue.Study{}
+		return Sample{}
+	}
+	rows, complete = s.settleFilters(rows, found)
+	if !complete {
+		return Sample{}
 	}
 	rows = s.withoutExtraHeaders(rows, found)
 	s.parseOutcomes(rows, found)
@@ -68,10 +65,10 @@ func (s *source) readStudy(found *problems) nomue.Study {
 		if found.err() == nil {
 			found.addf("there are no values below the header on line %d", s.reader.Header.Line)
 		}
-		return nomue.Study{}
+		return Sample{}
 	}
 
-	groups := chooseGroups(observations, s.layout.Order, found)
+	groups := chooseGroups(observations, s.groupOrder(), found)
 	if s.layout.Unit != "" {
 		checkUnits(observations, found)
 	}
@@ -84,30 +81,46 @@ func (s *source) readStudy(found *problems) nomue.Study {
 
 // observations lists the outcomes in the table's order. A wide table's go column by column.
 func (s *source) observations(rows []*row, found *problems) []observation {
-	if s.layout.isWide() {
-		rows = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool {
-			isEmpty := r.outcomes[0].text == "" && r.outcomes[1].text == ""
-			if isEmpty {
-				found.add(missingOutcome, place{line: r.line})
-			}
-			return isEmpty
-		})
+	if s.layout.isWide() && !s.layout.DropMissing {
+		rows = withoutEmptyRows(rows, found)
 	}
 	var observations []observation
 	for i := range s.outcomeColumns {
-		for _, r := range s.rowsOfColumn(rows, i) {
-			observations = append(observations, observation{row: r, outcome: r.outcomes[i], group: s.groupOf(r, i)})
+		end := s.endOfColumn(rows, i)
+		for j, r := range rows {
+			if j < end || r.hasNoOutcome() {
+				observations = append(observations, observation{row: r, outcome: r.outcomes[i], group: s.groupOf(r, i)})
+			}
 		}
 	}
 	return observations
 }
 
-// rowsOfColumn leaves out the blanks at the end of a wide table's column, since one group may be the smaller.
-func (s *source) rowsOfColumn(rows []*row, outcome int) []*row {
-	for s.layout.isWide() && len(rows) > 0 && rows[len(rows)-1].outcomes[outcome].text == "" {
-		rows = rows[:len(rows)-1]
+// withoutEmptyRows reports the rows of a wide table that have an id or a note, but neither outcome.
+func withoutEmptyRows(rows []*row, found *problems) []*row {
+	var filled []*row
+	for _, r := range rows {
+		if r.hasNoOutcome() {
+			found.add(missingOutcome, place{line: r.line})
+		} else {
+			filled = append(filled, r)
+		}
 	}
-	return rows
+	return filled
+}
+
+func (r *row) hasNoOutcome() bool {
+	return !slices.ContainsFunc(r.outcomes, func(c cell) bool { return c.text != "" })
+}
+
+// endOfColumn returns how many rows an outcome column has. In a wide table, the blanks
+// at its end do not count, since one group may be the smaller.
+func (s *source) endOfColumn(rows []*row, outcome int) int {
+	end := len(rows)
+	for s.layout.isWide() && end > 0 && rows[end-1].outcomes[outcome].text == "" {
+		end--
+	}
+	return end
 }
 
 // groupOf returns the name of the group to which one of a row's outcomes belongs.
@@ -118,24 +131,30 @@ func (s *source) groupOf(r *row, outcome int) string {
 	return r.group
 }
 
-func (s *source) assemble(groups [2]string, observations []observation) nomue.Study {
-	study := nomue.Study{Outcome: "outcome"}
+func (s *source) assemble(groups [2]string, observations []observation) Sample {
+	sample := Sample{Study: nomue.Study{Outcome: unnamedOutcome}, Choices: s.choices()}
 	if !s.layout.isWide() {
-		study.Outcome = s.reader.Header.Cell(s.outcomeColumns[0])
+		sample.Outcome = s.reader.Header.Cell(s.outcomeColumns[0])
 	}
 	var groupIDs, unitIDs idMaker
 	for i, name := range groups {
-		study.Groups[i] = nomue.Group{ID: groupIDs.from(name, "group"), Label: name}
+		sample.Groups[i] = nomue.Group{ID: groupIDs.from(name, "group"), Label: name}
 	}
 	for _, o := range observations {
 		i := slices.Index(groups[:], o.group)
 		if i < 0 {
 			continue
 		}
-		study.Groups[i].Values = append(study.Groups[i].Values, o.outcome.value)
+		if o.outcome.isMissing() {
+			sample.MissingOutcomes = true
+			sample.missing = append(sample.missing, o)
+			continue
+		}
+		sample.observations = append(sample.observations, o)
+		sample.Groups[i].Values = append(sample.Groups[i].Values, o.outcome.value)
 		if s.layout.Unit != "" {
-			study.Units[i] = append(study.Units[i], unitIDs.from(o.row.unit, "unit"))
+			sample.Units[i] = append(sample.Units[i], unitIDs.from(o.row.unit, "unit"))
 		}
 	}
-	return study
+	return sample
 }

@@ -101,7 +101,7 @@ func TestLayouts(t *testing.T) {
 func TestMissingValuesAreNeverToBeFilledIn(t *testing.T) {
 	checkCases(t, []readCase{
 		{"a,b\n1,5\n2,6\n4,NA\n", wide, `line 4 ("NA"): the outcome is missing at the end of its column; if the`},
-		{"a,b\n1,NA\n2,6\n4,7\n", wide, `line 2 ("NA"): the outcome is missing; a Record declares`},
+		{"a,b\n1,NA\n2,6\n4,7\n", wide, `line 2 ("NA"): the outcome is missing; the protocol admits`},
 	})
 	if got := read("g,y\na,1\na,\nb,2\n", long); !strings.Contains(got, "missing") || strings.Contains(got, "fill") {
 		t.Errorf("got %s", got)
@@ -169,7 +169,7 @@ func TestPublicDataGiveRsFigures(t *testing.T) {
 		}
 		s.Independent = true
 		s.UnitType = "unit"
-		record, err := nomue.Create(s)
+		record, err := nomue.Create(s.Study)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -191,7 +191,7 @@ func FuzzRead(f *testing.F) {
 		}
 		s.Independent = true
 		s.UnitType = "unit"
-		if _, err := nomue.Create(s); err != nil && strings.Contains(err.Error(), "would not verify") {
+		if _, err := nomue.Create(s.Study); err != nil && strings.Contains(err.Error(), "would not verify") {
 			t.Fatal(err)
 		}
 	})

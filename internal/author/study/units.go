@@ -29,14 +29,16 @@ func checkUnits(observations []observation, found *problems) {
 	}
 }
 
+// maxIDLength leaves room for a suffix within a Record's limit of 256.
+const maxIDLength = 240
+
 // An idMaker turns names into distinct ids of the form that a Record allows.
 type idMaker struct{ uses map[string]int }
 
 // from returns an id that resembles name, or fallback if the name has no character that an id allows.
 func (m *idMaker) from(name, fallback string) string {
-	const maxBaseLength = 240 // leaves room for a suffix within a Record's 256
 	base := cmp.Or(idCharacters(name), fallback)
-	base = base[:min(len(base), maxBaseLength)]
+	base = base[:min(len(base), maxIDLength)]
 	if m.uses == nil {
 		m.uses = map[string]int{}
 	}
