@@ -42,7 +42,8 @@ type lookups struct {
 
 func (s *Server) addNPC() {
 	options := s.Trust.ClientOptions()
-	options.MayPin = !s.ReadOnly
+	options.MayPin = true
+	options.PinsInMemory = s.ReadOnly
 	l := lookups{client: sync.OnceValues(func() (*trust.Client, error) { return trust.NewClient(options) })}
 	s.addLookup(tool{
 		name:  "verify_claim",

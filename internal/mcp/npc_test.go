@@ -2,12 +2,14 @@ package mcp
 
 import (
 	"crypto/ed25519"
+	"errors"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/registrytest"
+	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/internal/trust"
 )
 
@@ -70,13 +72,23 @@ func TestALookUpNeedsATrustedKeyAndAReachableRegistry(t *testing.T) {
 func TestAReadOnlyServerWritesNoPin(t *testing.T) {
 	_, running := registrytest.ServeToEnvironment(t)
 	agent := args{"agent_id": "a-1"}
-	connect(t, Config{ReadOnly: true}).refuses("verify_agent", agent, "assay pins add "+running.URL)
+	readOnly := connect(t, Config{ReadOnly: true})
+	contains(t, readOnly.answers("verify_agent", agent)[0], `"trust": "first_use"`)
+	contains(t, readOnly.answers("verify_agent", agent)[0], `"trust": "pinned"`)
 	if written, _ := os.ReadDir(os.Getenv("ASSAY_HOME")); len(written) > 0 {
 		t.Errorf("the server wrote %v", written)
 	}
 
 	connect(t, Config{}).answers("verify_agent", agent)
 	contains(t, connect(t, Config{ReadOnly: true}).answers("verify_agent", agent)[0], `"trust": "pinned"`)
+
+	// A pin that the user sets later overrules the one in memory.
+	_, otherKey := testkit.SavedAnswer(t)
+	pins := registrytest.Must(trust.DefaultPins())
+	if err := errors.Join(pins.Forget(running.URL), pins.Approve(running.URL, otherKey, false)); err != nil {
+		t.Fatal(err)
+	}
+	readOnly.refuses("verify_agent", agent, "is not trusted")
 }
 
 func TestTheToolsAreOfferedWithoutARegistry(t *testing.T) {

@@ -33,6 +33,8 @@ type ClientOptions struct {
 	Keys []ed25519.PublicKey
 	// MayPin allows pinning on first use. Without it, the pin file is never written.
 	MayPin bool
+	// PinsInMemory keeps a key that is pinned on first use only as long as the client.
+	PinsInMemory bool
 	// Witnesses is the result of [ConfiguredWitnesses].
 	Witnesses *npc.WitnessPolicy
 	// Logs remembers the registry's log. If nil, the client gets one of its own.
@@ -137,8 +139,8 @@ func NewClient(options ClientOptions) (*Client, error) {
 
 func (o ClientOptions) pinStore() (npc.PinStore, error) {
 	pins, err := DefaultPins()
-	if !o.MayPin {
-		return readOnlyPins{pins}, err
+	if !o.MayPin || o.PinsInMemory {
+		return &readOnlyPins{file: pins}, err
 	}
 	return pins, err
 }

@@ -185,14 +185,3 @@ func decodePins(data []byte) (map[string]npc.Pin, error) {
 	}
 	return pins, nil
 }
-
-// readOnlyPins follows a rotation for one run, and stores nothing.
-type readOnlyPins struct{ PinFile }
-
-func (r readOnlyPins) Update(url string, change func(npc.Pin) (npc.Pin, error)) error {
-	pin, err := r.Load(url)
-	if err == nil {
-		_, err = change(pin)
-	}
-	return err
-}
