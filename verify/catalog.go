@@ -127,4 +127,14 @@ var catalog = []catalogEntry{
 	{CodeReferenceDisagrees, Note, "the reference verifier computes other figures"},
 	{CodeArithmeticHolds, Note, "outcomes are missing, and the result matches the rest"},
 	{CodeArithmeticFails, Note, "outcomes are missing, and the result does not match the rest"},
+
+	{CodePrintedMismatch, Error, "the printed result is not what the data give"},
+	{CodePrintedNotFound, Error, "its result was not found in the paper"},
+	{CodeNotARecord, Error, "not a Record, so it backs no printed result"},
+	{CodePrintedDoubtful, Warning, "a similar result is printed too"},
+	{CodePrintedShared, Warning, "another Record fits the same sentence"},
+	{CodePaperIncomplete, Warning, "part of the paper was not read"},
+	{CodePrintedFound, Note, "the paper prints its result"},
+	{CodePrintedOppositeSign, Note, "the printed t has the opposite sign"},
+	{CodePrintedInPart, Note, "other figures in the sentence were not compared"},
 }

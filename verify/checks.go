@@ -13,6 +13,13 @@ const (
 	CheckExact         CheckName = "exact"
 )
 
+// The checks under [Policy.Paper].
+const (
+	CheckPrinted CheckName = "printed"
+	// CheckOtherTests is never checked. It stands for all in a paper that is not a t-test.
+	CheckOtherTests CheckName = "other_tests"
+)
+
 // The checks of a KNOBE.
 const (
 	CheckSeal        CheckName = "seal"

@@ -95,3 +95,16 @@ const (
 	CodeArithmeticHolds        Code = "arithmetic_holds"
 	CodeArithmeticFails        Code = "arithmetic_fails"
 )
+
+// The codes for a Record's printed result, under [Policy.Paper].
+const (
+	CodePrintedMismatch     Code = "printed_mismatch"
+	CodePrintedNotFound     Code = "printed_not_found"
+	CodeNotARecord          Code = "not_a_record"
+	CodePrintedDoubtful     Code = "printed_doubtful"
+	CodePrintedShared       Code = "printed_shared"
+	CodePaperIncomplete     Code = "paper_incomplete"
+	CodePrintedFound        Code = "printed_found"
+	CodePrintedOppositeSign Code = "printed_opposite_sign"
+	CodePrintedInPart       Code = "printed_in_part"
+)

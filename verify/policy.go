@@ -26,6 +26,9 @@ type Policy struct {
 	// It has 64 hex digits, with or without "sha256:" before them.
 	ExpectHash string
 
+	// Paper, if set, must print a Record's result as its observations give it. A file of any other kind fails.
+	Paper *Paper
+
 	// Signatures, if set, must accept the file's signature.
 	Signatures SignatureChecker
 	// Registry, if set, must vouch for the file, or confirm a saved answer.
@@ -60,6 +63,9 @@ func (p Policy) Validate() error {
 	}
 	if err := p.validateAccept(); err != nil {
 		return err
+	}
+	if p.Paper != nil && p.Paper.results == nil {
+		return &PolicyError{Setting: "Paper", Problem: "it must come from ReadPaper or ReadExcerpt"}
 	}
 	if p.ExpectHash == "" {
 		return nil

@@ -24,7 +24,9 @@ type Result struct {
 	Checks     []Check `json:"checks"`
 	// Findings has the errors first, then the warnings, then the notes.
 	Findings []Finding `json:"findings"`
-	Protocol Protocol  `json:"protocol,omitzero"`
+	// Printed has each place where [Policy.Paper] prints a Record's result, the wrong ones first, and ten of each at most.
+	Printed  []Printing `json:"printed,omitempty"`
+	Protocol Protocol   `json:"protocol,omitzero"`
 
 	// Headline says in a few words what held, or what did not.
 	Headline string `json:"-"`

@@ -7,6 +7,8 @@ type Summary struct {
 	Unchecked int `json:"unchecked"`
 	// Skipped counts the files that were passed over, and so have no [Result].
 	Skipped int `json:"skipped"`
+	// Paper is for a run that compares Records with a manuscript. It comes from [Paper.Summary].
+	Paper *PaperSummary `json:"paper,omitempty"`
 }
 
 // Add counts one result.

@@ -63,6 +63,7 @@ func examine(name string, policy Policy, checks func(*examination)) (result *Res
 		return e.finish()
 	}
 	checks(e)
+	e.checkPrinted()
 	return e.finish()
 }
 

@@ -47,7 +47,7 @@ func trustFlags(command *cobra.Command) func() (trust.Settings, error) {
 	flags := command.Flags()
 	signers := flags.String("signers", "", "require a signature by a key in the OpenSSH allowed_signers `FILE`")
 	revoked := flags.String("revoked-keys", "", "with --signers, reject the public keys listed in `FILE`")
-	encoding := addEncodingFlag(command, "those two files")
+	encoding := addEncodingFlag(command, "the text files that flags name")
 	asksRegistry := flags.Bool("registry", false,
 		"require that the registry at "+trust.URLVariable+" vouches for each file; only hashes are sent")
 	readRegistryTrust := registryTrustFlags(command)

@@ -25,6 +25,9 @@ wrong with each. No network is used without --registry.
 A file of any other kind, such as a PDF, is checked as bytes under --signers,
 --registry or --expect-hash. Its content is not examined.
 
+With --printed or --paper, each Record must also give the result that a paper
+prints. For a PDF, use: pdftotext paper.pdf - | assay verify RECORD --paper -
+
 A PATH is a file, a folder, or - for standard input. In a folder, files of other
 kinds are skipped and counted. Under --strict, --permits, --signers or --registry
 each must be vouched for, or named by --exclude, or it counts as unchecked.
@@ -32,6 +35,7 @@ each must be vouched for, or named by --exclude, or it counts as unchecked.
 Exits 0 if every file passes, 1 if one fails, and 2 if one could not be checked
 or there were none. --list does not change that.`,
 		Example: `  assay verify examples
+  assay verify examples/seedlings.json --printed "t(12.8) = 3.44, p = .005"
   assay verify --strict --exclude '*.csv' --format html examples > report.html
   assay verify --permits train --list passed --null notes | tar --null -T - -cf export.tar`,
 		Args: takes(1, -1, "a file, a folder, or - for standard input"),
@@ -53,6 +57,7 @@ or there were none. --list does not change that.`,
 			strings.Join(verify.ConditionKinds(), ", ")+", or an extension term's name")
 	flags.StringVar(&policy.ExpectHash, "expect-hash", "",
 		"fail unless the payload hash, the content digest or any other file's SHA-256 is `HASH`")
+	readPaper := a.paperFlags(command)
 	trustSettings := trustFlags(command)
 
 	command.RunE = func(command *cobra.Command, paths []string) error {
@@ -60,6 +65,9 @@ or there were none. --list does not change that.`,
 			return err
 		}
 		if err := list.check(command); err != nil {
+			return err
+		}
+		if err := readPaper(verifier, paths); err != nil {
 			return err
 		}
 		settings, err := trustSettings()

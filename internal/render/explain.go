@@ -272,5 +272,41 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 			"Some outcomes are missing, and the declared result does not follow from the others.",
 			"Do not rely on the declared result. Ask the author to make the Record again.",
 		},
+		verify.CodePrintedMismatch: {
+			"A printed figure is not the one that the Record's observations give.",
+			"Ask the author to correct the figure, or to say how it was obtained.",
+		},
+		verify.CodePrintedNotFound: {
+			"This Record's result was not found in the paper.",
+			"Ask the author where it is printed, and check that sentence on its own.",
+		},
+		verify.CodeNotARecord: {
+			"This file is not a Record, so a printed result cannot be compared with it.",
+			"Ask the author for the study's Record.",
+		},
+		verify.CodePrintedDoubtful: {
+			"The paper prints this result rightly, and also one that resembles it with other figures.",
+			"Read that sentence, to see whether it reports the same test.",
+		},
+		verify.CodePrintedShared: {
+			"Records with different observations fit one printed result, which can report only one of them.",
+			"Ask the author which study it reports.",
+		},
+		verify.CodePaperIncomplete: {
+			"The manuscript takes text from other files, which were not read.",
+			"Ask the author for the whole paper as one file.",
+		},
+		verify.CodePrintedFound: {
+			"The paper prints this Record's result, and the observations give its figures.",
+			"Read the sentence, to see whether its words fit its figures.",
+		},
+		verify.CodePrintedOppositeSign: {
+			"The printed t is right for the groups in the other order.",
+			"Check that the words name the right group as the higher one.",
+		},
+		verify.CodePrintedInPart: {
+			"The sentence has other figures, such as an effect size, which were not compared.",
+			"If they are part of this result, check them by eye.",
+		},
 	}
 })

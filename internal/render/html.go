@@ -87,6 +87,7 @@ type reportView struct {
 	Title, Subtitle, Provenance string
 	Files                       []*fileView
 	Given, Limits               []string
+	Paper                       *verify.PaperSummary
 	Graphs                      []graph
 	LineageCounts               string
 	// IsOneFile leaves out the index of files, and opens with that file's own verdict.
@@ -105,6 +106,7 @@ func (w *HTML) view(summary verify.Summary) reportView {
 		Subtitle:      Counts(summary),
 		Provenance:    fmt.Sprintf("Checked by %s %s on %s.", version.Name, version.Number(), when),
 		Files:         w.files,
+		Paper:         summary.Paper,
 		Given:         w.Given,
 		Graphs:        newGraphs(lineage),
 		LineageCounts: LineageCounts(lineage),

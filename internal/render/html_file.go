@@ -17,6 +17,7 @@ type fileView struct {
 	Gate               verify.Gate
 	Verdict, Headline  string
 	Reasons            []reason
+	Printed            []verify.Printing
 	SHA256, SealedHash string
 	// Answered are the checks that were within the report's scope.
 	Answered     []verify.Check
@@ -45,6 +46,7 @@ func newFileView(result *verify.Result, index int, inBrowser bool) *fileView {
 		Gate:         result.Gate,
 		Verdict:      verdictSentence(result),
 		Headline:     result.Headline,
+		Printed:      result.Printed,
 		SHA256:       result.SHA256,
 		SealedHash:   result.SealedHash,
 		IsRepairable: IsRepairable(result),
@@ -57,6 +59,9 @@ func newFileView(result *verify.Result, index int, inBrowser bool) *fileView {
 		}
 	}
 	for _, finding := range result.Findings {
+		if finding.Code == verify.CodePrintedFound {
+			continue // the page quotes the sentence beside the plot
+		}
 		if inBrowser {
 			finding = forBrowser(finding, result)
 		}

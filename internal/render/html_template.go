@@ -33,6 +33,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"sentence": sentence,
 		"message":  message,
 		"words":    words[verify.CheckName],
+		"unbacked": unbackedHeading,
 		"label":    label,
 	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(templateFiles, "templates/*.html"))

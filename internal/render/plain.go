@@ -27,6 +27,7 @@ func verdictSentence(result *verify.Result) string {
 		check verify.CheckName
 		words string
 	}{
+		{verify.CheckPrinted, "the printed figures agree with it"},
 		{verify.CheckExpectedHash, "it has the expected hash"},
 		{verify.CheckSigner, "a key that you trust signed it"},
 		{verify.CheckRegistry, "the registry vouches for it"},

@@ -10,14 +10,20 @@ type tally struct {
 	total verify.Summary
 	// beforeFolder is what the total was when the current folder began.
 	beforeFolder verify.Summary
+	// wantsOnlyRecords is set for a run that compares Records with a paper.
+	wantsOnlyRecords bool
 }
 
 // add counts an item and returns its result, which for the end of an empty folder is a new one.
 func (t *tally) add(item Item, result *verify.Result) *verify.Result {
 	if item.Kind == EndOfFolder && t.total.Reported() == t.beforeFolder.Reported() {
 		skipped := printable.Count(t.total.Skipped-t.beforeFolder.Skipped, "other file")
+		wanted := "Record, KNOBE or saved answer"
+		if t.wantsOnlyRecords {
+			wanted = "Record"
+		}
 		result = unchecked(item.Path, verify.CodeNothingFound,
-			"the folder holds no Record, KNOBE or saved answer ("+skipped+" skipped)",
+			"the folder holds no "+wanted+" ("+skipped+" skipped)",
 			"Check the path, and any --exclude.")
 	}
 	if result != nil {

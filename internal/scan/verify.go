@@ -34,6 +34,11 @@ func (v *Verifier) Run(ctx context.Context, items []Item, emit func(*verify.Resu
 		result *verify.Result
 	}
 	var counts tally
+	if v.Policy.Paper != nil {
+		v = v.sharingPaper(ctx, items)
+		counts.total.Paper = v.Policy.Paper.Summary()
+		counts.wantsOnlyRecords = true
+	}
 	err := Each(ctx, items,
 		func(item Item) outcome { return outcome{item, v.check(ctx, item)} },
 		func(next outcome) { emit(counts.add(next.item, next.result)) })
@@ -106,6 +111,9 @@ func (v *Verifier) finish(item Item, result *verify.Result) *verify.Result {
 		if IsUnrecognized(result) || lacksTheHash {
 			return nil
 		}
+	}
+	if item.Kind == Found && IsBesideThePoint(result, v.Policy) {
+		return nil
 	}
 	if item.Kind == Found && IsUnrecognized(result) {
 		result.SHA256 = ""

@@ -1,0 +1,245 @@
+package printed
+
+import (
+	"math"
+	"slices"
+)
+
+// A gatherer shares the figures of one sentence among its tests.
+//
+// A figure belongs to the test whose list it is in, as in "t(12.8) = 3.44, p = .005". A figure that words
+// part from every test, as the means usually are, goes to the next test, or to the last if none follows.
+type gatherer struct {
+	text      string
+	isExcerpt bool
+	// anchor is the quantity that each test has one of. It is T, or Lower in a sentence without a t.
+	anchor      Quantity
+	anchorsLeft int
+	// meansFollow is set for a sentence that gives each test first, and then its means.
+	meansFollow bool
+
+	tests []Test
+	// counts is for the figures of the last test.
+	counts [quantityCount]int
+	// waiting are the figures that have no test yet.
+	waiting []figure
+	// owner is whose list the current figure is in.
+	owner listOwner
+}
+
+type listOwner int
+
+const (
+	nobody listOwner = iota
+	lastTest
+	somethingElse
+)
+
+// gather returns the tests among the figures of a sentence.
+func gather(text string, figures []figure, isExcerpt bool) []Test {
+	g := gatherer{text: text, isExcerpt: isExcerpt, anchor: Lower}
+	if slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == T }) {
+		g.anchor = T
+	}
+	g.survey(figures)
+	for i, figure := range figures {
+		before, isListed := listedBefore(text, figures, i)
+		if !isListed {
+			g.owner = nobody
+		}
+		if g.anchor == figure.quantity {
+			g.anchorsLeft--
+		}
+		if figure, isWanted := g.interpret(figures, i, before, isListed); isWanted {
+			g.place(figure)
+		}
+	}
+	g.finish()
+	return g.tests
+}
+
+func (g *gatherer) survey(figures []figure) {
+	var hasMeanFirst, hasMeanLast bool
+	for _, figure := range figures {
+		switch figure.quantity {
+		case g.anchor:
+			g.anchorsLeft++
+			hasMeanLast = false
+		case Mean:
+			hasMeanFirst = hasMeanFirst || g.anchorsLeft == 0
+			hasMeanLast = true
+		}
+	}
+	g.meansFollow = hasMeanLast && !hasMeanFirst
+}
+
+// listedBefore returns the figure before one, if only punctuation parts them.
+func listedBefore(text string, figures []figure, i int) (figure, bool) {
+	if i == 0 {
+		return figure{}, false
+	}
+	before := figures[i-1]
+	if before.phrase == figures[i].phrase {
+		return before, true
+	}
+	gap := cursor{text[:figures[i].phrase.start], int(before.phrase.end)}
+	if isInUnits := before.quantity >= Lower && before.quantity < N; isInUnits {
+		if afterUnit := gap; len(afterUnit.takeUnit()) <= len("mmHg") && afterUnit.seesAny(",;)]") {
+			gap = afterUnit
+		}
+	}
+	return before, isPunctuation(gap.text[gap.at:])
+}
+
+// interpret settles what a figure is from what it follows, and whether it may belong to a t-test.
+func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bool) (figure, bool) {
+	f := figures[i]
+	switch {
+	case f.quantity == T:
+		return f, true
+	case f.quantity == otherTest:
+		g.owner = somethingElse
+		return f, false
+	case f.quantity == otherFigure:
+		// An effect size may stand between a t and its p. Anywhere else, a p that follows is its own.
+		if g.owner == nobody {
+			g.owner = somethingElse
+		}
+		return f, false
+	case g.owner == somethingElse && !f.quantity.describesGroup():
+		return f, false
+	case f.isNS():
+		hasLabel := f.phrase.start < f.written.start
+		isNanoseconds := before.quantity == T && before.written.end+1 >= f.phrase.start && g.counts[DF] == 0
+		return f, hasLabel || g.owner == lastTest && !isNanoseconds
+	case f.quantity == Lower || f.quantity == Upper:
+		return g.interpretEnd(figures, i)
+	case isListed && before.quantity == Difference && f.quantity == SE:
+		f.quantity = DifferenceSE
+	case isListed && (before.quantity == Difference && f.quantity == SD || before.quantity == otherFigure && f.quantity == SE):
+		return f, false
+	}
+	return f, true
+}
+
+// interpretEnd asks whether an interval is that of the difference, or of the effect size or mean just before it.
+func (g *gatherer) interpretEnd(figures []figure, i int) (figure, bool) {
+	f := figures[i]
+	if f.relation == unreadable {
+		return f, true
+	}
+	if f.quantity == Upper {
+		i--
+	}
+	lower, upper := figures[i].value, figures[i+1].value
+	before, isListed := listedBefore(g.text, figures, i)
+	if isListed && (before.quantity == SD || before.quantity == SE || before.quantity == Spread) {
+		before, isListed = listedBefore(g.text, figures, i-1)
+	}
+	if !isListed || before.quantity != otherFigure && before.quantity != Mean {
+		return f, true
+	}
+	f.isDoubtful = lower <= before.value && before.value <= upper
+	isCentred := math.Abs((lower+upper)/2-before.value) <= (upper-lower)/20
+	return f, !isCentred
+}
+
+func (g *gatherer) place(f figure) {
+	switch {
+	case f.quantity == g.anchor:
+		g.startTest(f)
+	case g.owner == lastTest && g.hasRoomFor(f):
+		g.add(f)
+		g.tests[len(g.tests)-1].core.end = f.phrase.end
+	default:
+		if g.owner == lastTest {
+			g.owner = nobody
+		}
+		f.isLoose = true
+		g.waiting = append(g.waiting, f)
+	}
+}
+
+// hasRoomFor reports whether a figure in the last test's list is its own, and does not open the next test's.
+func (g *gatherer) hasRoomFor(f figure) bool {
+	room := 1
+	if f.quantity.describesGroup() {
+		room = 2
+	}
+	return g.anchorsLeft == 0 || g.counts[f.quantity] < room
+}
+
+func (g *gatherer) add(f figure) {
+	test := &g.tests[len(g.tests)-1]
+	test.figures = append(test.figures, f)
+	g.counts[f.quantity]++
+}
+
+func (g *gatherer) startTest(anchor figure) {
+	var forNext []figure
+	for _, f := range g.waiting {
+		isLacking := (f.quantity == P || f.quantity == DF) && g.counts[f.quantity] == 0
+		if len(g.tests) > 0 && (isLacking || g.meansFollow && f.quantity != P) {
+			g.add(f)
+		} else {
+			forNext = append(forNext, f)
+		}
+	}
+	g.tests = append(g.tests, Test{text: g.text, core: anchor.phrase})
+	g.counts = [quantityCount]int{}
+	g.waiting = g.waiting[:0]
+	for _, f := range forNext {
+		g.add(f)
+	}
+	g.add(anchor)
+	g.owner = lastTest
+}
+
+func (g *gatherer) finish() {
+	// An excerpt is all one result, even if it has neither a t nor an interval.
+	if len(g.tests) == 0 && g.isExcerpt && len(g.waiting) > 0 {
+		whole := span{g.waiting[0].phrase.start, g.waiting[len(g.waiting)-1].phrase.end}
+		g.tests = append(g.tests, Test{text: g.text, core: whole})
+	}
+	if len(g.tests) == 0 {
+		return
+	}
+	for _, f := range g.waiting {
+		g.add(f)
+	}
+	for i := range g.tests {
+		test := &g.tests[i]
+		test.settleCommas()
+		test.includeBrackets()
+		if !g.isExcerpt {
+			test.dropStrays()
+		}
+	}
+}
+
+// includeBrackets keeps the core from ending inside a bracket that it opened.
+func (t *Test) includeBrackets() {
+	depth := 0
+	for _, r := range t.core.in(t.text) {
+		switch r {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+	}
+	if depth > 0 && int(t.core.end) < len(t.text) && t.text[t.core.end] == ')' {
+		t.core.end++
+	}
+}
+
+// dropStrays drops a loose figure where the test's own list has one of the same quantity.
+func (t *Test) dropStrays() {
+	var isListed [quantityCount]bool
+	for _, f := range t.figures {
+		isListed[f.quantity] = isListed[f.quantity] || !f.isLoose
+	}
+	t.figures = slices.DeleteFunc(t.figures, func(f figure) bool {
+		return f.isLoose && isListed[f.quantity] && !f.quantity.describesGroup()
+	})
+}

@@ -1,0 +1,206 @@
+package printed
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// This file decides which of the study's groups each printed mean, standard deviation and size is about.
+
+// A description is the figures that the text gives for one group. Its mean comes first, if it has one.
+type description []figure
+
+func (d description) mean() (figure, bool) { return d[0], d[0].quantity == Mean }
+
+// describeGroups sorts the figures into descriptions. It also returns those that go with no one group.
+func describeGroups(figures []figure) (descriptions []description, lone []figure) {
+	var totals, seen [quantityCount]int
+	for _, f := range figures {
+		totals[f.quantity]++
+		if f.quantity == Mean {
+			descriptions = append(descriptions, description{f})
+		}
+	}
+	for _, f := range figures {
+		position := seen[f.quantity]
+		seen[f.quantity]++
+		if !f.quantity.describesGroup() || f.quantity == Mean {
+			continue
+		}
+		// The second SD goes with the second mean, and so on. If some are left out, each goes with the mean before it.
+		isOneForEach := totals[f.quantity] == totals[Mean] || totals[f.quantity] == 2 && totals[Mean] < 2
+		switch {
+		case totals[f.quantity] == 1 && (f.quantity == N || totals[Mean] == 0):
+			lone = append(lone, f)
+		case isOneForEach && position < len(descriptions):
+			descriptions[position] = append(descriptions[position], f)
+		case isOneForEach:
+			descriptions = append(descriptions, description{f})
+		case seen[Mean] == 0 || f.quantity == N:
+			lone = append(lone, f)
+		default:
+			descriptions[seen[Mean]-1] = append(descriptions[seen[Mean]-1], f)
+		}
+	}
+	return descriptions, lone
+}
+
+func (c *comparison) pairGroups() []pair {
+	descriptions, lone := describeGroups(c.test.figures)
+	pairs := c.pairDescriptions(descriptions)
+	for _, f := range lone {
+		// In a paper, a size or a spread on its own is as likely to be about something else.
+		if pair := c.pairLone(f); pair.agrees || c.isExcerpt || !f.isLoose {
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+func (c *comparison) pairDescriptions(descriptions []description) []pair {
+	if len(descriptions) == 0 {
+		return nil
+	}
+	if len(descriptions) == 1 {
+		return c.pairOnlyDescription(descriptions[0])
+	}
+	if first, second, ok := c.findByLabel(descriptions); ok {
+		return c.pairBoth(first, second)
+	}
+	if len(descriptions) == 2 {
+		return closer(c.pairBoth(descriptions[0], descriptions[1]), c.pairBoth(descriptions[1], descriptions[0]))
+	}
+
+	// The sentence describes more groups than the test compares, and does not use their labels.
+	if !c.isExcerpt {
+		return c.pairBoth(c.nearestTo(0, descriptions), c.nearestTo(1, descriptions))
+	}
+	var pairs []pair
+	for _, description := range descriptions {
+		pairs = append(pairs, c.pairWithEither(description)...)
+	}
+	return pairs
+}
+
+// findByLabel returns the description of each group, if the text puts each label before just one mean.
+func (c *comparison) findByLabel(descriptions []description) (first, second description, ok bool) {
+	var named [2][]description
+	for _, description := range descriptions {
+		mean, hasMean := description.mean()
+		if !hasMean || c.test.row != (span{}) {
+			continue
+		}
+		// A label may also be a subscript, as in "M_sand", so these words run up to the sign.
+		before := strings.TrimRight(c.test.text[:mean.written.start], "= ")
+		if group, isNamed := c.study.namedGroup(wordsBefore(before, len(before))); isNamed {
+			named[group] = append(named[group], description)
+		}
+	}
+	if len(named[0]) != 1 || len(named[1]) != 1 {
+		return nil, nil, false
+	}
+	return named[0][0], named[1][0], true
+}
+
+func (c *comparison) nearestTo(group int, descriptions []description) description {
+	gap := func(d description) float64 { return math.Abs(d[0].value - c.reference.Groups[group].Mean) }
+	nearest := descriptions[0]
+	for _, description := range descriptions {
+		if gap(description) < gap(nearest) {
+			nearest = description
+		}
+	}
+	return nearest
+}
+
+// pairOnlyDescription takes a single mean for either group's, or for the difference.
+func (c *comparison) pairOnlyDescription(only description) []pair {
+	pairs := c.pairWithEither(only)
+	if pairs[0].agrees {
+		return pairs
+	}
+	mean := only[0]
+	mean.quantity = Difference
+	if difference := c.withEitherSign(mean, c.reference.Estimate); difference.agrees {
+		return []pair{difference}
+	}
+	// In a paper, a single mean that is nothing like the groups' is about something else, such as their age.
+	deviation := math.Sqrt(c.reference.Groups[pairs[0].group].Variance)
+	isUnlike := countWrong(pairs) == len(pairs) && distance(pairs[:1]) > deviation
+	if isUnlike && !c.isExcerpt {
+		return nil
+	}
+	return pairs
+}
+
+func (c *comparison) pairBoth(first, second description) []pair {
+	return slices.Concat(c.pairWith(0, first), c.pairWith(1, second))
+}
+
+func (c *comparison) pairWithEither(d description) []pair {
+	return closer(c.pairWith(0, d), c.pairWith(1, d))
+}
+
+func (c *comparison) pairWith(group int, d description) []pair {
+	summary := c.reference.Groups[group]
+	deviation := math.Sqrt(summary.Variance)
+	standardError := deviation / math.Sqrt(float64(summary.N))
+	pairs := make([]pair, len(d))
+	for i, f := range d {
+		if f.quantity == Spread {
+			f.quantity = c.test.kindOfSpread()
+		}
+		switch f.quantity {
+		case Mean:
+			pairs[i] = c.pair(f, summary.Mean)
+		case SD:
+			pairs[i] = c.pair(f, deviation)
+		case SE:
+			pairs[i] = c.pair(f, standardError)
+		case Spread:
+			pairs[i] = closer([]pair{c.pair(f, deviation)}, []pair{c.pair(f, standardError)})[0]
+		case N:
+			pairs[i] = c.pair(f, float64(summary.N))
+		}
+		pairs[i].group = group
+	}
+	return pairs
+}
+
+// pairLone takes a figure for either group's, or for that of the whole study.
+func (c *comparison) pairLone(f figure) pair {
+	candidates := c.pairWithEither(description{f})
+	switch f.quantity {
+	case N:
+		total := c.reference.Groups[0].N + c.reference.Groups[1].N
+		candidates = closer(candidates, []pair{c.pair(f, float64(total))})
+	case SE:
+		f.quantity = DifferenceSE
+		candidates = closer(candidates, []pair{c.pair(f, c.reference.StandardError)})
+	}
+	return candidates[0]
+}
+
+// kindOfSpread returns SD or SE if the words around the test say which follows each mean, and otherwise Spread.
+func (t *Test) kindOfSpread() Quantity {
+	const reach = 200
+	c := cursor{t.text[:min(int(t.core.end)+reach, len(t.text))], max(int(t.core.start)-reach, 0)}
+	c.text = c.text[:min(c.at+4*reach, len(c.text))]
+	kind := Spread
+	for c.peek() != endOfText {
+		if !c.takeAny("±(") {
+			c.advance()
+			continue
+		}
+		named, ok := c.takeGroupLabel()
+		if _, hasValue := c.takeRelation(); !ok || hasValue || c.seesNumber() || named != SD && named != SE {
+			continue
+		}
+		if kind != Spread && kind != named {
+			return Spread
+		}
+		kind = named
+	}
+	return kind
+}

@@ -1,0 +1,210 @@
+package printed
+
+import "strings"
+
+// A lexer finds the figures in a text, one phrase at a time.
+type lexer struct {
+	cursor
+	// found holds the figures of the current phrase.
+	found []figure
+}
+
+// next returns the figures of the next phrase, or nil at the end. They are good until the next call.
+func (l *lexer) next() []figure {
+	for l.peek() != endOfText {
+		start := l.at
+		if l.mayStartPhrase() && l.readPhrase() {
+			for i := range l.found {
+				l.found[i].phrase = spanOf(start, l.at)
+			}
+			return l.found
+		}
+		l.skipWord()
+	}
+	return nil
+}
+
+func (l *lexer) mayStartPhrase() bool {
+	if isLetterOrDigit(l.peek()) {
+		return true
+	}
+	return l.seesAny("-.") && isDigit(l.peekSecond()) && !isLetterOrDigit(l.previous())
+}
+
+// skipWord passes over a whole word or number, so that no phrase starts in the middle of one.
+func (l *lexer) skipWord() {
+	if !isLetterOrDigit(l.peek()) {
+		l.advance()
+		return
+	}
+	for isLetterOrDigit(l.peek()) || l.peek() == '_' || l.isInsideNumber() {
+		l.advance()
+	}
+}
+
+func (l *lexer) isInsideNumber() bool {
+	return l.seesAny(".,") && isDigit(l.previous()) && isDigit(l.peekSecond())
+}
+
+// readPhrase tries each kind of phrase. The readers may move the cursor and add figures even if they fail.
+func (l *lexer) readPhrase() bool {
+	start := l.at
+	readers := wordReaders[:]
+	if !isLetter(l.peek()) {
+		readers = numberReaders[:]
+	}
+	for _, read := range readers {
+		l.found = l.found[:0]
+		if read(l) {
+			return true
+		}
+		l.at = start
+	}
+	return false
+}
+
+var (
+	wordReaders = [...]func(*lexer) bool{
+		(*lexer).readT, (*lexer).readP, (*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
+		(*lexer).readGroupFigure, (*lexer).readNotSignificant, (*lexer).readOtherFigure,
+	}
+	numberReaders = [...]func(*lexer) bool{(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBareMean}
+)
+
+func (l *lexer) add(quantity Quantity, relation relation, value number) {
+	l.found = append(l.found, figure{number: value, quantity: quantity, relation: relation})
+}
+
+// addUnreadable keeps a figure that cannot be read from being taken for one that is not printed.
+func (l *lexer) addUnreadable(quantity Quantity) {
+	const longest = 20
+	l.skipBlanks()
+	start := l.at
+	l.takeWhile(func(r rune) bool {
+		return r != endOfText && !isBlank(r) && !strings.ContainsRune(",;)]|", r) && l.at-start < longest
+	})
+	l.add(quantity, unreadable, number{written: spanOf(start, l.at)})
+}
+
+// readNumber reads the number after a relation, or else marks the figure as unreadable.
+func (l *lexer) readNumber(quantity Quantity, relation relation) {
+	ahead := l.cursor
+	value, ok := ahead.takeNumber()
+	if !ok || ahead.seesMoreOfNumber() {
+		l.addUnreadable(quantity)
+		return
+	}
+	l.cursor = ahead
+	l.add(quantity, relation, value)
+}
+
+func (c *cursor) seesNumber() bool {
+	ahead := *c
+	_, ok := ahead.takeNumber()
+	return ok
+}
+
+// takeRelation takes a sign such as "=" or "<". It takes words such as "was" only if a number follows.
+func (c *cursor) takeRelation() (relation, bool) {
+	ahead := *c
+	hasEquals := ahead.takeSign("=≈≃≅")
+	hasWord := !hasEquals && (ahead.takeSign(":") || ahead.takePhrase("of", "was", "is", "were", "equal to"))
+	found, hasBound := ahead.takeBound()
+	if !hasEquals && !hasBound && (!hasWord || !ahead.seesNumber()) {
+		return equal, false
+	}
+	*c = ahead
+	return found, true
+}
+
+func (c *cursor) takeBound() (relation, bool) {
+	switch {
+	case c.takePhrase("<=", "≤"):
+		return atMost, true
+	case c.takePhrase(">=", "≥"):
+		return atLeast, true
+	case c.takePhrase("<", "≪"):
+		return below, true
+	case c.takePhrase(">", "≫"):
+		return above, true
+	}
+	ahead := *c
+	found := above
+	if ahead.takePhrase("less than", "smaller than", "below") {
+		found = below
+	} else if !ahead.takePhrase("greater than", "larger than", "above") {
+		return equal, false
+	}
+	if !ahead.seesNumber() {
+		return equal, false
+	}
+	*c = ahead
+	return found, true
+}
+
+// takeSubscript takes a word such as the one in "t_Welch" or "M_1", and returns it in lower case.
+func (c *cursor) takeSubscript() string {
+	ahead := *c
+	if !ahead.takeAny("_") && !isDigit(ahead.peek()) {
+		return ""
+	}
+	const longest = 40
+	word := ahead.takeWhile(func(r rune) bool {
+		return (isLetterOrDigit(r) || r == '_' || r == '-') && ahead.at-c.at < longest
+	})
+	*c = ahead
+	return strings.ToLower(word)
+}
+
+// takeRemark takes a few words in brackets, as in "p (two-tailed) = .03", and returns them in lower case.
+func (c *cursor) takeRemark() string {
+	const longest = 40
+	ahead := *c
+	if !ahead.takeSign("([") {
+		return ""
+	}
+	start := ahead.at
+	words := ahead.takeWhile(func(r rune) bool {
+		return r != endOfText && !strings.ContainsRune("()[]=<", r) && ahead.at-start < longest
+	})
+	if !ahead.takeAny(")]") {
+		return ""
+	}
+	*c = ahead
+	return strings.ToLower(words)
+}
+
+// takeUnit takes what may be the unit after a number, such as "cm", "%" or "mg/dl", and returns it.
+func (c *cursor) takeUnit() string {
+	const longest = 12
+	ahead := *c
+	ahead.skipBlanks()
+	if isDigit(ahead.peek()) {
+		return ""
+	}
+	start := ahead.at
+	unit := ahead.takeWhile(func(r rune) bool {
+		isPart := isLetterOrDigit(r) || strings.ContainsRune("%°µ/^²³", r)
+		return isPart && ahead.at-start < longest
+	})
+	if unit != "" {
+		*c = ahead
+	}
+	return unit
+}
+
+// wordsBefore returns, in lower case, the few words before a place that come after any other figure.
+func wordsBefore(text string, at int) string {
+	const reach = 40
+	words := text[max(at-reach, 0):at]
+	return strings.ToLower(words[strings.LastIndexAny(words, "=<>;")+1:])
+}
+
+func containsAny(text string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}

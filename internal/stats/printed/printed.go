@@ -1,0 +1,152 @@
+// Package printed reads t-tests as papers print them, and compares them with a study's observations.
+//
+// It takes text without mark-up, as the package manuscript gives it. There a subscript follows
+// "_", a superscript follows "^", and "|" divides the cells of a table's row.
+//
+// The work has four steps:
+//
+//  1. A lexer finds each figure, such as "p < .01".
+//  2. The figures of a sentence, or of a table's row, are gathered into a [Test].
+//  3. A [Study] compares each figure of a test with the right one, at the precision printed.
+//  4. A [Paper] decides which of its tests report which study.
+package printed
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Quantity is what a figure measures.
+type Quantity uint8
+
+// The quantities that are compared. Those from Mean on describe one group.
+const (
+	T Quantity = iota
+	DF
+	P
+	Lower
+	Upper
+	Difference
+	DifferenceSE
+	Mean
+	SD
+	SE
+	// Spread follows a mean, after ± or in brackets. It may be a standard deviation or a standard error.
+	Spread
+	N
+
+	// otherTest is the statistic of another kind of test, such as F. The p that follows is its own.
+	otherTest
+	// otherFigure is any other named figure, such as Cohen's d.
+	otherFigure
+	quantityCount
+)
+
+func (q Quantity) describesGroup() bool { return q >= Mean && q <= N }
+
+// A relation says how the right value stands to the printed number.
+type relation uint8
+
+const (
+	equal relation = iota
+	below
+	atMost
+	above
+	atLeast
+	// unreadable is for a figure that has a label, and something other than a number after it.
+	unreadable
+)
+
+// A span is a stretch of the text, in bytes. It is small because a long paper has many.
+type span struct{ start, end int32 }
+
+func spanOf(start, end int) span { return span{int32(start), int32(end)} }
+
+func (s span) in(text string) string { return text[s.start:s.end] }
+
+// A figure is one printed number, with what the text says it is.
+type figure struct {
+	number
+	// phrase includes the label. Figures that are read together, as in "t(12) = 3.4", share one.
+	phrase   span
+	quantity Quantity
+	relation relation
+	// isLoose means that words stand between the figure and its test, so it may be about something else.
+	isLoose bool
+	// isDoubtful marks an interval that may be that of the figure before it, such as an effect size.
+	isDoubtful bool
+	// level is an interval's confidence level, in hundredths of a percent.
+	level uint16
+}
+
+// A Test is one printed result: a t, or failing that an interval, with the figures that go with it.
+type Test struct {
+	// text is the whole paper.
+	text    string
+	figures []figure
+	// core runs over the figures that stand together with the t.
+	core span
+	// row is set for a test in a table.
+	row span
+}
+
+// Offset returns where the test starts in the text.
+func (t *Test) Offset() int { return int(t.core.start) }
+
+// Text returns the figures that stand together with the t, as they are printed.
+func (t *Test) Text() string {
+	const longest = 200
+	return quote(t.text, t.core, span{t.core.start, t.core.start + longest})
+}
+
+// Sentence returns the sentence, or the table's row, that holds the test. A very long one is cut.
+func (t *Test) Sentence() string {
+	return quote(t.text, t.sentence(), t.surroundings())
+}
+
+// HasT reports whether the test has a t. One without could be a test of any kind.
+func (t *Test) HasT() bool { return t.count(T) > 0 }
+
+func (t *Test) count(quantity Quantity) int {
+	count := 0
+	for _, figure := range t.figures {
+		if figure.quantity == quantity {
+			count++
+		}
+	}
+	return count
+}
+
+func (t *Test) first(quantity Quantity) (figure, bool) {
+	i := slices.IndexFunc(t.figures, func(f figure) bool { return f.quantity == quantity })
+	if i < 0 {
+		return figure{}, false
+	}
+	return t.figures[i], true
+}
+
+// settleCommas decides whether a number such as "1,234" has a decimal comma or counts thousands.
+// It counts thousands if it is a size, or if another figure of the test has a decimal point.
+func (t *Test) settleCommas() {
+	usesPoint := slices.ContainsFunc(t.figures, func(f figure) bool { return f.mark == decimalPoint })
+	for i := range t.figures {
+		figure := &t.figures[i]
+		isNeverLarge := figure.quantity == T || figure.quantity == P
+		if figure.mark == eitherComma && !isNeverLarge && (usesPoint || figure.quantity == N) {
+			figure.readAsThousands()
+		}
+	}
+}
+
+// quote returns the part of wanted that lies within limit, on one line, and marks any cut.
+func quote(text string, wanted, limit span) string {
+	kept := span{max(wanted.start, limit.start), min(wanted.end, limit.end)}
+	words := strings.Fields(strings.ToValidUTF8(kept.in(text), ""))
+	if kept.start > wanted.start {
+		words = slices.Insert(words, 0, "…")
+	}
+	if kept.end < wanted.end {
+		words = append(words, "…")
+	}
+	return strings.Join(words, " ")
+}

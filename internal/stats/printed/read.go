@@ -1,0 +1,106 @@
+package printed
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Errors of [ReadExcerpt].
+var (
+	ErrNoResult  = errors.New(`it has no result of a t-test in it, such as "t(12.8) = 3.44, p = .005"`)
+	ErrTooLittle = errors.New("it has too little to go on: a result needs its t, its interval or both means, " +
+		"since many tests give the same p")
+)
+
+// ReadPaper finds the tests in a manuscript, in time that is linear in its length. The text must be under 2 GiB.
+func ReadPaper(text string) *Paper {
+	tests := slices.DeleteFunc(findTests(text, false), func(test Test) bool { return !test.looksLikeTest() })
+	return newPaper(tests, false)
+}
+
+// ReadExcerpt reads text that someone has picked out as a study's result. All of it counts as
+// one sentence, and no test in it is put aside as being about something else.
+func ReadExcerpt(text string) (*Paper, error) {
+	tests := findTests(text, true)
+	if len(tests) == 0 {
+		return nil, ErrNoResult
+	}
+	// A t with nothing beside it may be a time, if there is a fuller result too.
+	if slices.ContainsFunc(tests, func(test Test) bool { return test.looksLikeTest() }) {
+		tests = slices.DeleteFunc(tests, func(test Test) bool { return len(test.figures) == 1 && test.isWholeT() })
+	}
+	if !slices.ContainsFunc(tests, func(test Test) bool { return test.saysEnough() }) {
+		return nil, ErrTooLittle
+	}
+	return newPaper(tests, true), nil
+}
+
+// looksLikeTest tells a t-test from the many other uses of the letter, as in "at t = 5 s".
+func (t *Test) looksLikeTest() bool {
+	if !t.HasT() {
+		return t.count(Upper) > 0
+	}
+	return t.count(DF) > 0 || !t.isWholeT() && len(t.figures) > 1
+}
+
+func (t *Test) isWholeT() bool {
+	statistic, ok := t.first(T)
+	return ok && statistic.relation == equal && statistic.place >= 0
+}
+
+// saysEnough reports whether the test has more to compare than a p.
+func (t *Test) saysEnough() bool {
+	if statistic, ok := t.first(T); ok && (statistic.relation == equal || t.count(DF) > 0) {
+		return true
+	}
+	return t.count(Upper) > 0 || t.count(Mean) > 1
+}
+
+func findTests(text string, isExcerpt bool) []Test {
+	tests := findInTables(text)
+	rows := tests
+	// The prose lies between the tables' rows.
+	start := 0
+	for _, test := range rows {
+		if int(test.row.start) >= start {
+			tests = findInProse(tests, text, spanOf(start, int(test.row.start)), isExcerpt)
+			start = int(test.row.end)
+		}
+	}
+	tests = findInProse(tests, text, spanOf(start, len(text)), isExcerpt)
+	if len(rows) > 0 {
+		slices.SortStableFunc(tests, func(a, b Test) int { return cmp.Compare(a.core.start, b.core.start) })
+	}
+	return tests
+}
+
+func findInTables(text string) []Test {
+	var tests []Test
+	current := table{text: text}
+	start := 0
+	for line := range strings.Lines(text) {
+		content := strings.TrimRight(line, "\r\n")
+		tests = append(tests, current.readLine(spanOf(start, start+len(content)))...)
+		start += len(line)
+	}
+	return tests
+}
+
+// findInProse appends the tests in a part of the text.
+func findInProse(tests []Test, text string, part span, isExcerpt bool) []Test {
+	l := lexer{cursor: cursor{text[:part.end], int(part.start)}}
+	var sentence []figure
+	for found := l.next(); found != nil; found = l.next() {
+		if len(sentence) > 0 && !isExcerpt {
+			gap := span{sentence[len(sentence)-1].phrase.end, found[0].phrase.start}
+			if !isSameSentence(text, gap) {
+				tests = append(tests, gather(text, sentence, false)...)
+				sentence = sentence[:0]
+			}
+		}
+		sentence = append(sentence, found...)
+	}
+	return append(tests, gather(text, sentence, isExcerpt)...)
+}

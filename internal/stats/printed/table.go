@@ -1,0 +1,231 @@
+package printed
+
+import (
+	"slices"
+	"strings"
+)
+
+// A table reads rows of figures under a heading that names them, such as "Outcome | t | df | p".
+type table struct {
+	text    string
+	columns []column
+	// linesSinceRow counts the lines of other text since the heading or the last row.
+	linesSinceRow int
+}
+
+// A column is what a cell of the heading says about the cells below it.
+type column struct {
+	quantity Quantity
+	// df is for a heading such as "t(28)", which gives the degrees of freedom of every row.
+	df    number
+	hasDF bool
+	level uint16
+}
+
+const (
+	// maxRowLength is in bytes. A longer line is prose.
+	maxRowLength = 2000
+	// maxLinesBetweenRows leaves room for subheadings, and for a label that takes several lines.
+	maxLinesBetweenRows = 4
+)
+
+// readLine returns the tests of a line that is a table's row.
+func (t *table) readLine(line span) []Test {
+	text := line.in(t.text)
+	if !strings.ContainsFunc(text, isLetterOrDigit) {
+		return nil
+	}
+	cells := splitCells(t.text, line)
+	if columns := t.readHeading(cells); columns != nil {
+		t.columns = columns
+		t.linesSinceRow = 0
+		return nil
+	}
+	if t.columns == nil {
+		return nil
+	}
+	tests := t.readRow(line, cells)
+	if len(tests) > 0 || len(cells) == len(t.columns) {
+		t.linesSinceRow = 0
+	} else {
+		t.linesSinceRow++
+	}
+	if t.linesSinceRow > maxLinesBetweenRows {
+		t.columns = nil
+	}
+	return tests
+}
+
+// splitCells divides a line at bars, or else at tabs, or else at runs of spaces. It returns nil for prose.
+func splitCells(text string, line span) []span {
+	content := line.in(text)
+	separators := []string{"|", "\t", "  "}
+	found := slices.IndexFunc(separators, func(separator string) bool { return strings.Contains(content, separator) })
+	if found < 0 || len(content) > maxRowLength {
+		return nil
+	}
+	separator := separators[found]
+	var cells []span
+	at := line.start
+	for cell := range strings.SplitSeq(content, separator) {
+		end := at + int32(len(cell))
+		// A row may or may not end with a bar, and spaces leave no trace of an empty cell.
+		isDropped := strings.TrimSpace(cell) == "" && (separator == "  " || separator == "|" && end == line.end)
+		if !isDropped {
+			cells = append(cells, span{at, end})
+		}
+		at = end + int32(len(separator))
+	}
+	return cells
+}
+
+func (t *table) cursorOn(cell span) cursor { return cursor{t.text[:cell.end], int(cell.start)} }
+
+// readHeading returns nil unless there are several cells, and one of them is just "t" or "p".
+func (t *table) readHeading(cells []span) []column {
+	if len(cells) < 2 {
+		return nil
+	}
+	var columns []column
+	isHeading := false
+	for _, cell := range cells {
+		c := t.cursorOn(cell)
+		if figures := (&lexer{cursor: c}).next(); figures != nil && figures[0].quantity == T {
+			return nil // this is a row with a result in it
+		}
+		column := c.readColumn()
+		isHeading = isHeading || column.quantity == T || column.quantity == P
+		columns = append(columns, column)
+	}
+	if !isHeading {
+		return nil
+	}
+	return columns
+}
+
+func (c *cursor) readColumn() column {
+	found := column{quantity: otherFigure}
+	c.takePhrase("welch's", "welch’s", "welch")
+	level, isInterval := c.takeIntervalLabel()
+	switch {
+	case isInterval:
+		found = column{quantity: Lower, level: level}
+		c.takePhrase("of the difference", "for the difference", "of difference")
+	case c.takeTLabel():
+		found.quantity = T
+		found.df, found.hasDF = c.takeAttachedDF()
+	case c.takePLabel() || c.takePhrase("sig.", "sig"):
+		found.quantity = P
+	case c.takeDFLabel():
+		found.quantity = DF
+	case c.takeDifferenceLabel():
+		found.quantity = Difference
+	default:
+		if quantity, ok := c.takeGroupLabel(); ok {
+			found.quantity = quantity
+			c.takeSubscript()
+		}
+	}
+	remark := c.takeRemark()
+	c.skipFootnoteMarks()
+	if !c.isAtEnd() || found.quantity == P && isAnotherP("", remark) {
+		return column{quantity: otherFigure}
+	}
+	return found
+}
+
+func (c *cursor) skipFootnoteMarks() {
+	for c.takeSign("*†‡§" + superscripts) {
+	}
+	if c.takeSign("^") {
+		c.takeWhile(func(r rune) bool { return r != endOfText })
+	}
+}
+
+func (t *table) readRow(line span, cells []span) []Test {
+	// The first column often has no heading, or no entry, so the cells are counted from the right.
+	surplus := len(cells) - len(t.columns)
+	if len(cells) < 2 || surplus > 1 || surplus < -1 {
+		return nil
+	}
+	var figures []figure
+	fitsHeading := false
+	for i, cell := range cells {
+		column := column{quantity: otherFigure}
+		if i >= surplus {
+			column = t.columns[i-surplus]
+		}
+		if l := (lexer{cursor: t.cursorOn(cell)}); l.readUnder(column) {
+			figures = append(figures, l.found...)
+			fitsHeading = fitsHeading || column.quantity == T || column.quantity == P
+		} else {
+			figures = append(figures, t.readAsProse(cell, column)...)
+		}
+	}
+	if !fitsHeading || !slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == T }) {
+		return nil
+	}
+	// Whatever the cells between them hold, the figures of a row are one list.
+	for i := range figures {
+		figures[i].phrase = line
+	}
+	tests := gather(t.text, figures, false)
+	for i := range tests {
+		tests[i].row = line
+	}
+	return tests
+}
+
+// readAsProse is for a cell that has more than a number in it.
+func (t *table) readAsProse(cell span, column column) []figure {
+	var figures []figure
+	l := lexer{cursor: t.cursorOn(cell)}
+	for found := l.next(); found != nil; found = l.next() {
+		figures = append(figures, found...)
+	}
+	isFilled := strings.ContainsFunc(cell.in(t.text), isDigit)
+	if figures == nil && isFilled && (column.quantity == P || column.quantity == DF) {
+		return []figure{{number: number{written: cell}, quantity: column.quantity, relation: unreadable}}
+	}
+	return figures
+}
+
+// readUnder reads a cell that has just the figures that its column names.
+func (l *lexer) readUnder(column column) bool {
+	if column.quantity == Lower {
+		return l.readEnds(column.level)
+	}
+	if column.quantity == P && l.readNS() {
+		return true
+	}
+	start := l.at
+	relation, _ := l.takeRelation()
+	value, ok := l.takeNumber()
+	if !ok || l.seesMoreOfNumber() {
+		return false
+	}
+	if relation != equal {
+		value.written.start = int32(start)
+	}
+	if column.quantity == otherFigure {
+		return l.isAtEnd() // a number that is not compared
+	}
+	l.add(column.quantity, relation, value)
+	l.skipFootnoteMarks()
+
+	switch column.quantity {
+	case T:
+		if df, ok := l.takeAttachedDF(); ok {
+			l.add(DF, equal, df)
+		} else if column.hasDF {
+			l.add(DF, equal, column.df)
+		}
+	case Mean:
+		l.readSpread()
+	case Difference:
+		l.readEnds(usualLevel)
+	}
+	l.skipFootnoteMarks()
+	l.takeWhile(isLetter) // a footnote's letter that is not raised
+	return l.isAtEnd()
+}
