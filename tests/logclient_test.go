@@ -221,6 +221,12 @@ func testClientThatRequiresWitnesses(t *testing.T, s *site) {
 }
 
 func testClientsOfBusyReplicas(t *testing.T, s *site) {
+	// With these, the writes below take the log past the end of its first tile.
+	var products string
+	for i := range 210 {
+		products += fmt.Sprintf(`{"kind":"product","tag_id":"t-%d","status":"authentic","name":"N","creator":"C"}`, i) + "\n"
+	}
+	s.run(products, "import", "-")
 	s.serve(2)
 	user := s.customer()
 	user.assay(0, "ask", "credential", "c-1", "--save", "answer.json")
@@ -248,7 +254,7 @@ func testClientsOfBusyReplicas(t *testing.T, s *site) {
 	repeat(5, "", "monitor")
 	for writer := range 2 {
 		everyone.Go(func() {
-			for i := range 140 {
+			for i := range 40 {
 				if issue(s.url, s.apiKey, fmt.Sprint(writer, "-", i)) == "" {
 					t.Error("a write failed")
 				}
