@@ -21,6 +21,7 @@ func Parse(text string) (*Policy, error) {
 		return nil, fmt.Errorf("it is over the limit of %d KiB", MaxSize>>10)
 	}
 	p := parser{isDefined: map[string]bool{}, isMember: map[string]bool{}, hasKey: map[string]bool{}}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for index, line := range strings.Split(text, "\n") {
 		items := strings.Fields(line)
 		if len(items) == 0 || strings.HasPrefix(items[0], "#") {

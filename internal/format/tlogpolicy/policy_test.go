@@ -44,6 +44,7 @@ func TestQuorums(t *testing.T) {
 	log := logtest.New(t, "example.org/log")
 	for _, test := range []struct{ rest, enough, tooFew string }{
 		{"quorum b", "b", "a c"},
+		{"# An old Mac ends lines so.\rquorum b\r", "b", "a c"},
 		{"group g all a b\nquorum g", "a b", "a a c"},
 		{"group g any a b\nquorum g", "b", "c"},
 		{"group g 2 a b c\nquorum g", "c a", "c d"},
