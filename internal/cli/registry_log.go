@@ -69,7 +69,7 @@ func (o *operator) restartLog(ctx context.Context, r *registry.Registry, reason 
 		return err
 	}
 	o.note("started a new log; repeat any revocation or erasure that was lost, and make a new backup")
-	o.note("assay clients withhold answers until they approve it, so tell them the new origin")
+	o.note("assay clients withhold answers until they approve it, with: assay pins approve-log URL ORIGIN")
 	o.note("%s", newLogKeyAdvice)
 	return o.audit(ctx, r, nil)
 }
