@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/assay/assay/internal/stats/apa"
 	"github.com/assay/assay/internal/stats/welch"
-	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/nomue"
 	"github.com/assay/assay/verify"
 )
@@ -58,14 +55,15 @@ func Create(data []byte, layout Layout, design Design) (draft Draft, warnings []
 	result := nomue.Verify(record)
 	findings := slices.DeleteFunc(verify.ExplainRecord(record, result), isAboutMissingOutcomes)
 	test, _ := welch.Test(sample.values()) // it cannot fail, since the Record was made from it
-	return Draft{
+	draft = Draft{
 		Record:   record,
 		Digest:   result.Report.RecordReference.ContentDigest,
 		Summary:  sample.summarize(test),
 		Cautions: sample.cautions(findings),
 		Findings: findings,
-		ForPaper: sample.forPaper(test, findings),
-	}, warnings, nil
+	}
+	draft.addForPaper(sample, test)
+	return draft, warnings, nil
 }
 
 // isAboutMissingOutcomes picks out the findings that the author has asked for. Any others concern arithmetic.
@@ -110,38 +108,4 @@ func (s Sample) cautions(findings []verify.Finding) []string {
 		}
 	}
 	return cautions
-}
-
-// forPaper gives the Record's own figures, unless exact arithmetic has shown them to be off.
-func (s Sample) forPaper(test welch.Result, findings []verify.Finding) []string {
-	if slices.ContainsFunc(findings, isAboutExactness) {
-		exact, failure := welch.Exact(s.values())
-		if failure != welch.None {
-			return nil
-		}
-		test = exact
-	}
-	lines := []string{apa.Sentence([2]string{s.Groups[0].Label, s.Groups[1].Label}, s.Outcome, test)}
-	if scope := s.scope(); scope != "" {
-		lines = append(lines, scope)
-	}
-	return lines
-}
-
-// scope tells a paper's reader which rows the result covers. It is empty if it covers the whole table.
-func (s Sample) scope() string {
-	var choices, clauses []string
-	for _, choice := range s.Choices {
-		choices = append(choices, choice.String())
-	}
-	if len(choices) > 0 {
-		clauses = append(clauses, "covers the rows with "+strings.Join(choices, " and with "))
-	}
-	if s.MissingOutcomes {
-		clauses = append(clauses, "leaves out "+printable.Count(len(s.missing), "missing outcome"))
-	}
-	if len(clauses) == 0 {
-		return ""
-	}
-	return "The analysis " + strings.Join(clauses, ", and ") + "."
 }
