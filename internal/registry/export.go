@@ -12,6 +12,7 @@ import (
 // Importing them into an empty registry gives the same answers, under that registry's keys.
 func (r *Registry) Export(ctx context.Context, to io.Writer) error {
 	r.warnOfMismatch(ctx)
+	r.warnOfLostRevocation(ctx)
 	out := bufio.NewWriter(to)
 	err := r.store.Current(ctx, func(entry store.Entry) error {
 		item, err := entry.Item()

@@ -38,6 +38,7 @@ const notYetValid = "not_yet_valid"
 // List visits records in the order of the history.
 func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) error) error {
 	r.warnOfMismatch(ctx)
+	r.warnOfLostRevocation(ctx)
 	return r.walk(ctx, filter, func(entry store.Entry) error {
 		if !filter.selects(entry.Index) {
 			return nil

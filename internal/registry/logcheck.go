@@ -69,6 +69,13 @@ func (r *Registry) warnOfMismatch(ctx context.Context) {
 	}
 }
 
+// warnOfLostRevocation is for commands that show the history's records, where a lost revocation would look like a yes.
+func (r *Registry) warnOfLostRevocation(ctx context.Context) {
+	if seq, err := r.store.LostRevocation(ctx); err == nil {
+		r.Warn(errEntryDiffers(seq))
+	}
+}
+
 // checkWasEnded checks that the operator gave up the log of an older checkpoint. Whoever can write to the
 // database can claim so. But a new log has a new key, and nothing is signed unless that key is in the folder.
 func checkWasEnded(ctx context.Context, q store.Queries, older log.Signed, currentKey npcwire.Key) error {

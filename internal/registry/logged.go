@@ -132,6 +132,8 @@ func readLogged(ctx context.Context, q store.Queries, name logwire.Subject) (fou
 	found.entry = version
 	if found.Revocation.Seq != 0 {
 		found.revocation, err = markedEntry(ctx, q, found.Subject, found.Revocation)
+	} else if version.Revocation != nil {
+		err = log.Mismatch("its history revokes the record of entry %d, and its log's tables do not", version.Seq)
 	}
 	found.entry.Revocation = found.revocation.Answer
 	return found, err

@@ -2,6 +2,7 @@ package registry_test
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -98,6 +99,8 @@ func TestLossesAndRewritesAreCaught(t *testing.T) {
 			executing(`UPDATE entries SET id = 'credential/other' WHERE seq = 9`), credential, false},
 		{"a changed private name", executing(`UPDATE entries SET private = answer WHERE seq = 1`), credential, false},
 		{"a changed rank", executing(`UPDATE entries SET rank = 0 WHERE seq = 8`), claim, false},
+		{"a revocation lost from its subject's row",
+			executing(`UPDATE log_subjects SET revocation_seq = 0 WHERE id = 'c-1'`), credential, false},
 		{"a lost subject", executing(`DELETE FROM log_subjects WHERE id = 'c-1'`), credential, false},
 		{"a revocation blanked as if erased", func(s scene) {
 			rt.Exec(s.t, s.place, `UPDATE entries SET answer = $1 WHERE seq = 9`, []byte("{}"))
@@ -132,6 +135,22 @@ func TestAnUpdateCannotShedARevocationWhoseSubjectIsLost(t *testing.T) {
 		s := newScene(t, place)
 		rt.Exec(t, place, `DELETE FROM log_subjects WHERE id = 'c-1'`)
 		isMismatch(t, "an import", rt.Import(t, s.running, strings.Replace(rt.Records, "arc", "gas", 1)).Err)
+	})
+}
+
+func TestAnExportWarnsOfALostRevocation(t *testing.T) {
+	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
+		s := newScene(t, place)
+		var warning error
+		s.running.Warn = func(err error) { warning = err }
+		if err := s.running.Export(t.Context(), io.Discard); err != nil || warning != nil {
+			t.Fatal(err, warning)
+		}
+		rt.Exec(t, place, `UPDATE entries SET id = 'credential/other' WHERE seq = 9`)
+		if err := s.running.Export(t.Context(), io.Discard); err != nil {
+			t.Fatal(err)
+		}
+		isMismatch(t, "an export", warning)
 	})
 }
 

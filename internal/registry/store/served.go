@@ -22,7 +22,12 @@ const (
 		COALESCE(e.claim_hash, ''), e.link, e.not_before, e.not_after, e.rank, e.stored_at, e.answer, e.private,
 		h.entries FROM log_subjects s JOIN entries e ON `
 	servedEnd = ` AND e.kind = s.kind AND e.id = s.id CROSS JOIN log_head h
-		WHERE s.kind = $1 AND s.id = $2 AND s.revocation_seq = 0 AND h.entries = ` + lastSeqSQL
+		WHERE s.kind = $1 AND s.id = $2 AND s.revocation_seq = 0 AND NOT ` + historyRevokesSQL + `
+		AND h.entries = ` + lastSeqSQL
+
+	// historyRevokesSQL asks the history itself about the subject s. A revocation is recorded both
+	// there and in the subject's row, so that losing it from one place cannot undo it.
+	historyRevokesSQL = `EXISTS (SELECT 1 FROM entries r WHERE r.kind = 'revocation' AND r.id = s.kind || '/' || s.id)`
 
 	servedBySeq = servedStart + `e.seq = s.version_seq` + servedEnd
 	// SQLite finds a row by seq through an index, which is one more page to read. But it numbers rows as they are
@@ -48,4 +53,13 @@ func (s *Store) Served(ctx context.Context, name logwire.Subject) (Served, error
 	entry.ID = name.ID
 	entry.Seq = subject.Version.Seq
 	return served, err
+}
+
+// LostRevocation returns the number of an entry that the log has as a revocation, and that the
+// history no longer has as one. Its error is [ErrNotFound] if there is none. It reads every subject.
+func (q Queries) LostRevocation(ctx context.Context) (seq int64, err error) {
+	const query = `SELECT s.revocation_seq FROM log_subjects s
+		WHERE s.revocation_seq <> 0 AND NOT ` + historyRevokesSQL + ` LIMIT 1`
+	err = q.one(ctx, query, nil, &seq)
+	return seq, err
 }
