@@ -26,7 +26,8 @@ func (a *app) registryCommand() *cobra.Command {
 	o := &operator{app: a}
 	command := group("registry", "Run a registry of your own",
 		o.serveCommand(), o.importCommand(), o.exportCommand(), o.listCommand(), o.attestCommand(), o.revokeCommand(),
-		o.apiKeyCommand(), o.keyCommand(), o.logCommand(), o.auditCommand())
+		o.apiKeyCommand(), o.keyCommand(), o.logCommand(), o.auditCommand(),
+		o.backupCommand(), o.restoreCommand(), o.moveCommand(), o.eraseCommand())
 	command.Long = command.Short + ".\n\nStart with: assay registry serve --demo"
 	flags := command.PersistentFlags()
 	flags.StringVar(&o.place.Data, "data", "",
@@ -74,7 +75,6 @@ func (o *operator) openRegistry(ctx context.Context, missing ifMissing) (*regist
 		return nil, err
 	}
 	place.Create = missing == createIfMissing
-	place.Warn = func(warning error) { o.note("warning: %v", withRegistryAdvice(warning)) }
 	r, err := registry.Open(ctx, place)
 	if missing == scratchIfMissing && errors.Is(err, registry.ErrNoRegistry) {
 		o.note("there is no registry in %s yet, so this is checked against an empty one", place.Place())
@@ -89,6 +89,7 @@ func (o *operator) openRegistry(ctx context.Context, missing ifMissing) (*regist
 // placeWithDefaults fills in from the environment what the flags leave open.
 func (o *operator) placeWithDefaults() (registry.Options, error) {
 	place := o.place
+	place.Warn = func(warning error) { o.note("warning: %v", withRegistryAdvice(warning)) }
 	folder := "demo"
 	if !place.Demo {
 		folder = "registry"

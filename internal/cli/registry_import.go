@@ -145,6 +145,9 @@ func (o *operator) printImportCounts(counts importer.Counts, dryRun bool) {
 	if counts.SignedAnew > 0 {
 		fmt.Fprintln(o.stdout, "signed anew with the current issuer key:", printable.Count(counts.SignedAnew, "record"))
 	}
+	if counts.StillErased > 0 {
+		fmt.Fprintln(o.stdout, "left out as erased:", printable.Count(counts.StillErased, "record"))
+	}
 	if counts.StillRevoked > 0 {
 		o.note("still revoked: %s of this file; a revocation is final, so issue a new id instead",
 			printable.Count(counts.StillRevoked, "record"))

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/assay/assay/internal/format/npcwire"
@@ -45,10 +46,6 @@ func (f *keyFolder) generate(purpose npcwire.Purpose, createdAt string) (npcwire
 	if err != nil {
 		return npcwire.Key{}, err
 	}
-	der, err := x509.MarshalPKCS8PrivateKey(private)
-	if err != nil {
-		return npcwire.Key{}, err
-	}
 	key := npcwire.Key{
 		ID:        npcwire.KeyID(purpose, public),
 		PublicKey: npcwire.FormatPublicKey(public),
@@ -56,8 +53,17 @@ func (f *keyFolder) generate(purpose npcwire.Purpose, createdAt string) (npcwire
 		Status:    npcwire.KeyActive,
 		CreatedAt: createdAt,
 	}
+	return key, f.save(key.ID, private)
+}
+
+// save writes a key's file. An id is a hash of its key, so a file of that name holds the same key or is damaged.
+func (f *keyFolder) save(id string, private ed25519.PrivateKey) error {
+	der, err := x509.MarshalPKCS8PrivateKey(private)
+	if err != nil {
+		return err
+	}
 	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
-	return key, safefile.Write(f.file(key.ID), text, safefile.WriteOptions{Private: true})
+	return safefile.Write(f.file(id), text, safefile.WriteOptions{Private: true, Overwrite: true})
 }
 
 // signer returns the private key with an id.
@@ -105,6 +111,11 @@ func readPrivateKey(path string) (ed25519.PrivateKey, error) {
 func (f *keyFolder) holds(id string) bool {
 	_, err := os.Lstat(f.file(id))
 	return err == nil
+}
+
+func (f *keyFolder) holdsAny() bool {
+	files, _ := os.ReadDir(f.path) // a folder that cannot be read gives no key
+	return slices.ContainsFunc(files, func(file fs.DirEntry) bool { return filepath.Ext(file.Name()) == ".pem" })
 }
 
 // destroy removes a key's file, if it is still there.

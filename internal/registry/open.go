@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
@@ -18,7 +17,7 @@ import (
 type Options struct {
 	// Data is the folder of the private keys, the last signed checkpoint and, without Database, the SQLite file.
 	Data string
-	// Database is the URL of a PostgreSQL database.
+	// Database is the URL of a PostgreSQL database. Without it, one that the data folder remembers is used.
 	Database string
 	// Create makes the registry if there is none.
 	Create bool
@@ -28,10 +27,16 @@ type Options struct {
 	Now func() time.Time
 	// Warn is the first value of [Registry.Warn]. It may be nil.
 	Warn func(error)
+
+	// isRemembered means that Database came from the data folder.
+	isRemembered bool
 }
 
 // Place says where the records are, for a message. It leaves out a database's URL, which may hold a password.
 func (o Options) Place() string {
+	if o.isRemembered {
+		return "the database that " + o.locationFile() + " names"
+	}
 	if o.Database != "" {
 		return "the database"
 	}
@@ -48,14 +53,30 @@ var (
 
 // Open opens a registry.
 func Open(ctx context.Context, options Options) (*Registry, error) {
-	db, err := openStore(ctx, options)
+	options, err := options.orRemembered()
 	if err != nil {
 		return nil, err
 	}
+	db, err := openStore(ctx, options)
+	if err != nil {
+		return nil, options.explainOpening(err)
+	}
+	r := newRegistry(db, options)
+	if err := r.load(ctx, options); err != nil {
+		db.Close()
+		return nil, err
+	}
+	// Without a log, the records can still be listed, exported and audited.
+	r.whyNoLog = r.startLogIfNone(ctx)
+	return r, nil
+}
+
+func newRegistry(db *store.Store, options Options) *Registry {
 	r := &Registry{
 		Now:    options.Now,
 		Warn:   options.Warn,
 		store:  db,
+		folder: options.Data,
 		keys:   newKeyFolder(filepath.Join(options.Data, "keys")),
 		keeper: log.Keeper{Folder: filepath.Join(options.Data, "checkpoints")},
 		tips:   tips{lock: make(chan struct{}, 1)},
@@ -66,13 +87,7 @@ func Open(ctx context.Context, options Options) (*Registry, error) {
 	if r.Warn == nil {
 		r.Warn = func(error) {}
 	}
-	if err := r.load(ctx, options); err != nil {
-		db.Close()
-		return nil, err
-	}
-	// Without a log, the records can still be listed, exported and audited.
-	r.whyNoLog = r.startLogIfNone(ctx)
-	return r, nil
+	return r
 }
 
 // OpenScratch makes an empty registry that lasts only until it is closed.
@@ -104,14 +119,14 @@ func openStore(ctx context.Context, options Options) (*store.Store, error) {
 		return openSQLite(ctx, options)
 	case options.Demo:
 		return nil, ErrDemoInDatabase
-	case strings.HasPrefix(options.Database, "postgres://"), strings.HasPrefix(options.Database, "postgresql://"):
+	case isPostgresURL(options.Database):
 		return store.OpenPostgres(ctx, options.Database)
 	}
 	return nil, ErrNotPostgres
 }
 
 func openSQLite(ctx context.Context, options Options) (*store.Store, error) {
-	path := filepath.Join(options.Data, "registry.db")
+	path := options.sqliteFile()
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) && !options.Create {
 		return nil, fmt.Errorf("%w in %s", ErrNoRegistry, options.Place())
 	}
@@ -145,6 +160,9 @@ func (r *Registry) initialize(ctx context.Context, tx *store.Tx, demo bool) (err
 	r.demo, err = tx.IsDemo(ctx)
 	if !errors.Is(err, store.ErrNotFound) {
 		return err
+	}
+	if r.keys.holdsAny() {
+		r.Warn(fmt.Errorf("%s %w", r.folder, ErrSecondRegistry))
 	}
 	for _, purpose := range []npcwire.Purpose{npcwire.Responses, npcwire.Records} {
 		key, err := r.keys.generate(purpose, r.timestamp())

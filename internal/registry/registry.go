@@ -7,6 +7,7 @@
 //   - store keeps records in SQLite or PostgreSQL.
 //   - log keeps the Merkle tree of all changes, and the last checkpoint that was signed.
 //   - witness has that checkpoint cosigned by outside services.
+//   - backup reads and writes the file of a backup.
 //   - importer reads the operator's files.
 //   - server puts a registry on the network.
 package registry
@@ -32,6 +33,7 @@ type Registry struct {
 	Warn func(error)
 
 	store      *store.Store
+	folder     string
 	keys       *keyFolder
 	demo       bool
 	isNew      bool
@@ -71,7 +73,7 @@ func (r *Registry) write(ctx context.Context, change func(*store.Tx) error) erro
 	if err == nil {
 		r.afterWrite(ctx)
 	}
-	return err
+	return r.explainMove(ctx, err)
 }
 
 func (r *Registry) checkBeforeWrite(ctx context.Context, tx *store.Tx) error {

@@ -42,6 +42,9 @@ func (r *Registry) Revoke(ctx context.Context, kind record.Kind, id, reason stri
 		} else if err != nil {
 			return err
 		}
+		if entry.IsBlank() {
+			return fmt.Errorf("%s %s needs no revoking: %w", kind, id, store.ErrErased)
+		}
 		result, err = r.revoke(ctx, tx, reason, revocableOf(entry))
 		if err != nil || entry.ClaimHash == "" {
 			return err

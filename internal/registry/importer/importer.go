@@ -66,11 +66,13 @@ type Counts struct {
 	Added, Updated, Unchanged int
 	// StillRevoked are revoked records that the file gives without their revocation.
 	StillRevoked int
+	// StillErased are rows that were left out, because their record is erased.
+	StillErased int
 	// SignedAnew are unchanged records that no published issuer key had signed.
 	SignedAnew int
 }
 
-// Records returns how many records the file held.
+// Records returns how many records the file held, apart from erased ones.
 func (c Counts) Records() int { return c.Added + c.Updated + c.Unchanged }
 
 // A Result says what an import did.
@@ -134,7 +136,7 @@ func Run(ctx context.Context, target Target, file io.Reader, options Options) (R
 		return Result{}, &r.refusal
 	}
 
-	if r.result.Records() == 0 {
+	if r.result.Records() == 0 && r.result.StillErased == 0 {
 		// This is no error, because an empty registry's export is such a file.
 		r.warn(0, problemf(noRecords, "%s", noRecords))
 	}

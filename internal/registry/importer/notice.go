@@ -47,6 +47,7 @@ const (
 	holderChanges   record.Cause = "changes its holder"
 	holderPublished record.Cause = "makes its holder's name public"
 	creatorChanges  record.Cause = "changes its creator"
+	staysErased     record.Cause = "the record is erased"
 	noBecomesYes    record.Cause = "a no becomes a yes"
 )
 

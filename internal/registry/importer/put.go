@@ -19,6 +19,10 @@ func (r *run) put(ctx context.Context, row signedRow) error {
 			"the %s %s ends before it starts, so it is never in force; check its dates", kind, id))
 	}
 	old, err := r.putOrFind(ctx, row)
+	if err == nil && old.IsBlank() {
+		r.skipErased(row)
+		return nil
+	}
 	if err == nil && old.Seq != 0 {
 		err = r.putAgain(ctx, row, old)
 	}
@@ -45,6 +49,13 @@ func (r *run) putOrFind(ctx context.Context, row signedRow) (store.Entry, error)
 		return store.Entry{}, r.putNew(ctx, row)
 	}
 	return old, err
+}
+
+// skipErased leaves out a row whose record is erased. Refusing it would make every older file unusable.
+func (r *run) skipErased(row signedRow) {
+	r.result.StillErased++
+	r.warn(row.line, problemf(staysErased, "the %s %s is erased for good, so this row is left out; delete it here too",
+		row.entry.Kind, row.entry.ID))
 }
 
 func (r *run) putNew(ctx context.Context, row signedRow) error {

@@ -25,7 +25,7 @@ func (e Entry) IsBlank() bool {
 // revocations, and deletes the secret and the salts that tie them to their leaves.
 //
 // It returns [ErrNotFound] if there is no such credential, and [ErrErased] if it is erased already.
-// The old bytes stay in the database's free pages and journal until those are cleared.
+// The old bytes stay in the database's free pages and journal until [Store.Scrub] clears them.
 func (t *Tx) Erase(ctx context.Context, erasure Entry) error {
 	kind, id := erasure.Target()
 	newest, err := t.Latest(ctx, kind, id)

@@ -18,24 +18,29 @@ const (
 	selectVersion      = `SELECT COALESCE(MAX(version), 0) FROM schema_versions`
 )
 
+func migrationFiles() []string {
+	files, _ := fs.Glob(migrations, "migrations/*.sql") // only a malformed pattern is an error
+	return files
+}
+
+// SchemaVersion returns the number of the newest migration.
+func SchemaVersion() int { return len(migrationFiles()) }
+
 // migrate brings the schema up to date in one transaction. That holds the lock which
 // all writes share, so replicas can start together.
 func (s *Store) migrate(ctx context.Context) error {
-	files, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
 	// Looking first, without the lock, lets a command start while a long import runs.
 	var version int
-	err = s.db.QueryRowContext(ctx, selectVersion).Scan(&version)
-	if err == nil && version == len(files) {
+	err := s.db.QueryRowContext(ctx, selectVersion).Scan(&version)
+	if err == nil && version == SchemaVersion() {
 		return nil
 	}
-	return s.Write(ctx, func(tx *Tx) error { return tx.applyMigrations(ctx, files, s.dialect) })
+	return s.Write(ctx, func(tx *Tx) error { return tx.applyMigrations(ctx, s.dialect) })
 }
 
 // applyMigrations runs the files that the database has not had yet.
-func (t *Tx) applyMigrations(ctx context.Context, files []string, d dialect) error {
+func (t *Tx) applyMigrations(ctx context.Context, d dialect) error {
+	files := migrationFiles()
 	if _, err := t.tx.ExecContext(ctx, createVersionTable); err != nil {
 		return err
 	}

@@ -24,6 +24,15 @@ const postgresLock = `SELECT pg_advisory_xact_lock(418498830713),
 
 // OpenPostgres connects to the database at a URL, and migrates it as needed.
 func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
+	return openPostgres(ctx, databaseURL, (*Store).migrate)
+}
+
+// OpenPostgresAsIs is [OpenPostgres] without the migration, for a database that may be someone else's.
+func OpenPostgresAsIs(ctx context.Context, databaseURL string) (*Store, error) {
+	return openPostgres(ctx, databaseURL, leaveAsIs)
+}
+
+func openPostgres(ctx context.Context, databaseURL string, prepare preparation) (*Store, error) {
 	config, err := pgx.ParseConfig(databaseURL)
 	if err != nil {
 		// The parser's own message is left out, because it may hold the password.
@@ -37,7 +46,7 @@ func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
 		// may give each transaction another session, where those names are missing or taken.
 		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
-	return open(ctx, stdlib.OpenDB(*config), dialect{
+	return open(ctx, stdlib.OpenDB(*config), prepare, dialect{
 		connections:      10,
 		statementTimeout: postgresTimeout,
 		lockSQL:          postgresLock,
@@ -46,5 +55,7 @@ func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
 		snapshotIsolation: sql.LevelRepeatableRead,
 		scriptPrefix:      "-- PostgreSQL only:",
 		servedSQL:         servedBySeq,
+		rowsPerInsert:     200,
+		scrub:             scrubPostgres,
 	})
 }

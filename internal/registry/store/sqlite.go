@@ -20,7 +20,17 @@ const sqliteSettings = "_txlock=immediate" + // a write takes the lock first, so
 	"&_pragma=cache_size(-6144)" // KiB of cache for each connection
 
 // OpenSQLite opens the database in a file, creating and migrating it as needed.
+// It returns [ErrRetired] for a file whose records have moved.
 func OpenSQLite(ctx context.Context, path string) (*Store, error) {
+	return openSQLite(ctx, path, (*Store).migrateUnlessRetired)
+}
+
+// OpenSQLiteAsIs is [OpenSQLite] without the migration. It opens a retired file too.
+func OpenSQLiteAsIs(ctx context.Context, path string) (*Store, error) {
+	return openSQLite(ctx, path, leaveAsIs)
+}
+
+func openSQLite(ctx context.Context, path string, prepare preparation) (*Store, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -41,10 +51,13 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, db, dialect{
+	return open(ctx, db, prepare, dialect{
 		connections:     min(runtime.GOMAXPROCS(0)+2, 8),
 		keepsStatements: true,
 		scriptPrefix:    "-- SQLite only:",
 		servedSQL:       servedByRowID,
+		isFile:          true,
+		rowsPerInsert:   1,
+		scrub:           scrubSQLite,
 	})
 }

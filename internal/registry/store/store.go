@@ -33,6 +33,12 @@ type dialect struct {
 	scriptPrefix string
 	// servedSQL is the query of [Store.Served].
 	servedSQL string
+	// isFile means that the database is a SQLite file, which can be retired.
+	isFile bool
+	// rowsPerInsert is how many rows a [Loader] sends in one statement.
+	rowsPerInsert int
+	// scrub implements [Store.Scrub].
+	scrub func(context.Context, *sql.DB) (Remains, error)
 }
 
 // A Store is an open database. It is safe for concurrent use.
@@ -45,13 +51,18 @@ type Store struct {
 	writing chan struct{}
 }
 
-func open(ctx context.Context, db *sql.DB, d dialect) (*Store, error) {
+// A preparation is what is done to a database before it is used.
+type preparation func(*Store, context.Context) error
+
+func leaveAsIs(*Store, context.Context) error { return nil }
+
+func open(ctx context.Context, db *sql.DB, prepare preparation, d dialect) (*Store, error) {
 	db.SetMaxOpenConns(d.connections)
 	db.SetMaxIdleConns(d.connections)
 	s := &Store{Queries: d.queriesOn(db), db: db, dialect: d, writing: make(chan struct{}, 1)}
 	err := db.PingContext(ctx)
 	if err == nil {
-		err = s.migrate(ctx)
+		err = prepare(s, ctx)
 	}
 	if err != nil {
 		db.Close()

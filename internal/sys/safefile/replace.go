@@ -17,7 +17,7 @@ func (f FS) Replace(path string, old, data []byte) error {
 	if err != nil {
 		return err
 	}
-	w := atomicWrite{sys: sys, name: name, data: data, WriteOptions: WriteOptions{Overwrite: true}}
+	w := atomicWrite{sys: sys, name: name, content: contentOf(data), WriteOptions: WriteOptions{Overwrite: true}}
 	w.lastCheck = func() error { return f.checkUnchanged(path, old) }
 	return Describe(path, w.run())
 }

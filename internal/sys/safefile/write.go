@@ -3,6 +3,7 @@ package safefile
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,11 +30,26 @@ func Write(path string, data []byte, options WriteOptions) error {
 // Write stores data at path, creating folders as needed. Readers and crashes see the old
 // content or the new, never a part. A call that fails or is interrupted leaves nothing behind.
 func (f FS) Write(path string, data []byte, options WriteOptions) error {
+	return f.Stream(path, contentOf(data), options)
+}
+
+// Content writes all that a file is to hold.
+type Content func(io.Writer) error
+
+func contentOf(data []byte) Content {
+	return func(file io.Writer) error {
+		_, err := file.Write(data)
+		return err
+	}
+}
+
+// Stream is [FS.Write] for content that is too large to hold in memory. Signals wait until content has returned.
+func (f FS) Stream(path string, content Content, options WriteOptions) error {
 	sys, name, err := f.locate(path)
 	if err != nil {
 		return err
 	}
-	w := atomicWrite{sys: sys, name: name, data: data, WriteOptions: options}
+	w := atomicWrite{sys: sys, name: name, content: content, WriteOptions: options}
 	return Describe(path, w.run())
 }
 
@@ -53,9 +69,9 @@ func IsTemporary(path string) bool {
 // An atomicWrite puts data in a temporary file beside its target, and then gives that file the target's name.
 type atomicWrite struct {
 	WriteOptions
-	sys  system
-	name string
-	data []byte
+	sys     system
+	name    string
+	content Content
 	// lastCheck, if set, runs once the data is on disk. Its error stops the write.
 	lastCheck func() error
 }
@@ -104,7 +120,7 @@ func (w atomicWrite) store(folder string, replaced fs.FileInfo) error {
 		replaced = nil // a private file does not take over the old mode or owner
 	}
 	temporary := filepath.Join(folder, temporaryPrefix+rand.Text()+temporarySuffix)
-	if err := create(w.sys, temporary, w.data, w.fileMode(), replaced); err != nil {
+	if err := create(w.sys, temporary, w.content, w.fileMode(), replaced); err != nil {
 		return err
 	}
 	defer func() { _ = w.sys.Remove(temporary) }() // it is already gone after a rename
@@ -132,7 +148,7 @@ func (w atomicWrite) publish(temporary string) error {
 		return err
 	}
 	// FAT and some network drives have no hard links. Claim the name with an empty file, then replace that.
-	if err := create(w.sys, w.name, nil, w.fileMode(), nil); err != nil {
+	if err := create(w.sys, w.name, contentOf(nil), w.fileMode(), nil); err != nil {
 		return err
 	}
 	return rename(w.sys, temporary, w.name)
@@ -164,7 +180,7 @@ func missingFolders(sys system, folder string) (missing []string) {
 }
 
 // create writes a new file durably, with the owner and mode of the one that it replaces, if any.
-func create(sys system, name string, data []byte, mode fs.FileMode, replaces fs.FileInfo) error {
+func create(sys system, name string, content Content, mode fs.FileMode, replaces fs.FileInfo) error {
 	file, err := sys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
@@ -174,7 +190,7 @@ func create(sys system, name string, data []byte, mode fs.FileMode, replaces fs.
 		err = file.Chmod(replaces.Mode().Perm())
 	}
 	if err == nil {
-		_, err = file.Write(data)
+		err = content(file)
 	}
 	err = errors.Join(err, file.Sync(), file.Close())
 	if err != nil {
