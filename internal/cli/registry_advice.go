@@ -21,7 +21,6 @@ func withRegistryAdvice(err error) error {
 		{registry.ErrRememberedDatabase, "if it needs a password, set PGPASSWORD or use ~/.pgpass; " +
 			"if its address has changed, run: assay registry move --to URL"},
 		{registry.ErrMoveUnfinished, "finish it by running it again: assay registry move --to URL"},
-		{registry.ErrMoved, "run the command again"},
 		{registry.ErrSecondRegistry, "if you did not mean that, check --data and --database; " +
 			"to keep the keys, use: assay registry move --to URL, or: assay registry restore FILE"},
 		{registry.ErrNoRegistry, "check --data and --database, or start one with: assay registry import FILE"},

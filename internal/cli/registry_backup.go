@@ -10,7 +10,6 @@ import (
 
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/backup"
-	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/store"
 	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/sys/printable"
@@ -91,32 +90,24 @@ func (o *operator) restore(ctx context.Context, path string) error {
 	fmt.Fprintln(o.stdout, printable.Escape(fmt.Sprintf("restored %s into %s, from the backup of %s",
 		countEntries(restored.Entries), restored.Place, restored.MadeAt)))
 	o.noteRemembered(restored.Remembered)
-	if restored.RemembersOther {
-		o.note("the data folder still names another database; to use this one, run: assay registry move --to URL")
+	if restored.NotRemembered {
+		o.note("the data folder does not name this database; give --database to each command, " +
+			"or have it remembered with: assay registry move --to URL")
 	}
-	return o.withRegistry(ctx, failIfMissing, func(r *registry.Registry) error {
-		return o.auditRestored(ctx, r, restored)
-	})
+	err = o.withRegistry(ctx, failIfMissing, func(r *registry.Registry) error { return o.audit(ctx, r, nil) })
+	o.noteWhatMayBeLost(restored)
+	return err
 }
 
-func (o *operator) auditRestored(ctx context.Context, r *registry.Registry, restored registry.Restored) error {
-	logErr := r.CheckLog(ctx)
-	isBehind := errors.Is(logErr, log.ErrMismatch)
-	if logErr != nil && !isBehind {
-		return logErr
-	}
-	if err := o.audit(ctx, r, nil); err != nil {
-		return err
-	}
+func (o *operator) noteWhatMayBeLost(restored registry.Restored) {
 	switch {
-	case isBehind:
-		o.note("the backup lacks changes that this folder has signed for, perhaps revocations, so it will not be served")
+	case restored.IsBehind:
+		o.note("the backup lacks changes that this folder signed for, perhaps revocations, so it is not served")
 		o.note("restore a newer backup if you have one; if not, start a new log with: " +
 			"assay registry log restart --reason TEXT")
 	case !restored.HadCheckpoint:
 		o.note("the folder had no checkpoint of this registry, so nothing shows whether the backup is the newest state")
-		o.note("if later changes are lost, repeat them after: assay registry log restart --reason TEXT")
+		o.note("if later changes are lost, start a new log with: assay registry log restart --reason TEXT")
 	}
-	o.note("an API key that was revoked after the backup works again; see: assay registry api-key list")
-	return nil
+	o.note("any API key that was revoked after the backup works again; see: assay registry api-key list")
 }

@@ -26,7 +26,7 @@ credential is unknown from then on. This cannot be undone.
 Earlier backups and exports still hold the name.`,
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) != 2 || args[0] != string(record.KindCredential) {
-				return usageError(command, "name a credential, as in: erase credential ID; other kinds can only be revoked")
+				return usageError(command, "use: erase credential ID; other kinds can only be revoked")
 			}
 			return nil
 		},
@@ -78,7 +78,7 @@ func (o *operator) noteMentions(ctx context.Context, r *registry.Registry, erase
 
 func (o *operator) noteRemains(remains store.Remains) {
 	if remains.Journal {
-		o.note("PostgreSQL's write-ahead log holds the name until it is overwritten, and so does any archive of that log")
+		o.note("PostgreSQL's write-ahead log holds the name until it is overwritten, as does any archive of it")
 	}
 	if remains.Statistics {
 		o.note("PostgreSQL's old statistics may hold the name; have the database's owner run: VACUUM FULL pg_statistic")

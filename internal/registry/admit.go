@@ -35,7 +35,7 @@ func (r *Registry) Admit(ctx context.Context, secret string) (store.APIKey, npcw
 	}
 	caller, keyID, err := r.store.Admit(ctx, hash)
 	if err != nil {
-		return caller, npcwire.Signer{}, err
+		return caller, npcwire.Signer{}, r.explainMove(ctx, err)
 	}
 	signer, err := r.keys.signer(npcwire.Responses, keyID)
 	if err != nil {

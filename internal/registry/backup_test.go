@@ -248,7 +248,7 @@ func TestRestoreLeavesAFolderInUseOnItsOwnDatabase(t *testing.T) {
 	}
 
 	rt.Must(registry.Move(t.Context(), inFile, rt.Postgres(t).Database))
-	if !rt.Must(registry.Restore(t.Context(), trial, path)).RemembersOther {
+	if !rt.Must(registry.Restore(t.Context(), trial, path)).NotRemembered {
 		t.Error("the folder has taken up the trial's database")
 	}
 	revoke(t, rt.Open(t, inFile, ""), record.KindCredential, "c-1")
@@ -263,11 +263,22 @@ func TestRestoringBehindTheFoldersCheckpointNeedsANewLog(t *testing.T) {
 		path := backUp(t, r)
 		revoke(t, r, record.KindCredential, "c-1")
 		rt.Must(r.Rotate(t.Context(), npcwire.Responses, false))
-		for _, table := range store.Tables() {
-			rt.Exec(t, place, `DELETE FROM `+table.Name)
+		newer := backUp(t, r)
+		loseDatabaseAndRestore := func(path string) registry.Restored {
+			for _, table := range store.Tables() {
+				rt.Exec(t, place, `DELETE FROM `+table.Name)
+			}
+			return rt.Must(registry.Restore(t.Context(), place, path))
 		}
 
-		r = restore(t, place, path)
+		// Trying the older backup first does not spoil the newer one.
+		if !loseDatabaseAndRestore(path).IsBehind || loseDatabaseAndRestore(newer).IsBehind {
+			t.Error("only the older backup is behind")
+		}
+		auditsClean(t, r)
+
+		loseDatabaseAndRestore(path)
+		r = rt.Open(t, place, "")
 		if _, err := r.Lookup(t.Context(), record.KindCredential, "c-1"); !errors.Is(err, log.ErrMismatch) {
 			t.Errorf("a look-up: %v", err)
 		}

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -73,8 +72,8 @@ func holdersOf(ctx context.Context, q store.Queries, id string) (holders []strin
 // the SQLite file that a move left in the data folder. It can be run again after any error.
 func (r *Registry) Scrub(ctx context.Context, erased Erased) (store.Remains, error) {
 	remains, err := r.store.Scrub(ctx)
-	if err == nil {
-		err = r.scrubRetiredFile(ctx, erased.ID)
+	if err == nil && r.place.Database != "" {
+		err = r.scrubFolderFile(ctx, erased.ID)
 	}
 	if err != nil {
 		return remains, fmt.Errorf("%w: %w", ErrNotScrubbed, err)
@@ -82,69 +81,33 @@ func (r *Registry) Scrub(ctx context.Context, erased Erased) (store.Remains, err
 	return remains, nil
 }
 
-func (r *Registry) scrubRetiredFile(ctx context.Context, id string) error {
-	file, err := Options{Data: r.folder}.openFolderFile(ctx)
+// scrubFolderFile clears the SQLite file of a registry whose records are in PostgreSQL.
+// A file that this registry did not retire may have another credential of that id, so it only draws a warning.
+func (r *Registry) scrubFolderFile(ctx context.Context, id string) error {
+	file, err := r.place.openFolderFile(ctx)
 	if err != nil {
 		return err
 	}
 	defer file.close()
-	if file.state != store.Retired {
+	if file.state == store.Vacant {
 		return nil
 	}
-	// The folder may serve two registries, and the other one's credential may have the same id.
-	firstKeyID, err := file.db.RetiredFirstKeyID(ctx)
+	fileName, err := file.retiredRegistry(ctx)
 	if err != nil {
 		return err
 	}
-	keys, err := r.store.SigningKeys(ctx)
-	if err != nil || keys[0].ID != firstKeyID {
+	ownName, err := registryNameFromKeys(ctx, r.store.Queries)
+	if err != nil {
 		return err
+	}
+	if fileName != ownName {
+		r.Warn(fmt.Errorf("%s holds another registry or an old copy, and is left as it is; it may have the name too",
+			r.place.sqliteFile()))
+		return nil
 	}
 	if err := file.db.EraseRetired(ctx, record.KindCredential, id); err != nil {
 		return err
 	}
 	_, err = file.db.Scrub(ctx)
 	return err
-}
-
-// A Mention is another record that may be about the holder of an erased credential.
-type Mention struct {
-	Kind record.Kind
-	ID   string
-}
-
-// Mentions finds the records that an erasure leaves alone, although some version has the holder's name in
-// any case, or attests the credential. It returns the first few, up to limit, and whether there are more.
-func (r *Registry) Mentions(ctx context.Context, erased Erased, limit int) (found []Mention, more bool, err error) {
-	// The stored answers are canonical JSON, so each text has just one spelling there.
-	attests := fmt.Appendf(nil, `"subject_id":%s,"subject_type":"credential"`, npcwire.Canonical(erased.ID))
-	var names [][]byte
-	for _, holder := range erased.holders {
-		quoted := npcwire.Canonical(holder)
-		names = append(names, bytes.ToLower(quoted[1:len(quoted)-1]), bytes.ToLower([]byte(holder)))
-	}
-	err = r.store.History(ctx, func(entry store.Entry) error {
-		kind, id := entry.Target()
-		mention := Mention{Kind: kind, ID: id}
-		isMention := bytes.Contains(entry.Answer, attests) || hasAnyName(entry, names)
-		if !isMention || entry.Kind == record.KindErasure || slices.Contains(found, mention) {
-			return nil
-		}
-		if len(found) == limit {
-			more = true
-		} else {
-			found = append(found, mention)
-		}
-		return nil
-	})
-	return found, more, err
-}
-
-// hasAnyName reports whether an entry's text has one of names, which are in lower case.
-func hasAnyName(entry store.Entry, names [][]byte) bool {
-	answer := bytes.ToLower(entry.Answer)
-	private := bytes.ToLower(entry.Private)
-	return slices.ContainsFunc(names, func(name []byte) bool {
-		return bytes.Contains(answer, name) || bytes.Contains(private, name)
-	})
 }

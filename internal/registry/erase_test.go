@@ -170,8 +170,8 @@ func TestEraseNamesOtherRecordsAboutTheHolder(t *testing.T) {
 		`"verdict":"verified","tested_at":"2020-02-01","findings_summary":"%s"}` + "\n"
 	r := rt.Open(t, rt.SQLite(t), rt.Records+
 		fmt.Sprintf(attestation, "att_about", "c-1", "Checked.")+
-		fmt.Sprintf(attestation, "att_naming", "c-old", "Witnessed by PRIVATE HOLDER.")+
-		fmt.Sprintf(attestation, "att_other", "c-10", "Checked."))
+		fmt.Sprintf(attestation, "att_naming", "c-old", `Witnessed by\nPRIVATE HOLDER.`)+
+		fmt.Sprintf(attestation, "att_other", "c-10", "For private holders."))
 	erased := rt.Must(r.Erase(t.Context(), "c-1"))
 	found, more, err := r.Mentions(t.Context(), erased, 5)
 	if got := fmt.Sprint(found); err != nil || more || got != "[{attestation att_about} {attestation att_naming}]" {
@@ -180,4 +180,18 @@ func TestEraseNamesOtherRecordsAboutTheHolder(t *testing.T) {
 	if found, more, _ := r.Mentions(t.Context(), erased, 1); len(found) != 1 || !more {
 		t.Errorf("past the limit: %v, %t", found, more)
 	}
+}
+
+func TestEraseWarnsOfAnotherRegistryInTheFolder(t *testing.T) {
+	other := rt.SQLite(t)
+	withPersonalHistory(t, other)
+	var warnings []error
+	place := registry.Options{Data: other.Data, Database: rt.OwnPostgres(t).URL, Create: true}
+	withPersonalHistory(t, place)
+	place.Warn = func(warning error) { warnings = append(warnings, warning) }
+	eraseAndScrub(t, rt.Open(t, place, ""))
+	if len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "registry.db") {
+		t.Errorf("got %v", warnings)
+	}
+	rt.Prove(t, rt.Open(t, other, ""), "credential", "c-zed")
 }

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,8 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/store"
 	"github.com/assay/assay/internal/sys/safefile"
 )
@@ -21,7 +22,7 @@ var (
 		"with new keys and none of the first one's records or API keys")
 	ErrRememberedDatabase = errors.New("the data folder names a PostgreSQL database")
 	ErrMoveUnfinished     = errors.New("a move to PostgreSQL was interrupted, and the SQLite file is out of service")
-	ErrMoved              = errors.New("the records have just moved to PostgreSQL, so nothing was changed")
+	ErrMoved              = errors.New("the records have moved to PostgreSQL since this process started, so restart it")
 )
 
 const (
@@ -65,13 +66,13 @@ func (o Options) remember(registryName string) error {
 	if err != nil {
 		return err
 	}
-	var text strings.Builder
+	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false) // a person may want to read the URL
 	if err := encoder.Encode(location{Schema: locationSchema, Database: address, Registry: registryName}); err != nil {
 		return err
 	}
-	return safefile.Write(o.locationFile(), []byte(text.String()), safefile.WriteOptions{Overwrite: true, Private: true})
+	return safefile.Write(o.locationFile(), text.Bytes(), safefile.WriteOptions{Overwrite: true, Private: true})
 }
 
 // orRemembered fills in the database that the folder remembers, unless the options name one.
@@ -104,7 +105,7 @@ func (o Options) explainOpening(err error) error {
 	return err
 }
 
-// explainMove replaces the error of a write that waited for a move, and then found the file's tables gone.
+// explainMove replaces the error of a statement that found the file's tables gone.
 func (r *Registry) explainMove(ctx context.Context, err error) error {
 	if err != nil && r.store.IsRetired(ctx) {
 		return ErrMoved
@@ -134,6 +135,15 @@ func (o Options) openFolderFile(ctx context.Context) (folderFile, error) {
 		return folderFile{}, fmt.Errorf("%s: %w", o.sqliteFile(), err)
 	}
 	return folderFile{db: db, state: state}, nil
+}
+
+// retiredRegistry returns the name of the registry that has moved out of the file, or "" if none has.
+func (f folderFile) retiredRegistry(ctx context.Context) (string, error) {
+	if f.state != store.Retired {
+		return "", nil
+	}
+	id, err := f.db.RetiredFirstKeyID(ctx)
+	return log.RegistryName(id), err
 }
 
 func (f folderFile) close() {

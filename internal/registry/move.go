@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/assay/assay/internal/format/npcwire"
-	"github.com/assay/assay/internal/registry/log"
 	"github.com/assay/assay/internal/registry/store"
 )
 
@@ -170,11 +169,7 @@ func (m *move) registryName(ctx context.Context) (string, error) {
 	if m.noted != nil {
 		return m.noted.Registry, nil
 	}
-	if m.file.state != store.Retired {
-		return "", nil
-	}
-	id, err := m.file.db.RetiredFirstKeyID(ctx)
-	return log.RegistryName(id), err
+	return m.file.retiredRegistry(ctx)
 }
 
 // finish takes the last step, unless the database is behind the folder's checkpoint.

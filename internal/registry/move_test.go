@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/log"
@@ -47,6 +49,28 @@ func TestMoveKeepsEveryRowAndRetiresTheFile(t *testing.T) {
 	}
 	if _, err := registry.Move(t.Context(), folder, rt.Postgres(t).Database); !errors.Is(err, registry.ErrNoFileToMove) {
 		t.Errorf("a second move: %v", err)
+	}
+}
+
+func TestMoveLosesNoWriteThatWasAcknowledged(t *testing.T) {
+	folder := rt.SQLite(t)
+	writer := rt.Open(t, folder, rt.Records)
+	var acknowledged []string
+	var writes sync.WaitGroup
+	writes.Go(func() {
+		for {
+			_, key, err := writer.CreateAPIKey(t.Context(), "test", registry.Verifier, 60)
+			if err != nil {
+				return
+			}
+			acknowledged = append(acknowledged, key.ID)
+			time.Sleep(5 * time.Millisecond) // SQLite's lock is not fair
+		}
+	})
+	rt.Must(registry.Move(t.Context(), folder, rt.Postgres(t).Database))
+	writes.Wait()
+	if moved := rt.Must(rt.Open(t, folder, "").APIKeys(t.Context())); len(moved) != len(acknowledged) {
+		t.Errorf("%d writes were acknowledged, and %d moved", len(acknowledged), len(moved))
 	}
 }
 

@@ -76,7 +76,7 @@ func newRegistry(db *store.Store, options Options) *Registry {
 		Now:    options.Now,
 		Warn:   options.Warn,
 		store:  db,
-		folder: options.Data,
+		place:  options,
 		keys:   newKeyFolder(filepath.Join(options.Data, "keys")),
 		keeper: log.Keeper{Folder: filepath.Join(options.Data, "checkpoints")},
 		tips:   tips{lock: make(chan struct{}, 1)},
@@ -162,7 +162,7 @@ func (r *Registry) initialize(ctx context.Context, tx *store.Tx, demo bool) (err
 		return err
 	}
 	if r.keys.holdsAny() {
-		r.Warn(fmt.Errorf("%s %w", r.folder, ErrSecondRegistry))
+		r.Warn(fmt.Errorf("%s %w", r.place.Data, ErrSecondRegistry))
 	}
 	for _, purpose := range []npcwire.Purpose{npcwire.Responses, npcwire.Records} {
 		key, err := r.keys.generate(purpose, r.timestamp())

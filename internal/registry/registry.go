@@ -33,7 +33,7 @@ type Registry struct {
 	Warn func(error)
 
 	store      *store.Store
-	folder     string
+	place      Options
 	keys       *keyFolder
 	demo       bool
 	isNew      bool

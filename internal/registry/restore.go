@@ -28,8 +28,10 @@ type Restored struct {
 	HadCheckpoint bool
 	// Remembered is set if the folder has noted the database.
 	Remembered Remembered
-	// RemembersOther means that the folder goes on naming another database.
-	RemembersOther bool
+	// NotRemembered means that the records are in PostgreSQL, but the folder does not name that database.
+	NotRemembered bool
+	// IsBehind means that the backup lacks changes that the folder's checkpoint covers.
+	IsBehind bool
 }
 
 // Restore loads a backup into a place with no registry, or with one that was never used.
@@ -64,6 +66,9 @@ func Restore(ctx context.Context, options Options, path string) (Restored, error
 		return Restored{}, fmt.Errorf("%s %w", options.Place(), err)
 	} else if err != nil {
 		return Restored{}, fmt.Errorf("nothing was restored from %s: %w", path, err)
+	}
+	if err := job.compareWithFolder(ctx); err != nil {
+		return Restored{}, fmt.Errorf("the backup is loaded, but: %w", err)
 	}
 	return job.result, nil
 }
@@ -146,6 +151,19 @@ func (j *restoration) load(ctx context.Context, loader *store.Loader, file io.Re
 	return j.saveKeys(signers)
 }
 
+// compareWithFolder checks the committed database against the folder's checkpoint.
+func (j *restoration) compareWithFolder(ctx context.Context) error {
+	err := j.registry.CheckLog(ctx)
+	if errors.Is(err, log.ErrMismatch) {
+		j.result.IsBehind = true
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// An older copy of the folder, or an earlier restore, may have left keys that this backup has retired.
+	return j.registry.DestroyRetiredKeys(ctx)
+}
+
 // checkCopy checks that a copy of a database is a whole registry, which agrees with its own log.
 func checkCopy(ctx context.Context, q store.Queries) (store.Head, error) {
 	if _, err := q.IsDemo(ctx); errors.Is(err, store.ErrNotFound) {
@@ -170,7 +188,8 @@ func signersIn(ctx context.Context, header backup.Header, q store.Queries) (sign
 		if key.RetiredAt != nil {
 			continue
 		}
-		at := slices.IndexFunc(header.PrivateKeys, func(private backup.PrivateKey) bool { return isHalfOf(private, key) })
+		isItsHalf := func(private backup.PrivateKey) bool { return isHalfOf(private, key) }
+		at := slices.IndexFunc(header.PrivateKeys, isItsHalf)
 		if at < 0 {
 			return nil, fmt.Errorf("%w: it lacks one of the private keys", backup.ErrDamaged)
 		}
@@ -201,8 +220,9 @@ func (j *restoration) rememberDatabase(registryName string) error {
 	if err != nil {
 		return err
 	}
-	j.result.RemembersOther = noted != nil && noted.Database != remembered.Database
-	if j.result.RemembersOther || (noted == nil && j.registry.keys.holdsAny()) {
+	namesOther := noted != nil && noted.Database != remembered.Database
+	if namesOther || (noted == nil && j.registry.keys.holdsAny()) {
+		j.result.NotRemembered = true
 		return nil
 	}
 	j.result.Remembered = remembered

@@ -105,10 +105,11 @@ func (s *Store) EraseRetired(ctx context.Context, kind record.Kind, id string) e
 		WHERE (kind = $1 AND id = $2) OR (kind = 'revocation' AND id = $3)`
 	const deleteSecrets = `DELETE FROM ` + retiredPrefix + `log_subjects WHERE kind = $1 AND id = $2`
 	return s.Write(ctx, func(tx *Tx) error {
-		if _, err := tx.tx.ExecContext(ctx, deleteEntries, string(kind), id, record.RevocationID(kind, id)); err != nil {
+		_, err := tx.tx.ExecContext(ctx, deleteEntries, string(kind), id, record.RevocationID(kind, id))
+		if err != nil {
 			return err
 		}
-		_, err := tx.tx.ExecContext(ctx, deleteSecrets, string(kind), id)
+		_, err = tx.tx.ExecContext(ctx, deleteSecrets, string(kind), id)
 		return err
 	})
 }

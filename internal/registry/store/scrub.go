@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Remains says where deleted text may be left after [Store.Scrub], because only the server's administrator can clear it.
+// Remains says where deleted text may be left after [Store.Scrub], because only an administrator can clear it.
 type Remains struct {
 	// Journal is PostgreSQL's write-ahead log.
 	Journal bool

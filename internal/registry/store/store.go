@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -63,6 +64,9 @@ func open(ctx context.Context, db *sql.DB, prepare preparation, d dialect) (*Sto
 	err := db.PingContext(ctx)
 	if err == nil {
 		err = prepare(s, ctx)
+	} else {
+		// The driver gives each attempt to connect a line of its own.
+		err = errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}
 	if err != nil {
 		db.Close()
