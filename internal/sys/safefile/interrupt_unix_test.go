@@ -28,7 +28,7 @@ func writeUntilSignalled(folder string, ending syscall.Signal) {
 	var writers sync.WaitGroup
 	for writer := range 4 {
 		writers.Go(func() {
-			w := atomicWrite{sys: unconfined{}, name: filepath.Join(folder, fmt.Sprint(writer)), data: []byte("whole")}
+			w := atomicWrite{sys: unconfined{}, name: filepath.Join(folder, fmt.Sprint(writer)), content: contentOf([]byte("whole"))}
 			w.Overwrite = true
 			if writer == 0 {
 				w.lastCheck = func() error {
