@@ -14,12 +14,15 @@ import (
 // postgresTimeout turns a database that has gone silent into an error while the caller is still listening.
 const postgresTimeout = 4 * time.Second
 
-// postgresLock takes the lock that all writers share, and changes two settings for this write alone.
+// postgresLock takes the lock that all writers share, and changes three settings for this write alone.
 //
 // With sequential scans allowed, a plan made while the table was small would scan it for every row
-// of an import. With synchronous_commit off, the server would acknowledge a write before it is on disk.
+// of an import. Forbidding them makes the scan of a one-row table look so costly that the server would
+// compile the query each time, which takes over 100 ms, so jit is off too.
+// With synchronous_commit off, the server would acknowledge a write before it is on disk.
 const postgresLock = `SELECT pg_advisory_xact_lock(418498830713),
 	set_config('enable_seqscan', 'off', true),
+	set_config('jit', 'off', true),
 	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`
 
 // OpenPostgres connects to the database at a URL, and migrates it as needed.
