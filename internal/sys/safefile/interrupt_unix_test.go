@@ -74,7 +74,7 @@ func TestASignalLeavesNoTemporaryFile(t *testing.T) {
 func TestAwaitWritesOutlastsAWrite(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out")
 	started := make(chan struct{})
-	w := atomicWrite{sys: unconfined{}, name: path, lastCheck: func() error {
+	w := atomicWrite{sys: unconfined{}, content: contentOf(nil), name: path, lastCheck: func() error {
 		close(started)
 		time.Sleep(20 * time.Millisecond) // lets an AwaitWrites that does not wait get ahead
 		return nil

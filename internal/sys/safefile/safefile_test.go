@@ -95,7 +95,7 @@ func TestReplaceKeepsAnEditSavedMeanwhile(t *testing.T) {
 func TestTemporaryFilesAreKnownByName(t *testing.T) {
 	folder := t.TempDir()
 	var during []os.DirEntry
-	w := atomicWrite{sys: unconfined{}, name: filepath.Join(folder, "out"), lastCheck: func() (err error) {
+	w := atomicWrite{sys: unconfined{}, content: contentOf(nil), name: filepath.Join(folder, "out"), lastCheck: func() (err error) {
 		during, err = os.ReadDir(folder)
 		return err
 	}}
