@@ -99,9 +99,11 @@ func (c *Client) Ask(ctx context.Context, question Question) (*Answer, error) {
 
 // AskWithProof is [Client.Ask], and also returns what the registry's log shows about the answer.
 //
-// earlier are signed checkpoints from elsewhere, such as those of saved answers. The log must
-// extend each of them that it has signed, as it must extend the one that the client keeps.
-func (c *Client) AskWithProof(ctx context.Context, question Question, earlier ...[]byte) (*AnswerWithProof, error) {
+// earlier are checkpoints from elsewhere, such as those of saved answers. The registry is held
+// to those that are its own, as it is held to the one that the client keeps.
+func (c *Client) AskWithProof(
+	ctx context.Context, question Question, earlier ...EarlierCheckpoint,
+) (*AnswerWithProof, error) {
 	question, err := question.normalize()
 	if err != nil {
 		return nil, err

@@ -155,16 +155,14 @@ func (s *checkpointStore) Load() ([]npc.KeptLog, error) {
 	return logs, nil
 }
 
-func (s *checkpointStore) Update(url string, change func([]byte) []byte) error {
+func (s *checkpointStore) Update(url string, change func(npc.KeptLog) npc.KeptLog) error {
 	s.Lock()
 	defer s.Unlock()
 	if s.beforeUpdate != nil {
 		s.beforeUpdate()
 		s.beforeUpdate = nil
 	}
-	log := s.logs[url]
-	log.Checkpoint = change(log.Checkpoint)
-	s.logs[url] = log
+	s.logs[url] = change(s.logs[url])
 	return nil
 }
 

@@ -2,6 +2,7 @@ package npc
 
 import (
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"net/http"
 	"slices"
@@ -39,25 +40,31 @@ type Checkpoint struct {
 	Signed []byte
 }
 
-// A KeptLog is what a client remembers about one registry's log.
+// A KeptLog is what a client remembers about one registry's log. A store must keep every member.
 type KeptLog struct {
-	// URL is the registry's, as [Client.URL] returns it. If it is empty or another
-	// registry's, the checkpoint counts only for the log that signed it.
+	// URL is the registry's, as [Client.URL] returns it.
 	URL string
+	// Forgotten means that another registry may take over the URL. The checkpoint still counts for its own.
+	Forgotten bool
 	// Checkpoint is the newest signed checkpoint that the registry has shown, if any.
 	Checkpoint []byte
-	// Approved is the origin of a log that may take the place of the checkpoint's.
-	// Set it to the origin in a [NewLog] conflict, once the operator has confirmed that.
+	// Keys are response keys that the registry has proved to be its own. They identify it at any address.
+	Keys []ed25519.PublicKey
+	// Approved is the origin of a log that may take the place of the checkpoint's. Set it to the origin
+	// in a [NewLog] conflict, once the operator has confirmed that. The client clears it when it sees that log.
 	Approved string
+	// WasApproved means that the checkpoint's log was approved. Replaced are the logs whose place it took.
+	WasApproved bool
+	Replaced    []string
 }
 
 // A CheckpointStore keeps a [KeptLog] for each registry.
 type CheckpointStore interface {
 	// Load returns those of all registries, because one log may be reached at several addresses.
 	Load() ([]KeptLog, error)
-	// Update replaces a registry's signed checkpoint, which is nil at first, with the result of
+	// Update replaces a registry's KeptLog, which is empty at first, with the result of
 	// change. No other update may come between reading the old one and storing the new one.
-	Update(url string, change func(checkpoint []byte) []byte) error
+	Update(url string, change func(KeptLog) KeptLog) error
 }
 
 // A memoryCheckpointStore serves a client that was given no [CheckpointStore].
@@ -73,11 +80,20 @@ func (m *memoryCheckpointStore) Load() ([]KeptLog, error) {
 	return []KeptLog{m.kept}, nil
 }
 
-func (m *memoryCheckpointStore) Update(url string, change func([]byte) []byte) error {
+func (m *memoryCheckpointStore) Update(_ string, change func(KeptLog) KeptLog) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.kept = KeptLog{URL: url, Checkpoint: change(m.kept.Checkpoint)}
+	m.kept = change(m.kept)
 	return nil
+}
+
+// An EarlierCheckpoint is one that the caller has from elsewhere, such as a saved answer.
+type EarlierCheckpoint struct {
+	// Signed is as in a [Checkpoint].
+	Signed []byte
+	// Keys is the key list that came with it, as in [Evidence]. It shows whose checkpoint this is, so that
+	// the registry cannot drop or replace that log. Without it, only the log that signed it is held to it.
+	Keys Signed
 }
 
 // A LogState is the result of [Client.CheckLog].
@@ -91,11 +107,24 @@ type LogState struct {
 
 // CheckLog fetches the log's newest checkpoint, and checks and keeps it as that of an answer.
 // earlier is as for [Client.AskWithProof]. It needs no API key.
-func (c *Client) CheckLog(ctx context.Context, earlier ...[]byte) (*LogState, error) {
-	return againstHistory(ctx, c, earlier, func(known history) (*LogState, error) {
+func (c *Client) CheckLog(ctx context.Context, earlier ...EarlierCheckpoint) (*LogState, error) {
+	state, err := againstHistory(ctx, c, earlier, func(known history) (*LogState, error) {
 		return c.checkLogOnce(ctx, known)
 	})
+	if errors.Is(err, ErrWithheld) {
+		return nil, refusedLogError{err}
+	}
+	return state, err
 }
+
+// A refusedLogError rewords an error that wraps [ErrWithheld], for a check that involves no answer.
+type refusedLogError struct{ error }
+
+func (e refusedLogError) Error() string {
+	return strings.Replace(e.error.Error(), ErrWithheld.Error(), "the log is not accepted", 1)
+}
+
+func (e refusedLogError) Unwrap() error { return e.error }
 
 func (c *Client) checkLogOnce(ctx context.Context, known history) (*LogState, error) {
 	keys, pin, err := c.trustedKeys(ctx, "")

@@ -29,6 +29,9 @@ type LogConflictError struct {
 	// has it. That is empty for a checkpoint that the caller gave, or that witnesses cosigned.
 	Kept    Checkpoint
 	KeptFor string
+	// SameKeys means that the registry shares a response key with the one that showed Kept.
+	// So it is not another registry that has taken over the address.
+	SameKeys bool
 	// Presented is what it shows now, and VerifierKey checks that. Both are zero for [LogGone].
 	// For [NewLog], Presented has only its origin if the response lacked the checkpoint.
 	Presented   Checkpoint

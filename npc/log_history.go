@@ -50,46 +50,72 @@ type checkpoint struct {
 	signed []byte
 	// keptFor is the address under which it is stored, if it came from the store.
 	keptFor string
+	// keys identify the registry that showed it, if that is known.
+	keys lineage
+	// wasApproved and replaced are as in a [KeptLog].
+	wasApproved bool
+	replaced    []string
 }
 
 func (c checkpoint) exported() Checkpoint {
 	return Checkpoint{Origin: c.Origin, Size: c.Size, Signed: c.signed}
 }
 
-func parseKept(url string, signed []byte) (checkpoint, error) {
-	parsed, err := logwire.ParseCheckpoint(signed)
+func parseKept(kept KeptLog) (checkpoint, error) {
+	parsed, err := logwire.ParseCheckpoint(kept.Checkpoint)
 	if err != nil {
-		return checkpoint{}, fmt.Errorf("what is kept of the log of %s: %w", url, err)
+		return checkpoint{}, fmt.Errorf("what is kept of the log of %s: %w", kept.URL, err)
 	}
-	return checkpoint{Checkpoint: parsed, signed: signed, keptFor: url}, nil
+	return checkpoint{
+		Checkpoint:  parsed,
+		signed:      kept.Checkpoint,
+		keptFor:     kept.URL,
+		keys:        kept.Keys,
+		wasApproved: kept.WasApproved,
+		replaced:    kept.Replaced,
+	}, nil
+}
+
+// parseEarlier ties a checkpoint to a registry only if that registry's key list names the log that signed it.
+func parseEarlier(earlier EarlierCheckpoint) (checkpoint, error) {
+	parsed, err := logwire.ParseCheckpoint(earlier.Signed)
+	if err != nil {
+		return checkpoint{}, err
+	}
+	given := checkpoint{Checkpoint: parsed, signed: earlier.Signed}
+	keys, err := parseKeyList(earlier.Keys)
+	if err == nil && keys.log != nil && keys.log.hasSigned(given) {
+		given.keys = lineageOf(keys)
+	}
+	return given, nil
 }
 
 // A history is all that a client knew about logs before it asked. The registry's checkpoint must
 // cover that much. It need not cover what parallel requests have learned since.
 type history struct {
-	// own were kept for this registry's address, and elsewhere for other addresses.
+	// own were kept for this registry's address, and elsewhere for other addresses, or forgotten.
 	own       []checkpoint
 	elsewhere []checkpoint
-	// given are from the caller. Their signatures have not been checked.
+	// given are from the caller. One without keys has not had its signature checked.
 	given []checkpoint
 	// approved are the origins that may replace this registry's log.
 	approved []string
 }
 
-func (c *Client) loadHistory(earlier [][]byte) (history, error) {
+func (c *Client) loadHistory(earlier []EarlierCheckpoint) (history, error) {
 	logs, err := c.log.Checkpoints.Load()
 	if err != nil {
 		return history{}, err
 	}
 	var known history
 	for _, kept := range logs {
-		if err := known.add(kept, kept.URL == c.URL()); err != nil {
+		if err := known.add(kept, kept.URL == c.URL() && !kept.Forgotten); err != nil {
 			return history{}, err
 		}
 	}
-	for _, signed := range earlier {
-		if parsed, err := logwire.ParseCheckpoint(signed); err == nil {
-			known.given = append(known.given, checkpoint{Checkpoint: parsed, signed: signed})
+	for _, given := range earlier {
+		if parsed, err := parseEarlier(given); err == nil {
+			known.given = append(known.given, parsed)
 		}
 	}
 	return known, nil
@@ -102,7 +128,7 @@ func (h *history) add(kept KeptLog, isOwn bool) error {
 	if len(kept.Checkpoint) == 0 {
 		return nil
 	}
-	parsed, err := parseKept(kept.URL, kept.Checkpoint)
+	parsed, err := parseKept(kept)
 	if err != nil {
 		return err
 	}
@@ -114,33 +140,39 @@ func (h *history) add(kept KeptLog, isOwn bool) error {
 	return nil
 }
 
-// replacedBy returns a checkpoint of another log whose place log has taken without approval, if there is one.
-func (h history) replacedBy(log *listedLog) (checkpoint, bool) {
-	if slices.Contains(h.approved, log.Origin()) {
-		return checkpoint{}, false
-	}
-	for _, kept := range h.own {
-		if kept.Origin != log.Origin() {
-			return kept, true
-		}
-	}
-	if len(h.own) > 0 {
-		return checkpoint{}, false
-	}
-	// A registry that was restored may also have moved to a new address.
-	for _, kept := range h.elsewhere {
-		if _, announced := log.announcementOf(kept.Origin); announced {
-			return kept, true
-		}
-	}
-	return checkpoint{}, false
+// keptOf returns the stored checkpoints of the registry with these keys, at this address or any other.
+func (h history) keptOf(keys lineage) []checkpoint {
+	return slices.Concat(h.own, shownBy(keys, h.elsewhere))
 }
 
-// of returns the checkpoints that log must extend.
+// shownBy returns those checkpoints that came from the registry with these keys.
+func shownBy(keys lineage, checkpoints []checkpoint) []checkpoint {
+	var found []checkpoint
+	for _, candidate := range checkpoints {
+		if keys.sharesKeyWith(candidate.keys) {
+			found = append(found, candidate)
+		}
+	}
+	return found
+}
+
+// anyOf returns a checkpoint which shows that the registry with these keys has had a log, if there is one.
+func (h history) anyOf(keys lineage) (checkpoint, bool) {
+	all := slices.Concat(h.keptOf(keys), shownBy(keys, h.given))
+	if len(all) == 0 {
+		return checkpoint{}, false
+	}
+	return all[0], true
+}
+
+// of returns the checkpoints that log must extend. keys are those of its registry.
 //
-// Any registry can claim another's origin. So a checkpoint that was not kept for this very
-// address counts only if the log signed it. Otherwise one registry could raise alarms about another.
-func (h history) of(log *listedLog) []checkpoint {
+// Any registry can claim another's origin. So a checkpoint that was not kept for this very address counts
+// only if this registry showed it, or the log signed it. Otherwise one registry could raise alarms about another.
+func (h history) of(log *listedLog, keys lineage) []checkpoint {
+	counts := func(c checkpoint) bool {
+		return c.Origin == log.Origin() && (keys.sharesKeyWith(c.keys) || log.hasSigned(c))
+	}
 	var found []checkpoint
 	var ownSize int64
 	for _, kept := range h.own {
@@ -151,19 +183,21 @@ func (h history) of(log *listedLog) []checkpoint {
 	}
 	for _, kept := range h.elsewhere {
 		// A smaller one was compared when this address's own was stored.
-		if kept.Size >= ownSize && log.hasSigned(kept) {
+		if kept.Size >= ownSize && counts(kept) {
 			found = append(found, kept)
 		}
 	}
 	for _, given := range h.given {
-		if log.hasSigned(given) {
+		if counts(given) {
 			found = append(found, given)
 		}
 	}
 	return found
 }
 
-// hasOwn reports whether this checkpoint was kept for the registry's own address.
+// hasOwn reports whether this checkpoint was kept for the registry's own address, under its current key.
 func (h history) hasOwn(wanted checkpoint) bool {
-	return slices.ContainsFunc(h.own, func(kept checkpoint) bool { return kept.Checkpoint == wanted.Checkpoint })
+	return slices.ContainsFunc(h.own, func(kept checkpoint) bool {
+		return kept.Checkpoint == wanted.Checkpoint && kept.keys.has(wanted.keys[0])
+	})
 }

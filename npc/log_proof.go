@@ -20,6 +20,8 @@ type AnswerWithProof struct {
 	// It is false if no [WitnessPolicy] was given.
 	Witnessed    bool
 	Cosignatures []Cosignature
+	// HadPolicy means that the proof was checked with a [WitnessPolicy].
+	HadPolicy bool
 	// Proof is what to keep beside [Answer.Evidence]. It is zero unless the answer is Logged.
 	Proof Proof
 }
@@ -59,6 +61,7 @@ func (a *Answer) CheckProof(proof Proof, witnesses *WitnessPolicy) (*AnswerWithP
 		return nil, err
 	}
 	logged.Proof = proof
+	logged.HadPolicy = witnesses != nil
 
 	cosigned, err := witnesses.requireOf(keys.log, own.Checkpoint, forWitnesses)
 	if err != nil && a.needsProof() {
@@ -157,6 +160,7 @@ func (c *Client) checkAgainstLog(
 	if err != nil {
 		return nil, err
 	}
+	logged.HadPolicy = c.log.Witnesses != nil
 	err = c.addCosignatures(ctx, logged, view, proof)
 	// A no needs no witnesses, but they may have seen another history than this client is shown.
 	_, isConflict := errors.AsType[*LogConflictError](err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/logwire/logtest"
@@ -322,25 +323,27 @@ func TestOneRegistryCannotRaiseAlarmsAboutAnother(t *testing.T) {
 	honest := newLoggingRegistry(t)
 	namesake := newLoggingRegistry(t)
 	namesake.grow(100)
+	// It lists the honest registry's key as its own earlier one, but has no endorsement by it.
+	namesake.rotate("stranger", "", time.Now())
 	store := newCheckpointStore()
-	mustProve(t, namesake.keepingClient(store))
-	if _, err := honest.keepingClient(store).AskWithProof(t.Context(), aboutCredential, namesake.log.Signed()); err != nil {
+	earlier := earlierFrom(mustProve(t, namesake.keepingClient(store)))
+	if _, err := honest.keepingClient(store).AskWithProof(t.Context(), aboutCredential, earlier); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestACheckpointFromElsewhereMustBeExtended(t *testing.T) {
 	f := newLoggingRegistry(t)
-	before := f.log.Signed()
+	before := npc.EarlierCheckpoint{Signed: f.log.Signed()}
 	fork := f.backup()
 	fork.AddOthers(1)
 	f.grow(2)
 	client := f.logClient(npc.LogConfig{})
-	state, err := client.CheckLog(t.Context(), before, nil)
+	state, err := client.CheckLog(t.Context(), before, npc.EarlierCheckpoint{})
 	if err != nil || state.Checkpoint.Size != 6 || state.Trust != npc.FirstUse {
 		t.Fatalf("got %+v, %v", state, err)
 	}
-	_, err = client.CheckLog(t.Context(), before, fork.Signed())
+	_, err = client.CheckLog(t.Context(), before, npc.EarlierCheckpoint{Signed: fork.Signed()})
 	if conflict, ok := errors.AsType[*npc.LogConflictError](err); !ok || conflict.Kind != npc.Fork {
 		t.Errorf("got %v", err)
 	}

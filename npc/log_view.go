@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/assay/assay/internal/format/logwire"
 )
@@ -23,13 +24,9 @@ var errUnlistedLog = errors.New("it comes with a log's checkpoint, but the regis
 // viewLog checks a signed checkpoint against what the client knew. It returns nil if there is no checkpoint.
 func (c *Client) viewLog(ctx context.Context, keys *keyList, signed []byte, known history) (*logView, error) {
 	log := keys.log
-	switch {
-	case log == nil && len(known.own) > 0:
-		return nil, &LogConflictError{Kind: LogGone, Kept: known.own[0].exported(), KeptFor: c.URL()}
-	case log == nil && signed != nil:
-		return nil, withheldBecause(errUnlistedLog)
-	case log == nil:
-		return nil, nil
+	registry := lineageOf(keys)
+	if log == nil {
+		return nil, checkWithoutLog(registry, signed, known)
 	}
 
 	view := &logView{log: log, known: known}
@@ -41,7 +38,8 @@ func (c *Client) viewLog(ctx context.Context, keys *keyList, signed []byte, know
 		}
 		view.presented = checkpoint{Checkpoint: opened, signed: signed}
 	}
-	if replaced, found := known.replacedBy(log); found {
+	view.presented.keys = registry
+	if replaced, found := view.replacedWithoutApproval(); found {
 		return nil, view.conflict(NewLog, replaced)
 	}
 	if signed == nil {
@@ -50,12 +48,28 @@ func (c *Client) viewLog(ctx context.Context, keys *keyList, signed []byte, know
 
 	view.fetch = func(path string) ([]byte, error) { return c.fetchFromLog(ctx, keys, path) }
 	view.tree = logwire.NewTree(view.presented.Checkpoint, view.fetch)
-	for _, earlier := range known.of(log) {
+	for _, earlier := range known.of(log, registry) {
 		if err := view.explain(view.tree.Extends(earlier.Checkpoint), earlier); err != nil {
 			return nil, err
 		}
 	}
 	return view, nil
+}
+
+// checkWithoutLog checks a response of a registry whose key list names no log.
+func checkWithoutLog(registry lineage, signed []byte, known history) error {
+	if kept, hadLog := known.anyOf(registry); hadLog {
+		return &LogConflictError{
+			Kind:     LogGone,
+			Kept:     kept.exported(),
+			KeptFor:  kept.keptFor,
+			SameKeys: registry.sharesKeyWith(kept.keys),
+		}
+	}
+	if signed != nil {
+		return withheldBecause(errUnlistedLog)
+	}
+	return nil
 }
 
 // agreesWith checks that the presented checkpoint and another, which may be the newer, have one history.
@@ -84,6 +98,7 @@ func (v *logView) conflict(kind ConflictKind, kept checkpoint) error {
 		Kind:        kind,
 		Kept:        kept.exported(),
 		KeptFor:     kept.keptFor,
+		SameKeys:    v.presented.keys.sharesKeyWith(kept.keys),
 		Presented:   v.presented.exported(),
 		VerifierKey: v.log.VerifierKey(),
 	}
@@ -100,16 +115,16 @@ func (v *logView) conflict(kind ConflictKind, kept checkpoint) error {
 // Instead, a stored checkpoint is replaced only once it has been compared. Each round
 // that finds an uncompared one finds a larger one, so the rounds come to an end.
 func (c *Client) keep(view *logView) error {
-	if view.known.hasOwn(view.presented) {
+	if view.known.hasOwn(view.presented) && !view.isNewlyApproved() {
 		return nil
 	}
 	compared := view.known.own
 	for {
-		uncompared, err := c.replaceIfCompared(view.presented, compared)
+		uncompared, err := c.replaceIfCompared(view, compared)
 		if err != nil || uncompared == nil {
 			return err
 		}
-		rival, err := parseKept(c.URL(), uncompared)
+		rival, err := parseKept(*uncompared)
 		if err != nil {
 			return err
 		}
@@ -126,21 +141,22 @@ func (c *Client) keep(view *logView) error {
 	}
 }
 
-// replaceIfCompared stores next in the place of one of the compared checkpoints, or of none.
+// replaceIfCompared stores the presented checkpoint in the place of one of the compared ones, or of none.
 // If it finds any other, it leaves that one there and returns it.
-func (c *Client) replaceIfCompared(next checkpoint, compared []checkpoint) (uncompared []byte, err error) {
-	err = c.log.Checkpoints.Update(c.URL(), func(stored []byte) []byte {
+func (c *Client) replaceIfCompared(view *logView, compared []checkpoint) (uncompared *KeptLog, err error) {
+	next := view.toKeep(c.URL())
+	err = c.log.Checkpoints.Update(c.URL(), func(stored KeptLog) KeptLog {
 		uncompared = nil
-		if len(stored) == 0 {
-			return next.signed
+		isStored := func(known checkpoint) bool { return bytes.Equal(known.signed, stored.Checkpoint) }
+		if len(stored.Checkpoint) > 0 && !slices.ContainsFunc(compared, isStored) {
+			uncompared = &stored
+			return stored
 		}
-		for _, known := range compared {
-			if bytes.Equal(known.signed, stored) {
-				return next.signed
-			}
+		isUsedUp := view.isNewlyApproved() && stored.Approved == view.log.Origin()
+		if !isUsedUp {
+			next.Approved = stored.Approved
 		}
-		uncompared = stored
-		return stored
+		return next
 	})
 	return uncompared, err
 }

@@ -15,7 +15,7 @@ const catchUpPause = 250 * time.Millisecond
 // againstHistory calls try with what the client knows about logs. After an error that an honest
 // registry can cause for a moment, it fetches the key list anew and tries once more.
 func againstHistory[Result any](
-	ctx context.Context, c *Client, earlier [][]byte, try func(history) (*Result, error),
+	ctx context.Context, c *Client, earlier []EarlierCheckpoint, try func(history) (*Result, error),
 ) (*Result, error) {
 	return patiently(ctx, c, func() (*Result, error) {
 		known, err := c.loadHistory(earlier)

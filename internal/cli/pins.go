@@ -120,7 +120,7 @@ func (a *app) pinsForget() *cobra.Command {
 		Use:   "forget [URL]",
 		Short: "Remove all that is pinned for a registry",
 		Long: `Remove all that is pinned for a registry. The next question will trust whatever
-key it presents. If it presents the same log as before, that log must still hold
+key it presents. If it is the same registry as before, its log must still hold
 all that it held. URL defaults to NPC_VERIFY_API_URL.`,
 		Args: takes(0, 1, "at most one URL"),
 	}

@@ -31,8 +31,15 @@ func Answer(w io.Writer, subject string, answer *npc.AnswerWithProof) {
 	line("record", "issuer's signature "+words(answer.RecordSignature))
 	line("logged", yesWith(answers.DescribeEntry(answer), "no proof came with the answer"))
 	if answer.Logged {
-		line("witnessed", yesWith(answers.DescribeCosignatures(answer.Cosignatures), "no witness policy was met"))
+		line("witnessed", yesWith(answers.DescribeCosignatures(answer.Cosignatures), whyNotWitnessed(answer)))
 	}
+}
+
+func whyNotWitnessed(answer *npc.AnswerWithProof) string {
+	if answer.HadPolicy {
+		return "the witness policy was not met"
+	}
+	return "no witness policy was given"
 }
 
 // yesWith says yes and gives the details, if there are any. Otherwise it says no, and why.

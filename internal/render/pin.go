@@ -15,12 +15,10 @@ import (
 // Pins writes what is remembered about each registry: its keys, and its log.
 func Pins(w io.Writer, pins map[string]npc.Pin, logs []npc.KeptLog) {
 	urls := slices.Collect(maps.Keys(pins))
-	logOf := map[string]npc.KeptLog{}
+	logsOf := map[string][]npc.KeptLog{}
 	for _, log := range logs {
-		if log.URL != "" {
-			urls = append(urls, log.URL)
-			logOf[log.URL] = log
-		}
+		urls = append(urls, log.URL)
+		logsOf[log.URL] = append(logsOf[log.URL], log)
 	}
 	slices.Sort(urls)
 	for _, url := range slices.Compact(urls) {
@@ -28,7 +26,9 @@ func Pins(w io.Writer, pins map[string]npc.Pin, logs []npc.KeptLog) {
 		if pin, pinned := pins[url]; pinned {
 			writeKeys(w, pin)
 		}
-		writeLog(w, logOf[url])
+		for _, log := range logsOf[url] {
+			writeLog(w, log)
+		}
 	}
 }
 
@@ -36,6 +36,9 @@ func writeLog(w io.Writer, log npc.KeptLog) {
 	checkpoint, err := logwire.ParseCheckpoint(log.Checkpoint)
 	if err == nil {
 		fmt.Fprintf(w, "  %-8s  %s  size %d  root %s\n", "log", checkpoint.Origin, checkpoint.Size, checkpoint.Root)
+	}
+	if log.Forgotten {
+		fmt.Fprintf(w, "  %-8s  forgotten for this address, but its registry is still held to it\n", "")
 	}
 	if log.Approved != "" && log.Approved != checkpoint.Origin {
 		fmt.Fprintf(w, "  %-8s  %s  not seen yet\n", "new log", printable.Escape(log.Approved))

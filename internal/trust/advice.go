@@ -83,11 +83,11 @@ func logFix(err error, registryURL string) string {
 const operatorsRemedy = "the registry's operator must bring back the lost entries, or openly start a new log"
 
 func conflictFix(conflict *npc.LogConflictError, registryURL string) string {
-	switch conflict.Kind {
-	case npc.NewLog:
+	switch {
+	case conflict.Kind == npc.NewLog:
 		return "if its operator confirms this by another channel, approve it once with: assay pins approve-log " +
 			registryURL + " " + shellWord(conflict.Presented.Origin)
-	case npc.LogGone:
+	case conflict.Kind == npc.LogGone && !conflict.SameKeys:
 		return operatorsRemedy + "; if another registry has taken over this address, run: assay pins forget " +
 			registryURL
 	}

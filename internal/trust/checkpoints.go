@@ -2,6 +2,7 @@ package trust
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +29,9 @@ var (
 	ErrNotAnOrigin           = errors.New("that is not a log's origin, which looks like assay-log/5c1f0e9a…")
 )
 
+// errCheckpointsOutOfReach means that the user may not enter the file's folder, so it may or may not exist.
+var errCheckpointsOutOfReach = errors.New("the checkpoints of earlier runs could not be read")
+
 // A CheckpointFile is an [npc.CheckpointStore] that any number of processes can share.
 // It is apart from the pins, because it is kept under a configured key too.
 type CheckpointFile struct{ Path string }
@@ -40,19 +44,44 @@ func DefaultCheckpoints() (CheckpointFile, error) {
 
 type storedLogs struct {
 	Schema string `json:"schema"`
-	// Both maps go by a registry's URL.
+	// Registries goes by a registry's URL.
 	Registries map[string]storedLog `json:"registries"`
-	// Forgotten holds the checkpoints that are not tied to their address any more. See [CheckpointFile.Forget].
-	Forgotten map[string]string `json:"forgotten"`
+	// Forgotten holds the logs that are not tied to their address any more. See [CheckpointFile.Forget].
+	// It has a list for each URL, because several registries may have had one address.
+	Forgotten map[string][]storedLog `json:"forgotten"`
 }
 
+// A storedLog is an [npc.KeptLog] without its URL.
 type storedLog struct {
-	Checkpoint string `json:"checkpoint,omitempty"`
-	Approved   string `json:"approved_log,omitempty"`
+	Checkpoint  string              `json:"checkpoint,omitempty"`
+	Keys        []ed25519.PublicKey `json:"response_keys,omitempty"`
+	Approved    string              `json:"approved_log,omitempty"`
+	WasApproved bool                `json:"was_approved,omitempty"`
+	Replaced    []string            `json:"replaced_logs,omitempty"`
 }
 
-// Load implements [npc.CheckpointStore]. The result is in the order of the URLs.
-// The forgotten checkpoints follow, and have no URL.
+func storedLogOf(kept npc.KeptLog) storedLog {
+	return storedLog{
+		Checkpoint:  string(kept.Checkpoint),
+		Keys:        kept.Keys,
+		Approved:    kept.Approved,
+		WasApproved: kept.WasApproved,
+		Replaced:    kept.Replaced,
+	}
+}
+
+func (log storedLog) keptFor(url string) npc.KeptLog {
+	return npc.KeptLog{
+		URL:         url,
+		Checkpoint:  []byte(log.Checkpoint),
+		Keys:        log.Keys,
+		Approved:    log.Approved,
+		WasApproved: log.WasApproved,
+		Replaced:    log.Replaced,
+	}
+}
+
+// Load implements [npc.CheckpointStore]. The result is in the order of the URLs, with the forgotten logs last.
 func (f CheckpointFile) Load() ([]npc.KeptLog, error) {
 	logs, err := f.read()
 	if err != nil {
@@ -60,21 +89,22 @@ func (f CheckpointFile) Load() ([]npc.KeptLog, error) {
 	}
 	var kept []npc.KeptLog
 	for _, url := range slices.Sorted(maps.Keys(logs.Registries)) {
-		log := logs.Registries[url]
-		kept = append(kept, npc.KeptLog{URL: url, Checkpoint: []byte(log.Checkpoint), Approved: log.Approved})
+		kept = append(kept, logs.Registries[url].keptFor(url))
 	}
 	for _, url := range slices.Sorted(maps.Keys(logs.Forgotten)) {
-		kept = append(kept, npc.KeptLog{Checkpoint: []byte(logs.Forgotten[url])})
+		for _, log := range logs.Forgotten[url] {
+			forgotten := log.keptFor(url)
+			forgotten.Forgotten = true
+			kept = append(kept, forgotten)
+		}
 	}
 	return kept, nil
 }
 
 // Update implements [npc.CheckpointStore].
-func (f CheckpointFile) Update(url string, change func([]byte) []byte) error {
+func (f CheckpointFile) Update(url string, change func(npc.KeptLog) npc.KeptLog) error {
 	return f.edit(func(logs storedLogs) {
-		log := logs.Registries[url]
-		log.Checkpoint = string(change([]byte(log.Checkpoint)))
-		logs.Registries[url] = log
+		logs.Registries[url] = storedLogOf(change(logs.Registries[url].keptFor(url)))
 	})
 }
 
@@ -94,7 +124,7 @@ func (f CheckpointFile) Approve(url, origin string) error {
 
 // Forget frees an address for another registry, and reports whether it was tied to a log.
 //
-// The checkpoint still counts for the log that signed it. Users forget a registry's keys after
+// The checkpoint still counts for the registry that showed it. Users forget a registry's keys after
 // it was restored from a backup, and that is just when a rollback must not go unnoticed.
 func (f CheckpointFile) Forget(url string) (bool, error) {
 	logs, err := f.read()
@@ -102,8 +132,9 @@ func (f CheckpointFile) Forget(url string) (bool, error) {
 		return false, err
 	}
 	return true, f.edit(func(logs storedLogs) {
-		if checkpoint := logs.Registries[url].Checkpoint; checkpoint != "" {
-			logs.Forgotten[url] = checkpoint
+		if log := logs.Registries[url]; log.Checkpoint != "" {
+			log.Approved = ""
+			logs.Forgotten[url] = append(logs.Forgotten[url], log)
 		}
 		delete(logs.Registries, url)
 	})
@@ -112,7 +143,7 @@ func (f CheckpointFile) Forget(url string) (bool, error) {
 // Delete removes all that is kept for an address, forgotten or not, and reports whether there was anything.
 func (f CheckpointFile) Delete(url string) (bool, error) {
 	logs, err := f.read()
-	if _, found := logs.Registries[url]; !found && logs.Forgotten[url] == "" {
+	if _, found := logs.Registries[url]; !found && len(logs.Forgotten[url]) == 0 {
 		return false, err
 	}
 	return true, f.edit(func(logs storedLogs) {
@@ -122,8 +153,12 @@ func (f CheckpointFile) Delete(url string) (bool, error) {
 }
 
 func (f CheckpointFile) read() (storedLogs, error) {
-	if isOutOfReach(f.Path) {
-		empty := storedLogs{Registries: map[string]storedLog{}, Forgotten: map[string]string{}}
+	_, err := os.Lstat(f.Path)
+	if errors.Is(err, os.ErrPermission) {
+		return storedLogs{}, fmt.Errorf("%w (%w)", errCheckpointsOutOfReach, err)
+	}
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		empty := storedLogs{Registries: map[string]storedLog{}, Forgotten: map[string][]storedLog{}}
 		return empty, nil
 	}
 	data, err := safefile.Read(f.Path, maxCheckpointsSize)
@@ -141,13 +176,6 @@ func (f CheckpointFile) read() (storedLogs, error) {
 	return logs, nil
 }
 
-// isOutOfReach reports whether there is no such file, or no folder that this user could have put it in.
-// A job with a configured key often has no usable home.
-func isOutOfReach(path string) bool {
-	_, err := os.Lstat(path)
-	return errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
-}
-
 func decodeLogs(data []byte) (storedLogs, error) {
 	var logs storedLogs
 	if err := checkpointsFormat.Decode(data, &logs); err != nil {
@@ -158,21 +186,22 @@ func decodeLogs(data []byte) (storedLogs, error) {
 	}
 	for url, log := range logs.Registries {
 		isOnlyApproval := log.Checkpoint == "" && log.Approved != ""
-		if !isOnlyApproval && !isCheckpoint(log.Checkpoint) {
+		if !isOnlyApproval && log.isMalformed() {
 			return logs, fmt.Errorf("the checkpoint of %q is malformed", url)
 		}
 	}
-	for url, checkpoint := range logs.Forgotten {
-		if !isCheckpoint(checkpoint) {
+	for url, forgotten := range logs.Forgotten {
+		if slices.ContainsFunc(forgotten, storedLog.isMalformed) {
 			return logs, fmt.Errorf("the forgotten checkpoint of %q is malformed", url)
 		}
 	}
 	return logs, nil
 }
 
-func isCheckpoint(text string) bool {
-	_, err := logwire.ParseCheckpoint([]byte(text))
-	return err == nil
+func (log storedLog) isMalformed() bool {
+	_, err := logwire.ParseCheckpoint([]byte(log.Checkpoint))
+	hasWrongLength := func(key ed25519.PublicKey) bool { return len(key) != ed25519.PublicKeySize }
+	return err != nil || slices.ContainsFunc(log.Keys, hasWrongLength)
 }
 
 func (logs storedLogs) encode() []byte {

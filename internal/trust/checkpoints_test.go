@@ -21,8 +21,8 @@ import (
 	"github.com/assay/assay/npc"
 )
 
-func storing(checkpoint []byte) func([]byte) []byte {
-	return func([]byte) []byte { return checkpoint }
+func storing(checkpoint []byte) func(npc.KeptLog) npc.KeptLog {
+	return func(npc.KeptLog) npc.KeptLog { return npc.KeptLog{Checkpoint: checkpoint} }
 }
 
 func TestVersionOneOfTheCheckpointFileOpensWhole(t *testing.T) {
@@ -32,7 +32,7 @@ func TestVersionOneOfTheCheckpointFileOpensWhole(t *testing.T) {
 		t.Fatalf("got %v, %v", logs, err)
 	}
 	kept, forgotten := logs[0], logs[1]
-	if kept.URL != "https://registry.example.org" || kept.Approved != "assay-log/next" || forgotten.URL != "" {
+	if kept.URL != "https://registry.example.org" || kept.Approved != "assay-log/next" || !forgotten.Forgotten {
 		t.Errorf("got %+v", logs)
 	}
 	if !bytes.Equal(registrytest.Must(file.read()).encode(), testkit.Read(t, file.Path)) {
@@ -116,6 +116,37 @@ func TestAProcessThatWritesNothingStillNoticesARollback(t *testing.T) {
 	}
 	if written, _ := os.ReadDir(home); len(written) > 0 || warnings != 1 {
 		t.Errorf("wrote %v, and warned %d times", written, warnings)
+	}
+}
+
+func TestForgettingAnAddressTwiceLosesNoCheckpoint(t *testing.T) {
+	file := CheckpointFile{filepath.Join(t.TempDir(), "checkpoints.json")}
+	for _, origin := range []string{"example.org/first", "example.org/second"} {
+		if err := file.Update("url", storing(logtest.New(t, origin).Signed())); err != nil {
+			t.Fatal(err)
+		}
+		registrytest.Must(file.Forget("url"))
+	}
+	if logs, err := file.Load(); len(logs) != 2 || !logs[0].Forgotten || !logs[1].Forgotten {
+		t.Errorf("got %+v, %v", logs, err)
+	}
+}
+
+func TestAHomeThatCannotBeEnteredIsNotTakenForEmpty(t *testing.T) {
+	home := filepath.Join(t.TempDir(), "closed")
+	if err := os.Mkdir(home, 0); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Lstat(filepath.Join(home, "file")); !errors.Is(err, os.ErrPermission) {
+		t.Skip("this user can enter any folder")
+	}
+	t.Setenv("ASSAY_HOME", home)
+	var warnings []string
+	memory := LogMemory{OnUnsaved: func(warning error) { warnings = append(warnings, warning.Error()) }}
+	_, err := memory.Load()
+	err = errors.Join(err, memory.Update("url", storing(nil)))
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "earlier runs could not be read") {
+		t.Errorf("got %q, %v", warnings, err)
 	}
 }
 

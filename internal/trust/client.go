@@ -150,7 +150,7 @@ func (c *Client) URL() string { return c.client.URL() }
 
 // AskWithProof is [npc.Client.AskWithProof]. The errors wrap that method's.
 func (c *Client) AskWithProof(
-	ctx context.Context, question npc.Question, earlier ...[]byte,
+	ctx context.Context, question npc.Question, earlier ...npc.EarlierCheckpoint,
 ) (*npc.AnswerWithProof, error) {
 	answer, err := c.client.AskWithProof(ctx, question, earlier...)
 	return answer, c.handle(err)
@@ -162,7 +162,7 @@ func (c *Client) Ask(ctx context.Context, question npc.Question) (*npc.AnswerWit
 }
 
 // CheckLog is [npc.Client.CheckLog]. The errors wrap that method's.
-func (c *Client) CheckLog(ctx context.Context, earlier ...[]byte) (*npc.LogState, error) {
+func (c *Client) CheckLog(ctx context.Context, earlier ...npc.EarlierCheckpoint) (*npc.LogState, error) {
 	state, err := c.client.CheckLog(ctx, earlier...)
 	return state, c.handle(err)
 }

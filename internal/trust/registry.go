@@ -13,7 +13,9 @@ import (
 // An Asker puts questions to one registry. [*Client] and [*npc.Client] are Askers.
 type Asker interface {
 	URL() string
-	AskWithProof(ctx context.Context, question npc.Question, earlier ...[]byte) (*npc.AnswerWithProof, error)
+	AskWithProof(
+		ctx context.Context, question npc.Question, earlier ...npc.EarlierCheckpoint,
+	) (*npc.AnswerWithProof, error)
 }
 
 // Registry asks a registry about files. It is a [verify.Registry].
@@ -40,7 +42,7 @@ func (r Registry) AskAgain(ctx context.Context, savedAnswer []byte) (verify.Stat
 	}
 	question := npc.Question{Kind: npc.Kind(saved.Question.Kind), Subject: saved.Question.Subject}
 	// Whoever saved the answer may have seen more of the log than this user has.
-	current, err := r.ask(ctx, question, saved.Checkpoint())
+	current, err := r.ask(ctx, question, answers.CheckpointOf(saved))
 	if err != nil {
 		return verify.Statement{}, err
 	}
@@ -53,7 +55,9 @@ func (r Registry) AskAgain(ctx context.Context, savedAnswer []byte) (verify.Stat
 	return statement, nil
 }
 
-func (r Registry) ask(ctx context.Context, question npc.Question, earlier ...[]byte) (*npc.AnswerWithProof, error) {
+func (r Registry) ask(
+	ctx context.Context, question npc.Question, earlier ...npc.EarlierCheckpoint,
+) (*npc.AnswerWithProof, error) {
 	answer, err := r.Asker.AskWithProof(ctx, question, earlier...)
 	if isLogConflict(err) {
 		return nil, &verify.TrustError{Code: verify.CodeLogConflict, Reason: err.Error()}
@@ -69,7 +73,7 @@ type run struct {
 }
 
 func (r *run) AskWithProof(
-	ctx context.Context, question npc.Question, earlier ...[]byte,
+	ctx context.Context, question npc.Question, earlier ...npc.EarlierCheckpoint,
 ) (*npc.AnswerWithProof, error) {
 	if err := r.stoppedBy.Load(); err != nil {
 		return nil, *err

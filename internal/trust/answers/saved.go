@@ -51,6 +51,11 @@ func signedOf(body savedanswer.Body) npc.Signed {
 	return npc.Signed{Body: []byte(body.Body), KeyID: body.KeyID, Signature: body.Signature}
 }
 
+// CheckpointOf returns the checkpoint in a saved answer's proof, with the key list that says whose it is.
+func CheckpointOf(file savedanswer.File) npc.EarlierCheckpoint {
+	return npc.EarlierCheckpoint{Signed: file.Checkpoint(), Keys: signedOf(file.Keys)}
+}
+
 func evidenceOf(file savedanswer.File) npc.Evidence {
 	evidence := npc.Evidence{
 		Question: npc.Question{Kind: npc.Kind(file.Question.Kind), Subject: file.Question.Subject},

@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/trust"
 	"github.com/assay/assay/internal/trust/answers"
+	"github.com/assay/assay/npc"
 )
 
 // A Monitor follows the log of one registry.
@@ -86,7 +87,9 @@ func (m *Monitor) conclude(ctx context.Context, f *follower) error {
 		return nil
 	}
 	// The client decides whether this is a conflict, and keeps the evidence if it is.
-	if _, err := m.client.CheckLog(ctx, f.record.Saved.Checkpoint.Signed); err != nil {
+	saved := f.record.Saved
+	earlier := npc.EarlierCheckpoint{Signed: saved.Checkpoint.Signed, Keys: saved.Evidence.Keys}
+	if _, err := m.client.CheckLog(ctx, earlier); err != nil {
 		return fmt.Errorf("%s: %w", f.record.Path, err)
 	}
 	f.record.Err = errNotInHistory
