@@ -60,7 +60,7 @@ func testClientOfOlderFolder(t *testing.T, s *site) {
 	s.run("", "revoke", "credential", "c-1")
 	newRoot := s.logLine("Root")
 	for _, user := range users {
-		mustContain(t, user.assay(1, askAboutC1...), "NO  credential c-1", "logged       yes", "witnessed    no")
+		mustContain(t, user.assay(1, askAboutC1...), "NO  credential c-1", "logged       yes", "no witness policy was given")
 	}
 	restoreToday := s.backUpEverything("today")
 
@@ -151,17 +151,20 @@ func testVerifyAfterRollback(t *testing.T, s *site) {
 }
 
 // A backup from before a rotation brings back a retired key, and the advice for that is to forget the pin.
-func testRollbackAfterForgetting(_ *testing.T, s *site) {
+func testRollbackAfterForgetting(t *testing.T, s *site) {
 	user := s.customer()
 	restore := s.backUpEverything("yesterday")
 	s.run("", "key", "rotate")
+	s.run("", "key", "rotate", "--purpose", "log")
 	s.run("", "revoke", "credential", "c-1")
 	user.assay(1, askAboutC1...)
 	restore()
 
 	user.withheld("retired key", "assay pins forget")
 	user.assay(0, "pins", "forget")
+	user.assay(0, "pins", "add", s.publicKey())
 	user.withheld("rolled back")
+	mustContain(t, user.assay(0, "pins", "list"), s.logLine("Origin"), "forgotten")
 	user.assay(0, "pins", "forget", "--checkpoint")
 	user.assay(0, askAboutC1...)
 }
