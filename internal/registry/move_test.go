@@ -192,7 +192,8 @@ func TestMoveNeitherStoresNorShowsAPassword(t *testing.T) {
 	folder := rt.SQLite(t)
 	rt.Open(t, folder, rt.Records)
 	address := rt.Must(url.Parse(rt.WithSetting(rt.Postgres(t), "sslpassword", password).Database))
-	if _, hasOwn := address.User.Password(); !hasOwn {
+	// Only a server that asks for no password lets a made-up one through.
+	if _, hasOwn := address.User.Password(); !hasOwn && os.Getenv("PGPASSWORD") == "" {
 		address.User = url.UserPassword(address.User.Username(), password)
 	}
 	for _, malformed := range []string{"a:1/" + password, "a:1?" + password, "a:1#" + password, "a:%" + password} {
