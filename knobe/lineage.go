@@ -5,7 +5,7 @@ import "slices"
 // A Lineage is a set of files with their links followed.
 type Lineage struct {
 	Files []Node `json:"files"`
-	// Summary counts the files that are not intact, and the links of each kind.
+	// Summary counts the files that are not intact, and the links of each kind but [Replaced].
 	Summary struct {
 		Files     int `json:"files"`
 		NotIntact int `json:"not_intact"`
@@ -13,7 +13,6 @@ type Lineage struct {
 		Missing   int `json:"missing"`
 		Altered   int `json:"altered"`
 		MoreOpen  int `json:"more_open"`
-		Replaced  int `json:"replaced,omitempty"`
 	} `json:"summary"`
 }
 
@@ -55,8 +54,6 @@ func (l *Lineage) count() {
 				l.Summary.Missing++
 			case Altered:
 				l.Summary.Altered++
-			case Replaced:
-				l.Summary.Replaced++
 			}
 			if len(link.MoreOpen) > 0 {
 				l.Summary.MoreOpen++

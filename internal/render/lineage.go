@@ -17,12 +17,17 @@ func LineageCounts(l *knobe.Lineage) string {
 	counts := fmt.Sprintf("%s, %d not intact. "+
 		"Links: %d resolved, %d missing, %d to an altered file; %d more open than the parent allows.",
 		printable.Count(s.Files, "KNOBE"), s.NotIntact, s.Resolved, s.Missing, s.Altered, s.MoreOpen)
-	if s.Replaced > 0 {
-		counts += fmt.Sprintf(" Replaced by a later revision: %d.", s.Replaced)
-	}
-	unfollowed := 0
+	replaced, unfollowed := 0, 0
 	for _, node := range l.Files {
 		unfollowed += node.Unfollowed
+		for _, link := range node.Parents {
+			if link.Status == knobe.Replaced {
+				replaced++
+			}
+		}
+	}
+	if replaced > 0 {
+		counts += fmt.Sprintf(" Replaced by a later revision: %d.", replaced)
 	}
 	if unfollowed > 0 {
 		counts += fmt.Sprintf(" Not followed: %s.", printable.Count(unfollowed, "link"))
