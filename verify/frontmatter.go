@@ -23,10 +23,13 @@ func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
 	fields := sealedFields{file: file, known: map[string]sealedField{}}
 	var differences findingPile
 	for entry := range entries {
-		key, isTerm := termNamed(entry.Key)
+		key, isTerm := frontmatter.TermNamed(entry.Key)
 		sealed := fields.lookUp(key, isTerm)
 		// The protocol compares spec_version itself.
 		if key == "spec_version" || sealed.exists && sealed.isShownBy(entry) {
+			continue
+		}
+		if !isTerm && saysNothingElse(key, entry, sealed) {
 			continue
 		}
 		code := CodeFrontmatterDiffers
@@ -39,6 +42,16 @@ func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
 		}
 	}
 	e.addPile(&differences)
+}
+
+// saysNothingElse is true of a key that a template left blank, of the sealed day written with
+// a time or in words, and of a number from TOML or JSON as YAML spells it.
+func saysNothingElse(key string, entry frontmatter.Entry, sealed sealedField) bool {
+	if key == "created_date" {
+		day, isDay := frontmatter.Day(entry.Text())
+		return isDay && day == sealed.value
+	}
+	return entry.IsBlank() || entry.Value == frontmatter.Respell(sealed.value)
 }
 
 func describeDifference(key string, entry frontmatter.Entry, sealed sealedField) string {
@@ -77,20 +90,13 @@ func (s sealedFields) lookUp(key string, isTerm bool) sealedField {
 	return field
 }
 
-// termNamed returns the term of use that a reader would take a key for, or else the key itself.
-func termNamed(key string) (name string, isTerm bool) {
-	for _, spellings := range [][]string{{"license", "licence"}, {"privacy_level"}, {"quarantine_status"}} {
-		if frontmatter.ReadsAs(key, spellings...) {
-			return spellings[0], true
-		}
-	}
-	return key, false
-}
-
 // isShownBy reports whether a frontmatter entry gives the sealed value.
 func (f sealedField) isShownBy(entry frontmatter.Entry) bool {
 	if f.readsAs(entry.Value) {
 		return true
+	}
+	if item := entry.Text(); item != "" && f.readsAs(item) {
+		return true // a list of one
 	}
 	// The protocol's own tools write values without quotes. YAML cuts such a value short
 	// at " #", but a person sees all of it, so it is right as written.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/author/markdown"
+	"github.com/assay/assay/internal/format/optout"
 )
 
 // inherit gives an edited copy the description and the conditions of its old seal, where
@@ -33,5 +34,5 @@ func isCondition(field string) bool {
 		return false // these make up one file's own signature
 	}
 	isExtension := strings.HasPrefix(field, "ext-") || strings.Contains(field, ":")
-	return isExtension || field == "use_conditions" || field == "fidelity_limits"
+	return isExtension || optout.IsKey(field) || field == "use_conditions" || field == "fidelity_limits"
 }

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -26,21 +27,20 @@ type NoteRequest struct {
 	Overrides Overrides
 	// From has no originals for new work.
 	From knobe.Derivation
+	// IsOneOfMany is for a note in a folder. The overrides are then only defaults, over which the note's
+	// own values win. A note without text has that sealed too, so that the whole folder verifies cleanly.
+	IsOneOfMany bool
 }
 
-// SealNote seals a Markdown file. Each field comes from the overrides, or else from the note's frontmatter.
-// With an error, the result still has the warnings so far, since they may explain it.
+// SealNote seals a Markdown file. Each field comes from the overrides, or else from the note's frontmatter,
+// which stays visible. With an error, the result still has the warnings so far, since they may explain it.
 func SealNote(request NoteRequest) (Sealed, error) {
-	note, err := markdown.Read(request.Data, markdown.Options{
-		Path: request.Path, Decoding: request.Decoding, Overridden: request.Overrides.has,
-	})
+	note, overrides, err := request.read()
 	if err != nil {
 		return Sealed{}, err
 	}
 	var result Sealed
-	for _, message := range note.Warnings {
-		result.warn(Misread, "%s", message)
-	}
+	result.warnOfMisreadings(note)
 
 	var inherited []markdown.Source
 	if note.Seal != nil {
@@ -48,8 +48,10 @@ func SealNote(request NoteRequest) (Sealed, error) {
 			return Sealed{}, err
 		}
 		inherited = inherit(note)
+	} else if note.HasKnobeFrontmatter() {
+		result.warn(Misread, "it has a KNOBE's frontmatter but no seal; a term that only its old seal held is lost")
 	}
-	draft, err := request.Overrides.applyTo(note, inherited)
+	draft, err := overrides.applyTo(note, inherited)
 	if err != nil {
 		return result, err
 	}
@@ -60,7 +62,36 @@ func SealNote(request NoteRequest) (Sealed, error) {
 	result.File = sealed.File
 	result.warnOfReplacements(note, inherited)
 	result.Warnings = append(result.Warnings, sealed.Warnings...)
-	return result, nil
+	if request.Overrides.LacksOptOut(result.File) {
+		result.warn(OptOutMissing, "its own frontmatter allows training, so it has no opt-out")
+	}
+	hasDefaultStatus := draft.QuarantineStatus == "" && overrides.Extra["quarantine_status"] == nil
+	result.AwaitsReview = hasDefaultStatus && result.File.Permits(knobe.ActionPublish).AwaitsReview()
+	err = result.keepFrontmatter(note, !overrides.needsFallbackTitle(note))
+	return result, err
+}
+
+// read returns the note, and the overrides that apply to it.
+func (r NoteRequest) read() (*markdown.Note, Overrides, error) {
+	options := markdown.Options{Path: r.Path, Decoding: r.Decoding}
+	if !r.IsOneOfMany {
+		options.Overridden = r.Overrides.has
+	}
+	note, err := markdown.Read(r.Data, options)
+	if err != nil || !r.IsOneOfMany {
+		return note, r.Overrides, err
+	}
+	note.Draft.Body = withSealableText(note.Draft.Body)
+	return note, r.Overrides.asDefaultsFor(note), nil
+}
+
+// withSealableText returns a blank line for an empty body. The protocol leaves an empty one unsealed.
+func withSealableText(body string) string { return cmp.Or(body, "\n") }
+
+func (s *Sealed) warnOfMisreadings(note *markdown.Note) {
+	for _, message := range note.Warnings {
+		s.warn(Misread, "%s", message)
+	}
 }
 
 // checkIsCopy allows a note to have a seal only if it is an edited copy of one of the originals.

@@ -47,7 +47,7 @@ func isAsWanted(text, want string) bool {
 	return (text == "") == (want == "") && strings.Contains(text, want)
 }
 
-func TestANoteAndADraftOfTheSameFieldsGiveTheSameFile(t *testing.T) {
+func TestANoteAndADraftOfTheSameFieldsGiveTheSamePayload(t *testing.T) {
 	fromDraft, err := Seal(knobe.Draft{
 		Title: "T", License: "MIT", Author: "Ann", Contribution: new("editor"), Body: "Text.\n",
 		ExtraFields: []byte(`{"created_date":"2024-01-05"}`),
@@ -61,7 +61,7 @@ func TestANoteAndADraftOfTheSameFieldsGiveTheSameFile(t *testing.T) {
 		`{"title":"T","license":"MIT","author":{"name":"Ann"},"contribution":"editor","created_date":"2024-01-05"}`,
 	} {
 		got := mustSeal(t, []byte(front+"\nText.\n"), Overrides{}).File
-		if !slices.Equal(got.Bytes(), fromDraft.File.Bytes()) {
+		if !slices.Equal(got.Metadata(), fromDraft.File.Metadata()) {
 			t.Errorf("%q gave %s", front, got.Metadata())
 		}
 	}
@@ -118,7 +118,7 @@ func TestALicenceThatIsNotRecognisedDrawsAWarning(t *testing.T) {
 func TestAnEditedCopyKeepsItsCreditAndConditions(t *testing.T) {
 	original := mustSeal(t, []byte(guestPost), Overrides{}).File
 	edited := testkit.Replace(t, original.Bytes(), "Text.", "More text.")
-	withAuthors := testkit.Replace(t, edited, "---\n", "---\nauthors: [Guest Example, Host]\n")
+	withAuthors := testkit.Replace(t, edited, "author: Guest Example", "authors: [Guest Example, Host]")
 	for _, sealed := range []Sealed{
 		mustSeal(t, edited, Overrides{Draft: knobe.Draft{Author: "Host"}}, original),
 		mustSeal(t, withAuthors, Overrides{}, original),

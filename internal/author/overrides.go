@@ -22,8 +22,21 @@ type Overrides struct {
 	CreatedDate string
 	// Extra is merged over all other fields.
 	Extra map[string]json.RawMessage
-	// AllowUntitled seals a note that has no title, instead of returning [ErrNoTitle].
+	// AllowUntitled seals a note that has no title with an empty one, in place of a fallback.
 	AllowUntitled bool
+	// NoTraining, if true, seals a training opt-out. If false, it lifts that of a revision.
+	NoTraining *bool
+}
+
+// Check returns a [*knobe.FieldError] if the overrides could not be sealed in any note.
+func (o Overrides) Check() error {
+	if len(o.Sources)+len(o.UseConditions)+len(o.FidelityLimits) == 0 {
+		return nil
+	}
+	_, err := knobe.Create(knobe.Draft{
+		License: "CC0", Sources: o.Sources, UseConditions: o.UseConditions, FidelityLimits: o.FidelityLimits,
+	})
+	return err
 }
 
 // has reports whether there is an override for a field of the seal.
@@ -72,10 +85,17 @@ func (o Overrides) applyTo(note *markdown.Note, inherited []markdown.Source) (kn
 	if len(o.Tags) > 0 {
 		draft.Tags = o.Tags
 	}
-	if draft.Title == "" && extra["title"] == nil && !o.AllowUntitled {
-		return draft, ErrNoTitle
+	if o.needsFallbackTitle(note) {
+		if note.FallbackTitle == "" {
+			return draft, ErrNoTitle
+		}
+		draft.Title = note.FallbackTitle
 	}
 	return draft, nil
+}
+
+func (o Overrides) needsFallbackTitle(note *markdown.Note) bool {
+	return o.Title == "" && note.Draft.Title == "" && o.Extra["title"] == nil && !o.AllowUntitled
 }
 
 func (o Overrides) extraFields(note *markdown.Note) map[string]json.RawMessage {
@@ -90,6 +110,9 @@ func (o Overrides) extraFields(note *markdown.Note) map[string]json.RawMessage {
 		extra["created_date"] = strictjson.AppendQuote(nil, []byte(o.CreatedDate))
 	}
 	maps.Copy(extra, o.Extra)
+	if o.forbidsTraining() {
+		fields(extra).forbidTraining()
+	}
 	return extra
 }
 

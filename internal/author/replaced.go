@@ -25,7 +25,7 @@ func (s *Sealed) warnOfReplacements(note *markdown.Note, inherited []markdown.So
 	credited := slices.Concat(inherited, note.Sources, sourcesIn(parse(note.Extra["attribution"])))
 	sealed := sourcesIn(payload.Get("attribution"))
 	if dropped := namesOf(notAmong(credited, sealed)); dropped != "" {
-		replacement := cmp.Or(namesOf(sealed), "Anonymous")
+		replacement := cmp.Or(namesOf(sealed), anonymous)
 		s.warn(Replaced, "the file's own author, %.200q, is replaced by %.200q", dropped, replacement)
 	}
 }
@@ -43,8 +43,8 @@ func (s *Sealed) warnOfReplacedConditions(note *markdown.Note, payload strictjso
 }
 
 func (s *Sealed) warnIfReplaced(what, own string, sealed strictjson.Value, same func(a, b string) bool) {
-	own = strings.Join(strings.Fields(nfc.String(own)), " ")
-	replacement := strings.Join(strings.Fields(sealed.Text()), " ")
+	own = singleSpaced(own)
+	replacement := singleSpaced(sealed.Text())
 	if own != "" && !same(own, replacement) {
 		s.warn(Replaced, "the file's own %s, %.120q, is replaced by %.120q", what, own, replacement)
 	}
@@ -67,7 +67,7 @@ func sourcesIn(attribution strictjson.Value) (sources []markdown.Source) {
 func namesOf(sources []markdown.Source) string {
 	var names []string
 	for _, source := range sources {
-		if source.Name != "" && source.Name != "Anonymous" {
+		if source.Name != "" && source.Name != anonymous {
 			names = append(names, source.Name)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package author makes files for both front ends: it seals KNOBEs and repairs them.
+// Package author makes files for both front ends: it seals KNOBEs, revises them and repairs them.
 //
 // It names no command, flag or argument. Its errors and warnings have types, and
 // each front end adds the advice that suits its user.
@@ -18,6 +18,8 @@ import (
 type Sealed struct {
 	File     *knobe.File
 	Warnings []Warning
+	// AwaitsReview means that nobody chose a quarantine status, and the default is all that forbids publishing.
+	AwaitsReview bool
 }
 
 // A Warning is something that the author should know before relying on a seal.
@@ -40,6 +42,22 @@ const (
 	MoreOpen
 	// FrontmatterInBody means that a draft's body holds fields, which do not apply there.
 	FrontmatterInBody
+	// Reformatted means that a note's frontmatter could not be kept as it was written.
+	Reformatted
+	// Loosened means that an override made a revision more open than the earlier version.
+	Loosened
+	// AuthorKept means that a revision credits an author whom its frontmatter does not show.
+	AuthorKept
+	// OptOutMissing means that an opt-out was asked for, but a note does not have it.
+	OptOutMissing
+	// GuessedEncoding means that a note is not UTF-8, and nobody named its encoding.
+	GuessedEncoding
+	// StaleSignature means that a signature lies beside a note, and is not of its new content.
+	StaleSignature
+	// NotSealed means that a note among those to revise has no seal.
+	NotSealed
+	// LinkNotFollowed means that a symbolic link in a folder was passed over.
+	LinkNotFollowed
 )
 
 // ErrNoLicense is the error for a draft without a licence, for which there is no default.

@@ -12,7 +12,8 @@ import (
 func (a *app) knobeCommand() *cobra.Command {
 	return group("knobe", "Work with KNOBE files",
 		a.knobeVerifyCommand(), a.knobeReadCommand(), a.knobePermitsCommand(),
-		a.knobeCreateCommand(), a.knobeTransformCommand(), a.knobeLineageCommand(), a.knobeRepairCommand())
+		a.knobeCreateCommand(), a.knobeReviseCommand(), a.knobeTransformCommand(),
+		a.knobeLineageCommand(), a.knobeRepairCommand())
 }
 
 func jsonFlag(command *cobra.Command) *bool {

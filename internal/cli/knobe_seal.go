@@ -16,19 +16,39 @@ import (
 const sealHelp = `
 
 Each field comes from its flag, or else from the file's own frontmatter, which may
-be YAML, TOML or JSON. Other frontmatter keys are sealed as extra fields. The
-result is verified before it is written, and FILE is not changed.`
+be YAML, TOML or JSON. Other frontmatter keys are sealed as extra fields, and all
+stay visible. The result is verified before it is written.`
+
+const sealFolderHelp = `
+
+With --output-dir or --in-place, PATH may be a folder. Each Markdown file in it is
+sealed under its own name, and hidden files and folders are left out. The flags
+are then defaults, over which a note's own values win. A note that has a seal is
+never sealed anew: if it was edited it is listed, for "assay knobe revise". Such
+a run exits 0 if every note is sealed afterwards, 1 if one was edited or its seal
+is broken, and 2 if one could not be sealed.`
 
 func (a *app) knobeCreateCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "create FILE",
-		Short:   "Seal a Markdown file",
-		Long:    "Seal a Markdown file, which may be - for standard input. A licence is required." + sealHelp,
-		Example: `  assay knobe create memo.md --license "CC BY 4.0" --author "Example Lab" -o memo.knobe.md`,
-		Args:    takesOneFile,
+		Use:   "create PATH",
+		Short: "Seal a Markdown file, or a folder of them",
+		Long: "Seal a Markdown file, which may be - for standard input. A licence is required." +
+			sealHelp + sealFolderHelp,
+		Example: `  assay knobe create memo.md --license "CC BY 4.0" --author "Example Lab" -o memo.knobe.md
+  assay knobe create notes --license "CC BY 4.0" --no-training --output-dir sealed`,
+		Args: takes(1, 1, "one FILE or FOLDER, or - for standard input"),
 	}
 	flags := addSealFlags(command, "original", "public")
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	flags.output = outputFlags(command)
+	command.Flag("overwrite").Usage = "replace the output file, or the files in --output-dir that differ"
+	where := addFolderFlags(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if err := where.check(command, args[0]); err != nil {
+			return err
+		}
+		if where.hasDestination() {
+			return a.sealFolder(args[0], flags, where)
+		}
 		return a.sealNote(args[0], flags, knobe.Derivation{})
 	}
 	return command
@@ -51,6 +71,7 @@ A licence is required.` + sealHelp,
 	command.Flags().BoolVar(&from.AllowAltered, "allow-altered", false,
 		"accept an original whose body was changed, that does not conform, or that has more than its one seal")
 	flags := addSealFlags(command, "adaptation, or synthesis", "the strictest of the originals'")
+	flags.output = outputFlags(command)
 
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(*paths) == 0 {
@@ -123,7 +144,8 @@ func withSealAdvice(err error) error {
 	case errors.Is(err, author.ErrNoTitle):
 		return fmt.Errorf("%w: pass --title, or start the text with a # heading", err)
 	case errors.Is(err, author.ErrAlreadySealed):
-		return fmt.Errorf("%w; to seal a changed copy, run: assay knobe transform FILE --from ORIGINAL", err)
+		return fmt.Errorf("%w; to seal your edits in place, run: assay knobe revise FILE; "+
+			"to seal a changed copy, run: assay knobe transform FILE --from ORIGINAL", err)
 	case errors.Is(err, author.ErrOtherSeal):
 		return fmt.Errorf("%w; name the file that it is a copy of with --from", err)
 	}
@@ -173,5 +195,9 @@ func (a *app) deliverSealed(sealed author.Sealed, originals []*knobe.File, flags
 	}
 	_ = a.stdout.Flush() // an error stays in the writer, for Main
 	fmt.Fprintln(a.stderr, render.Sealed(sealed.File, path, originals, nil))
+	if sealed.AwaitsReview {
+		a.note("only the default quarantine keeps this from being published; " +
+			"if you have reviewed it, pass --quarantine-status trusted")
+	}
 	return nil
 }

@@ -11,18 +11,20 @@ import (
 	"github.com/assay/assay/knobe"
 )
 
-// sealFlags are the flags that knobe create and knobe transform share.
+// sealFlags are the flags that knobe create, transform and revise share.
 type sealFlags struct {
 	command *cobra.Command
 	// draft holds the flags that need no more reading.
 	draft              knobe.Draft
 	contribution, date string
+	noTraining         bool
 	// These four hold JSON.
 	sources, useConditions, fidelityLimits, extraFields string
 
 	encoding *encodingFlag
-	output   *output
-	asJSON   *bool
+	// output is set by the commands that write a new file.
+	output *output
+	asJSON *bool
 }
 
 // addSealFlags adds the flags. It takes, in words, the two defaults that differ between the commands.
@@ -30,7 +32,7 @@ func addSealFlags(command *cobra.Command, contentType, privacyLevel string) *sea
 	f := &sealFlags{command: command}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.draft.Title, "title", "", "the `TITLE` (default: a heading on the first line)")
+	flags.StringVar(&f.draft.Title, "title", "", "the `TITLE` (default: the first heading, or else the file's name)")
 	flags.StringVar(&f.draft.Summary, "summary", "", "a `SENTENCE` on what this is")
 	flags.StringVar(&f.draft.License, "license", "", "the `LICENCE`, such as \"CC BY 4.0\" or \"All rights reserved\"")
 	flags.StringVar(&f.draft.Author, "author", "", "the author's `NAME` (default: Anonymous)")
@@ -39,6 +41,7 @@ func addSealFlags(command *cobra.Command, contentType, privacyLevel string) *sea
 		"`LEVEL`: public, internal, sensitive or restricted (default: "+privacyLevel+")")
 	flags.StringVar(&f.draft.QuarantineStatus, "quarantine-status", "",
 		"`STATUS`: quarantine, trusted or rejected (default: quarantine, which forbids distribution)")
+	flags.BoolVar(&f.noTraining, "no-training", false, "forbid training a model on the text, and nothing else")
 	flags.StringVar(&f.draft.ContentType, "content-type", "",
 		"`TYPE`, such as compression or translation (default: "+contentType+")")
 	flags.StringVar(&f.draft.Language, "language", "", "a language `TAG`, such as en")
@@ -48,8 +51,7 @@ func addSealFlags(command *cobra.Command, contentType, privacyLevel string) *sea
 	flags.StringVar(&f.fidelityLimits, "fidelity-limits", "", "a `JSON` object of what may and may not be inferred")
 	flags.StringVar(&f.extraFields, "extra-fields", "", "a `JSON` object to merge over all other fields")
 	flags.StringArrayVar(&f.draft.Tags, "tag", nil, "a `TAG` (repeatable)")
-	f.encoding = addEncodingFlag(command, "FILE")
-	f.output = outputFlags(command)
+	f.encoding = addEncodingFlag(command, "a note")
 	f.asJSON = jsonFlag(command)
 	return f
 }
@@ -62,6 +64,9 @@ func (f *sealFlags) overrides() (author.Overrides, error) {
 	o.FidelityLimits = json.RawMessage(f.fidelityLimits)
 	if f.command.Flag("contribution").Changed {
 		o.Contribution = &f.contribution
+	}
+	if f.command.Flag("no-training").Changed {
+		o.NoTraining = &f.noTraining
 	}
 	if _, err := time.Parse(time.DateOnly, f.date); err != nil && f.date != "" {
 		return o, usageError(f.command, "--date must be a day written as YYYY-MM-DD, not %q", f.date)

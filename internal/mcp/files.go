@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -34,6 +35,8 @@ func (s *Server) addFiles() {
 				"An action, such as publish or train. Each KNOBE whose terms do not allow it fails."),
 			optional("accept_conditions", boolParam, "With permits: a person has accepted the conditions that only "+
 				"a person can judge. Only if the user says so."),
+			optional("accept", stringsParam, "With permits: accept_conditions for some kinds only, from "+
+				strings.Join(verify.ConditionKinds(), ", ")+". Only if the user says so."),
 			optional("expect_hash", stringParam,
 				"A payload hash or content digest that the file must have. For any other format, its SHA-256."),
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
@@ -100,9 +103,12 @@ func (s *Server) policyOf(args arguments) (verify.Policy, error) {
 		AcceptConditions: args.flag("accept_conditions") && args.isFilled("permits"),
 		ExpectHash:       args.text("expect_hash"),
 	}
+	if args.isFilled("permits") {
+		policy.Accept = args.texts("accept")
+	}
 	if err := policy.Validate(); err != nil {
-		if problem, ok := errors.AsType[*verify.PolicyError](err); ok && problem.Setting == "ExpectHash" {
-			problem.Setting = "expect_hash"
+		if problem, ok := errors.AsType[*verify.PolicyError](err); ok {
+			problem.Setting = map[string]string{"ExpectHash": "expect_hash", "Accept": "accept"}[problem.Setting]
 		}
 		return policy, err
 	}
@@ -126,6 +132,8 @@ func questionsNotAsked(args arguments) []string {
 	if args.flag("accept_conditions") {
 		questions = append(questions,
 			"what a file's terms allow: permits names no action, so accept_conditions had no effect")
+	} else if args["accept"].Len() > 0 {
+		questions = append(questions, "what a file's terms allow: permits names no action, so accept had no effect")
 	} else if args["permits"].Exists() {
 		questions = append(questions, "what a file's terms allow: permits is empty, so no action was checked")
 	}

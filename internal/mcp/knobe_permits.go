@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -39,5 +40,8 @@ func askPermission(file *knobe.File, args arguments) (*sdk.CallToolResult, error
 	}
 	// The first block is one line. It has the reasons too, since some clients drop the later blocks.
 	headline := render.Permission(answer, " | ")
+	if advice := cmp.Or(render.HowToRepair(file), render.HowToRelease(answer)); advice != "" {
+		headline += " | " + advice
+	}
 	return textResult(headline, answerJSON, render.Explanation(verify.ExplainKnobe(file), false)), nil
 }

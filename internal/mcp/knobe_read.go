@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/assay/assay/internal/render"
 	"github.com/assay/assay/knobe"
 	"github.com/assay/assay/verify"
 )
@@ -48,6 +49,9 @@ type reading struct {
 // readKnobe sets no structuredContent, because some clients would show that alone, without the terms.
 func readKnobe(file *knobe.File, args arguments) (*sdk.CallToolResult, error) {
 	preamble := []string{file.Preamble()}
+	if advice := render.HowToRepair(file); advice != "" {
+		preamble = append(preamble, advice)
+	}
 	if codes := problemCodes(verify.ExplainKnobe(file)); codes != "" {
 		preamble = append(preamble, "verify_file explains what assay found: "+codes)
 	}

@@ -36,23 +36,26 @@ func (s *Server) sealParams(contentType, privacyLevel string) []param {
 		optional("tags", stringsParam, "Keywords."),
 		optional("language", stringParam, "A language tag, such as en."),
 		optional("extra_fields", objectParam,
-			`Merged over all other fields. The way to set "created_date" or a term that starts with ext-.`),
+			`Merged over all other fields. The way to set "created_date" or a term that starts with ext-.`+
+				` {"ext-no-training": true} forbids training a model on the text.`),
 	}
 	return append(fields, s.outputParams(knobeSuffix)...)
 }
 
 func (s *Server) addKnobeSealing() {
+	draft := s.sealParams("original", "public")
 	s.add(tool{
 		name:  "knobe_create",
 		title: "Seal a new KNOBE",
 		description: "Seal new work as a KNOBE, with its licence, privacy level and sources. " +
+			"Give the text as body, or an existing Markdown file as file_path. " +
 			"Returns the verified file, and writes it only if output_path is given. " +
 			"Do not use it for work derived from another KNOBE: use knobe_transform, which records the parent. " +
 			"Never use it to reseal a file that failed its check.",
-		params: s.sealParams("original", "public"),
+		params: createParams(draft),
 		writes: !s.ReadOnly,
 		run: func(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
-			return s.seal(ctx, args, knobe.Derivation{})
+			return s.createKnobe(ctx, args, draft)
 		},
 	})
 	s.addKnobeTransform()
@@ -94,11 +97,18 @@ func (s *Server) seal(ctx context.Context, args arguments, from knobe.Derivation
 	if err != nil {
 		return nil, err
 	}
+	return s.answerWithSealed(ctx, args, sealed, path, from.Originals)
+}
+
+// answerWithSealed writes a new file to path, unless that is empty, and returns the call's result.
+func (s *Server) answerWithSealed(
+	ctx context.Context, args arguments, sealed author.Sealed, path string, originals []*knobe.File,
+) (*sdk.CallToolResult, error) {
 	text, err := s.deliver(ctx, sealed.File.Bytes(), path, args.flag("overwrite"))
 	if err != nil {
 		return nil, err
 	}
-	return textResult(render.Sealed(sealed.File, path, from.Originals, withAdvice(sealed.Warnings)), text), nil
+	return textResult(render.Sealed(sealed.File, path, originals, withAdvice(sealed.Warnings)), text), nil
 }
 
 // withAdvice words each warning for an assistant.
@@ -109,6 +119,8 @@ func withAdvice(warnings []author.Warning) (messages []string) {
 			warning.Message += `; tell the user, and ask whether they meant a standard licence such as "CC BY 4.0"`
 		case author.FrontmatterInBody:
 			warning.Message += "; take it out of body, and pass its fields as arguments"
+		case author.GuessedEncoding:
+			warning.Message += "; if that is wrong, have the user save the file as UTF-8, and seal it again"
 		}
 		messages = append(messages, warning.Message)
 	}

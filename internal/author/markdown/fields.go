@@ -74,6 +74,7 @@ func (r *reader) readFields() error {
 	}
 	r.warnOfOtherPrivacyKeys()
 	r.readSources()
+	r.note.Stated = r.stated()
 	r.readDate()
 	// Site generators call the summary a description.
 	r.note.Draft.Summary = cmp.Or(r.note.Draft.Summary, onlyItem(r.read["description"].value).Text())
@@ -83,7 +84,7 @@ func (r *reader) readFields() error {
 func newField(entry frontmatter.Entry) (field, error) {
 	text, err := entry.JSON()
 	value := strictjson.Parse(text, strictjson.Limits{}).Root()
-	return field{Entry: entry, name: fieldOf(entry.Key), value: value}, err
+	return field{Entry: entry, name: FieldOf(entry.Key), value: value}, err
 }
 
 // readEntry reads one entry as a field. A fault in an overridden field is no error.
@@ -97,7 +98,8 @@ func (r *reader) readEntry(entry frontmatter.Entry) error {
 		r.warnOfComment(f)
 		err = r.store(f)
 	}
-	if r.isOverridden(f.name) {
+	if err != nil && r.isOverridden(f.name) {
+		r.note.Unread = append(r.note.Unread, f.name)
 		return nil
 	}
 	return err
@@ -105,7 +107,7 @@ func (r *reader) readEntry(entry frontmatter.Entry) error {
 
 // readTable reads the fields that site generators keep inside a table. The table itself is sealed whole too.
 func (r *reader) readTable(table frontmatter.Entry) error {
-	name := fieldOf(table.Key)
+	name := FieldOf(table.Key)
 	if isSealField(name) || !r.read[name].value.Exists() {
 		return nil // its members describe that field, or it could not be read and is overridden
 	}
@@ -155,6 +157,11 @@ func (r *reader) store(f field) error {
 	}
 	r.note.Extra[f.name] = f.value.Raw()
 	return nil
+}
+
+// TextFields are the fields that [TextField] knows.
+var TextFields = []string{
+	"title", "summary", "license", "content_type", "privacy_level", "quarantine_status", "language",
 }
 
 // TextField returns the place in a draft of a field that is one piece of text, or else nil.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/format/frontmatter"
+	"github.com/assay/assay/internal/format/optout"
 )
 
 // sealFields lists each field that means something in a seal, followed by the other keys that give it.
@@ -16,9 +17,9 @@ var sealFields = [][]string{
 
 const extensionPrefix = "ext-"
 
-// fieldOf returns the name under which a key is sealed. A key that reads as a term must act as
+// FieldOf returns the name under which a key is sealed. A key that reads as a term must act as
 // that term, so its case and its separators do not count.
-func fieldOf(key string) string {
+func FieldOf(key string) string {
 	for _, names := range sealFields {
 		if frontmatter.ReadsAs(key, names...) {
 			return names[0]
@@ -37,7 +38,7 @@ func isSealField(field string) bool {
 // isTerm reports whether a field limits what others may do with the note.
 func isTerm(field string) bool {
 	terms := []string{"license", "privacy_level", "quarantine_status", "use_conditions", "fidelity_limits"}
-	return slices.Contains(terms, field) || strings.HasPrefix(field, extensionPrefix)
+	return slices.Contains(terms, field) || strings.HasPrefix(field, extensionPrefix) || optout.IsKey(field)
 }
 
 // isReadFrom reports whether a field counts as the page's own when it stands inside a table.

@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/format/charset"
-	"github.com/assay/assay/internal/format/envelope"
 	"github.com/assay/assay/internal/format/frontmatter"
 	"github.com/assay/assay/internal/format/restore"
 	"github.com/assay/assay/knobe"
@@ -23,8 +23,21 @@ type Note struct {
 	Draft   knobe.Draft
 	Sources []Source
 	Extra   map[string]json.RawMessage
+	// FallbackTitle is for a draft without a title. It is the first heading, or else the file's name.
+	FallbackTitle string
+
+	// Page is the frontmatter as it was written.
+	Page frontmatter.Page
+	// Stated has each field that the frontmatter gives in so many words, apart from the authors.
+	// A title from a heading, or a summary from the description, is not among them.
+	Stated map[string]json.RawMessage
+	// Unread names the fields that have a fault, which was let pass because they are overridden.
+	Unread []string
+
 	// Seal is set if the file ended in one, which is not part of the draft's body.
 	Seal *knobe.File
+	// HadTextAfterSeal means that the end of the body stood below the seal.
+	HadTextAfterSeal bool
 	// Warnings say where the file may not have been read as its author meant it.
 	Warnings []string
 }
@@ -37,6 +50,8 @@ type Options struct {
 	// Overridden, if set, reports whether the caller has its own value for a field of the seal.
 	// A fault in the note's value for such a field then does not matter.
 	Overridden func(field string) bool
+	// TakeTextAfterSeal joins what follows a KNOBE's seal to its body, in place of refusing it.
+	TakeTextAfterSeal bool
 }
 
 // Read reads a note. Every error and warning that has a place starts with its line.
@@ -45,7 +60,8 @@ func Read(data []byte, options Options) (*Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, seal, err := cutSeal(text)
+	note := &Note{Extra: map[string]json.RawMessage{}}
+	text, err = note.cutSeal(text, options.TakeTextAfterSeal)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +70,7 @@ func Read(data []byte, options Options) (*Note, error) {
 		return nil, err
 	}
 
-	note := &Note{Extra: map[string]json.RawMessage{}, Seal: seal}
+	note.Page = page
 	note.Draft.Body = string(withoutLeadingBlankLines(page.Body))
 	r := newReader(note, options, text, page)
 	if err := r.readFields(); err != nil {
@@ -63,6 +79,9 @@ func Read(data []byte, options Options) (*Note, error) {
 	r.warnOfMetadataInBody()
 	if note.Draft.Title == "" {
 		note.Draft.Title = headingOnFirstLine(note.Draft.Body)
+	}
+	if note.Draft.Title == "" {
+		note.FallbackTitle = cmp.Or(firstHeading(note.Draft.Body), titleFromName(options.Path))
 	}
 	return note, nil
 }
@@ -81,24 +100,6 @@ func decode(data []byte, options charset.Options) ([]byte, error) {
 		return nil, errBinary
 	}
 	return restore.ToLF(text), err
-}
-
-// cutSeal separates a text from the seal that it ends in, if it has one.
-func cutSeal(text []byte) (unsealed []byte, seal *knobe.File, err error) {
-	if layout := envelope.Scan(text); layout.Blocks == 1 {
-		if trailer := layout.Trailer(text); trailer.End > trailer.Start {
-			return nil, nil, fmt.Errorf(
-				"line %d: text follows a seal; move that text above the seal, or indent the seal to quote it",
-				envelope.Line(text, trailer.Start))
-		}
-		return text[:layout.Block.Start], knobe.Verify(text), nil
-	}
-	if at := envelope.IndexBegin(text, 0); at >= 0 {
-		return nil, nil, fmt.Errorf(
-			"line %d is a BEGIN marker, which would leave the body unchecked; indent that line to quote it",
-			envelope.Line(text, at))
-	}
-	return text, nil, nil
 }
 
 // split separates the frontmatter from the body.
@@ -122,7 +123,7 @@ func isOnlyJSONData(page frontmatter.Page) bool {
 		return false
 	}
 	return !slices.ContainsFunc(page.Entries, func(entry frontmatter.Entry) bool {
-		return isSealField(fieldOf(entry.Key))
+		return isSealField(FieldOf(entry.Key))
 	})
 }
 
@@ -130,12 +131,4 @@ func isOnlyJSONData(page frontmatter.Page) bool {
 func withoutLeadingBlankLines(body []byte) []byte {
 	space := body[:len(body)-len(bytes.TrimLeft(body, " \t\n"))]
 	return body[bytes.LastIndexByte(space, '\n')+1:]
-}
-
-func headingOnFirstLine(body string) string {
-	firstLine, _, _ := strings.Cut(body, "\n")
-	if heading, found := strings.CutPrefix(firstLine, "# "); found {
-		return heading
-	}
-	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/format/frontmatter"
+	"github.com/assay/assay/internal/format/optout"
 )
 
 // This file finds what an author may take for a field, though it is not read as one.
@@ -43,7 +44,8 @@ func (r *reader) warnOfMisplacedTerm(table frontmatter.Entry, f field) {
 
 // restrictsWholePage is true of the keys that make sense only for a whole page. A licence may be a picture's.
 func restrictsWholePage(key string) bool {
-	return frontmatter.ReadsAs(key, "privacy_level", "quarantine_status", "use_conditions")
+	return frontmatter.ReadsAs(key, "privacy_level", "quarantine_status", "use_conditions") ||
+		optout.IsKey(strings.TrimSpace(key))
 }
 
 // warnOfMetadataInBody says when the text holds metadata in a form that is not read, such as a
@@ -72,7 +74,7 @@ func (r *reader) warnOfMetadataInBody() {
 // statesTerm reports whether a line starts like "privacy_level: internal", in any syntax.
 func statesTerm(line []byte) bool {
 	// Most lines are ruled out by their first letter, which is much cheaper than reading a key.
-	return strings.IndexByte(`pPqQuU"`, line[0]) >= 0 && restrictsWholePage(keyOf(line))
+	return strings.IndexByte(`aAeEnNpPqQuU"`, line[0]) >= 0 && restrictsWholePage(keyOf(line))
 }
 
 // opensOtherMetadata recognises the first line of Pandoc's title block, of Hexo's and Eleventy's

@@ -20,8 +20,24 @@ const (
 type Page struct {
 	Syntax  Syntax
 	Entries []Entry
+	// Text is what stands between the delimiters, or the object of a page that has none.
+	Text []byte
 	// Body is the rest of the text.
 	Body []byte
+
+	// linesAbove is how many lines of the file come before Text.
+	linesAbove int
+}
+
+// HasComments reports whether a line of the frontmatter may be, or end in, a comment of its author's.
+func (p Page) HasComments() bool {
+	for line := range bytes.Lines(p.Text) {
+		hasHash := line[0] == '#' || bytes.Contains(line, []byte(" # "))
+		if hasHash && p.Syntax != JSON && !bytes.HasPrefix(line, []byte(sealedFieldsPrefix)) {
+			return true
+		}
+	}
+	return false
 }
 
 // A fence is a pair of delimiter lines around frontmatter.
@@ -76,6 +92,8 @@ func (f fence) split(text, rest []byte, linesAbove int) (Page, *Problem) {
 	if !isClosed {
 		return page, &Problem{linesAbove, "the frontmatter has no closing " + f.closings[0] + " line"}
 	}
+	page.Text = front
+	page.linesAbove = linesAbove
 	var problem *Problem
 	switch f.syntax {
 	case YAML:
@@ -127,6 +145,7 @@ func splitJSON(text, content []byte, linesAbove int) (Page, *Problem) {
 			return Page{Body: text}, nil // a sentence that starts with an object
 		}
 	}
+	page.Text = front
 	var problem *Problem
 	page.Entries, problem = parse(front, linesAbove, decodeJSON)
 	return page, problem

@@ -146,6 +146,9 @@ func (e Entry) Text() string {
 	return node.Value
 }
 
+// IsBlank reports whether the value is null, "" or [], as a template leaves it.
+func (e Entry) IsBlank() bool { return e.Text() == "" && (e.node == nil || len(e.node.Content) == 0) }
+
 // Members returns the entries of an entry whose value is a mapping.
 func (e Entry) Members() []Entry {
 	if e.node == nil || e.node.Kind != yaml.MappingNode {

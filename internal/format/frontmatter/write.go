@@ -40,7 +40,20 @@ func Scalar(text string) string {
 	return text
 }
 
+// isPlainWords is true of most keys and licences, which it spares a run of the parser.
+func isPlainWords(text string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	if text == "" || strings.IndexByte(letters, text[0]) < 0 || strings.HasSuffix(text, " ") {
+		return false
+	}
+	isKeyword := slices.Contains([]string{"true", "false", "null"}, strings.ToLower(text))
+	return !isKeyword && strings.Trim(text, letters+"0123456789 ._-") == ""
+}
+
 func readsBackAsString(text string) bool {
+	if isPlainWords(text) {
+		return true
+	}
 	entries, problem := Parse([]byte("key: " + text + "\n"))
 	return problem == nil && len(entries) == 1 && entries[0].Value == text && entries[0].node.Tag == "!!str"
 }

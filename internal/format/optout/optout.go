@@ -66,10 +66,20 @@ func ReadJSON(key []byte, value strictjson.Value) Stance {
 	if !bytes.ContainsAny(key, "nN") || !bytes.ContainsAny(key, "iI") {
 		return Silent
 	}
+	return Read(string(key), textOf(value))
+}
+
+// IsOpposite reports whether a member of a seal plainly allows training, as "noai: false" does.
+func IsOpposite(key string, value strictjson.Value) bool {
+	opposites := map[string]string{"true": "false", "yes": "no", "false": "true", "no": "yes"}
+	return Read(key, opposites[strings.ToLower(textOf(value))]) == Forbids
+}
+
+func textOf(value strictjson.Value) string {
 	if value.Kind() == strictjson.Bool {
-		return Read(string(key), string(value.Raw()))
+		return string(value.Raw())
 	}
-	return Read(string(key), value.Text())
+	return value.Text()
 }
 
 // IsKey reports whether a key is about training, whatever its value.

@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -20,6 +21,8 @@ type WriteOptions struct {
 	// Private gives the file mode 0600 and new folders 0700. Otherwise a replaced
 	// file keeps its mode.
 	Private bool
+	// Mode, if set, is that of a new file before the umask, as when the file is a copy of another.
+	Mode fs.FileMode
 }
 
 // Write is [FS.Write] on the whole file system.
@@ -74,6 +77,8 @@ type atomicWrite struct {
 	content Content
 	// lastCheck, if set, runs once the data is on disk. Its error stops the write.
 	lastCheck func() error
+	// syncLater, if set, takes over the syncing of the target's folder.
+	syncLater func(folder string)
 }
 
 func (w atomicWrite) run() error {
@@ -92,7 +97,11 @@ func (w atomicWrite) run() error {
 		}
 		return err
 	}
-	syncFolder(w.sys, folder)
+	if w.syncLater != nil {
+		w.syncLater(folder)
+	} else {
+		syncFolder(w.sys, folder)
+	}
 	return nil
 }
 
@@ -158,7 +167,7 @@ func (o WriteOptions) fileMode() fs.FileMode {
 	if o.Private {
 		return 0o600
 	}
-	return 0o666
+	return cmp.Or(o.Mode, 0o666)
 }
 
 func (o WriteOptions) folderMode() fs.FileMode {
