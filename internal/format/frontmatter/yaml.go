@@ -104,6 +104,10 @@ func (w *yamlWriter) oneLine(node *yaml.Node) string {
 // Respell returns a number or a time of TOML or JSON as every reader of YAML knows it: 1_000 gives 1000,
 // 1e3 gives 1.0e+3, and inf gives .inf. It returns any other text as it is.
 func Respell(text string) string {
+	const longestNumber = 400 // a float written out in full has about 310 digits
+	if len(text) > longestNumber {
+		return text
+	}
 	digits := strings.TrimLeft(text, "+-")
 	sign := text[:len(text)-len(digits)]
 	switch {
