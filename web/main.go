@@ -27,6 +27,7 @@ func check(_ js.Value, args []js.Value) any {
 		SignerKey:    givenOf(job.Get("signerKey")),
 		RegistryKey:  givenOf(job.Get("registryKey")),
 		ExpectedHash: job.Get("expectedHash").String(),
+		Printed:      givenOf(job.Get("printed")),
 		OnFile:       func(index int) { job.Call("onFile", index) },
 	}
 	files := job.Get("files")

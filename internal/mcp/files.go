@@ -39,6 +39,10 @@ func (s *Server) addFiles() {
 				strings.Join(verify.ConditionKinds(), ", ")+". Only if the user says so."),
 			optional("expect_hash", stringParam,
 				"A payload hash or content digest that the file must have. For any other format, its SHA-256."),
+			optional("printed", stringParam, "A t-test as a paper prints it, copied exactly, such as "+
+				"t(12.8) = 3.44, p = .005. A Record fails unless its observations give those figures."),
+			optional("paper_path", stringParam, "Or a whole manuscript: text, Markdown, LaTeX, HTML or docx. "+
+				"Each Record fails unless it prints that Record's result rightly."),
 			optional("exclude", stringsParam, "Glob patterns of files and folders to skip."),
 			optional("offset", countParam, "For a large folder: the next_offset of the last page."),
 		},
@@ -63,10 +67,14 @@ func (s *Server) verifyFile(ctx context.Context, args arguments) (*sdk.CallToolR
 
 	report := &fileReport{root: path, offset: args.count("offset"), notAsked: questionsNotAsked(args)}
 	verifier := scan.Verifier{Files: s.Files, Stdin: bytes.NewReader(args["text"].Bytes()), Policy: policy}
+	if err := s.addPaper(&verifier, args); err != nil {
+		return nil, err
+	}
 	report.summary, err = verifier.Run(ctx, scan.Walk(ctx, s.Files, []string{path}, exclude), report.add)
 	if err != nil {
 		return nil, err
 	}
+	shortenPaper(report.summary.Paper)
 	page, err := report.page()
 	if err != nil {
 		return nil, err
@@ -121,7 +129,7 @@ func (s *Server) policyOf(args arguments) (verify.Policy, error) {
 // questionsNotAsked lists the checks that a caller may believe it asked for, but did not.
 // Empty arguments are not errors, because some clients fill in every optional one.
 func questionsNotAsked(args arguments) []string {
-	var questions []string
+	questions := paperNotAsked(args)
 	if args["expect_hash"].Exists() && !args.isFilled("expect_hash") {
 		questions = append(questions,
 			"whether a file has an expected hash: expect_hash is empty, so no hash was checked")

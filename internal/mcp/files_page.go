@@ -96,6 +96,9 @@ func (r *fileReport) writePage(files []reportedFile, count int) reportPage {
 			writeOverview(&textOut, rest, r.root)
 		}
 	}
+	if r.offset == 0 {
+		text.Unbacked(r.summary.Paper)
+	}
 	// The gate is for all the files, so its limits are too. text knows only those of this page.
 	limits := render.Text{Out: &textOut}
 	limits.Limits(slices.Concat(r.outOfScope, r.notAsked)...)

@@ -92,6 +92,7 @@ func shortenResult(result *verify.Result) {
 	if verdict := result.Protocol.Verdict; verdict != nil {
 		result.Protocol.Verdict = new(shortenVerdict(*verdict))
 	}
+	shortenPrintings(result)
 	// The clone lets go of the room that the longer list took.
 	result.Findings = slices.Clone(render.Abridge(result.Findings))
 	for i, finding := range result.Findings {

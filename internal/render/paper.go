@@ -28,8 +28,8 @@ func unbackedHeading(paper *verify.PaperSummary) string {
 	return heading
 }
 
-// unbacked lists the t-tests of a paper that no Record backs.
-func (t *Text) unbacked(paper *verify.PaperSummary) {
+// Unbacked lists the t-tests of a paper that no Record backs.
+func (t *Text) Unbacked(paper *verify.PaperSummary) {
 	heading := unbackedHeading(paper)
 	if heading == "" {
 		return

@@ -105,7 +105,7 @@ func styleOf(severity verify.Severity) string {
 // End writes the counts, and what the run did not check.
 func (t *Text) End(summary verify.Summary) {
 	fmt.Fprintf(t.Out, "\n%s\n", t.paint(bold, Counts(summary)))
-	t.unbacked(summary.Paper)
+	t.Unbacked(summary.Paper)
 	t.Limits()
 }
 

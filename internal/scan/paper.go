@@ -20,7 +20,7 @@ func (v *Verifier) ReadPaper(path string, decoding charset.Options) error {
 	if err != nil {
 		return safefile.Describe(path, err)
 	}
-	paper, err := DecodePaper(path, content, decoding)
+	paper, err := decodePaper(path, content, decoding)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -35,8 +35,8 @@ func (v *Verifier) readManuscript(path string) ([]byte, error) {
 	return v.Files.Read(path, manuscript.MaxSize)
 }
 
-// DecodePaper is [verify.ReadPaper] for a manuscript whose text may be in any encoding.
-func DecodePaper(name string, content []byte, decoding charset.Options) (*verify.Paper, error) {
+// decodePaper is [verify.ReadPaper] for a manuscript whose text may be in any encoding.
+func decodePaper(name string, content []byte, decoding charset.Options) (*verify.Paper, error) {
 	if manuscript.IsText(content) && len(content) <= manuscript.MaxText {
 		text, err := charset.Decode(content, decoding)
 		if err != nil {

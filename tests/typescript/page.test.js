@@ -231,6 +231,38 @@ pageTest("past a limit there is a message, and a long check can be stopped", asy
   assert.equal(await onlyResult(page), "pass");
 });
 
+pageTest("a Record is compared with a pasted sentence or a manuscript", async (page) => {
+  const record = write("study.json", readFileSync("../../examples/seedlings.json"));
+  await page.locator("#files").setInputFiles(record);
+  await page.getByText("Compare a Record with a paper").click();
+  const sentence = page.getByLabel("The sentence with the result");
+  for (const [p, want] of [[".005", "pass"], [".05", "fail printed_mismatch"]]) {
+    await sentence.fill(`It <b>grew</b>, t(12.8) = 3.44, p = ${p}`);
+    assert.equal(await page.locator("#result").isVisible(), false);
+    await press(page, "Compare");
+    assert.equal(await onlyResult(page), want);
+    assert.equal(await page.locator("blockquote").innerText(), `It grew, t(12.8) = 3.44, p = ${p}`);
+  }
+  await assertAccessible(page);
+
+  await sentence.fill("p = .005");
+  await press(page, "Compare");
+  await page.getByText("too little to go on").waitFor();
+  assert.equal(await page.locator("#result").isVisible(), false);
+
+  await page.locator("#printed-file").setInputFiles("../../internal/format/manuscript/testdata/libreoffice.docx");
+  assert.equal(await onlyResult(page), "pass");
+  assert.match(await page.locator("#report").innerText(), /libreoffice\.docx.*paragraph \d.*backed by no Record/s);
+
+  await press(page, "Clear the paper");
+  await shownResults(page);
+  assert.equal(await page.locator("blockquote").count(), 0);
+  await drop(page, record, write("paper.md", readFileSync("../../docs/samples/paper.md")));
+  await page.locator(".verdict.fail").waitFor();
+  assert.equal(await onlyResult(page), "fail printed_mismatch");
+  await assertAccessible(page);
+});
+
 pageTest("the keyboard alone is enough", async (page) => {
   const opened = page.waitForEvent("filechooser");
   await page.keyboard.press("Tab");

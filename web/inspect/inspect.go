@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/verify"
 )
 
@@ -17,6 +18,8 @@ type Request struct {
 	Files                             []File
 	Signature, SignerKey, RegistryKey Given
 	ExpectedHash                      string
+	// Printed is a pasted sentence, or the file of a whole manuscript.
+	Printed Given
 	// OnFile, if set, is told the index in Files of each file before it is checked.
 	OnFile func(index int)
 }
@@ -51,6 +54,7 @@ type Repaired struct {
 
 // Check checks every file. It returns a problem instead if something that the person gave cannot be used.
 func Check(ctx context.Context, request Request) (*Report, *Problem) {
+	request = withManuscriptFromFiles(ctx, request)
 	signatures := findSignatures(request.Files)
 	subjects := 0
 	for _, file := range request.Files {
@@ -60,6 +64,10 @@ func Check(ctx context.Context, request Request) (*Report, *Problem) {
 	}
 	trust, problem := newTrust(request, signatures, subjects)
 	if problem != nil {
+		return nil, problem
+	}
+
+	if problem := trust.addPaper(ctx, request.Printed, request.Files); problem != nil {
 		return nil, problem
 	}
 
@@ -90,6 +98,9 @@ func newRun(trust trust) *run {
 	r.writer = render.NewHTML(&r.document)
 	r.writer.InBrowser = true
 	r.writer.Given = trust.origins
+	if paper := trust.policy.Paper; paper != nil {
+		r.summary.Paper = paper.Summary()
+	}
 	return r
 }
 
@@ -103,7 +114,8 @@ func (r *run) check(ctx context.Context, file File, hasSignature bool) {
 	}
 	// As on the command line, a folder's other files are skipped unless signatures are required.
 	isOtherKind := result.Format == verify.Unknown && result.Findings[0].Code == verify.CodeUnrecognizedFormat
-	if isOtherKind && file.InFolder && r.policy.Signatures == nil {
+	isSkipped := isOtherKind && r.policy.Signatures == nil || scan.IsBesideThePoint(result, r.policy)
+	if isSkipped && file.InFolder {
 		r.summary.Skipped++
 		return
 	}

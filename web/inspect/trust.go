@@ -13,7 +13,7 @@ import (
 	"github.com/assay/assay/verify"
 )
 
-// A Given is a key or a signature that the person added, apart from the files to check.
+// A Given is a key, a signature or a paper that the person added, apart from the files to check.
 // No key is ever taken from among those files, since their sender could have put it there.
 type Given struct {
 	Content []byte
@@ -39,6 +39,7 @@ const (
 	SignerKeyField    Field = "signerKey"
 	RegistryKeyField  Field = "registryKey"
 	ExpectedHashField Field = "expectedHash"
+	PrintedField      Field = "printed"
 )
 
 // A Problem says why a field cannot be used. Nothing is checked until it is put right,

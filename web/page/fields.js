@@ -1,4 +1,4 @@
-// The fields in which a person adds a signature, keys or an expected hash.
+// The fields in which a person adds a signature, keys, an expected hash or a paper.
 
 /**
  * Returns one of the page's own elements.
@@ -45,16 +45,20 @@ const fields = {
   signature: element("signature", HTMLTextAreaElement),
   expectedHash: element("expectedHash", HTMLInputElement),
   registryKey: element("registryKey", HTMLInputElement),
+  printed: element("printed", HTMLTextAreaElement),
 };
 
 /** The file that a field was filled from, until the person edits that field. @type {Map<keyof Trust, Given>} */
 const chosenFiles = new Map();
 
 /** The fields that can be filled from a file. */
-const fileFieldNames = /** @type {const} */ (["signerKey", "signature"]);
+const fileFieldNames = /** @type {const} */ (["signerKey", "signature", "printed"]);
 
 /** No list of keys that a person would check by eye is larger. */
 const maxFieldFileSize = 1 << 20;
+
+/** The limit of the reader of manuscripts. */
+const maxManuscriptSize = 128 << 20;
 
 /**
  * @param {keyof Trust} name
@@ -62,6 +66,10 @@ const maxFieldFileSize = 1 << 20;
  * @param {() => void} recheck is called if the file was taken
  */
 async function takeFieldFile(name, file, recheck) {
+  if (name === "printed") {
+    await takeManuscript(file, recheck);
+    return;
+  }
   if (file.size > maxFieldFileSize) {
     showFieldProblem(name, "That file is over 1 MiB, so it is neither a key nor a signature.");
     return;
@@ -70,6 +78,26 @@ async function takeFieldFile(name, file, recheck) {
   chosenFiles.set(name, { content, fileName: file.name });
   fields[name].value = new TextDecoder().decode(content);
   recheck();
+}
+
+/**
+ * A manuscript is not text that a field could show, so its name stands beside the empty field.
+ * @param {File} file
+ * @param {() => void} recheck is called if the file was taken
+ */
+async function takeManuscript(file, recheck) {
+  if (file.size > maxManuscriptSize) {
+    showFieldProblem("printed", "That file is over 128 MiB. Paste the sentence with the result instead.");
+    return;
+  }
+  chosenFiles.set("printed", { content: new Uint8Array(await file.arrayBuffer()), fileName: file.name });
+  fields.printed.value = "";
+  showManuscriptName();
+  recheck();
+}
+
+function showManuscriptName() {
+  element("printed-chosen", HTMLElement).textContent = chosenFiles.get("printed")?.fileName ?? "";
 }
 
 /** @returns {Trust} */
@@ -82,6 +110,7 @@ function readFields() {
     signature: given("signature"),
     registryKey: given("registryKey"),
     expectedHash: fields.expectedHash.value,
+    printed: given("printed"),
   };
 }
 
@@ -99,8 +128,27 @@ function showFieldProblem(name, message) {
 
 /** @param {keyof Trust} name */
 function focusField(name) {
-  element("trust", HTMLDetailsElement).open = true;
+  element(sectionOf(name), HTMLDetailsElement).open = true;
   fields[name].focus();
+}
+
+/**
+ * Returns the id of the folding section that has a field.
+ * @param {keyof Trust} name
+ */
+function sectionOf(name) {
+  return name === "printed" ? "paper" : "trust";
+}
+
+/** @param {"paper" | "trust"} section */
+function clearSection(section) {
+  for (const name of /** @type {(keyof Trust)[]} */ (Object.keys(fields))) {
+    if (sectionOf(name) === section) {
+      chosenFiles.delete(name);
+      fields[name].value = "";
+    }
+  }
+  showManuscriptName();
 }
 
 function clearFieldProblems() {
@@ -114,13 +162,14 @@ function clearFieldProblems() {
 
 /**
  * @param {() => void} recheck is called when the fields are ready to be used
- * @param {() => void} outdate is called when they no longer match the report
+ * @param {(button: string) => void} outdate is called when they no longer match the report, with the button to press
  */
 function setUpFields(recheck, outdate) {
   for (const [name, field] of /** @type {[keyof Trust, HTMLElement][]} */ (Object.entries(fields))) {
     field.addEventListener("input", () => {
       chosenFiles.delete(name);
-      outdate();
+      showManuscriptName();
+      outdate(name === "printed" ? "Compare" : "Check with these");
     });
     field.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && field instanceof HTMLInputElement) {
@@ -136,11 +185,11 @@ function setUpFields(recheck, outdate) {
     });
   }
   onClick("check-again", recheck);
-  onClick("clear-trust", () => {
-    chosenFiles.clear();
-    for (const field of Object.values(fields)) {
-      field.value = "";
-    }
-    recheck();
-  });
+  onClick("compare", recheck);
+  for (const section of /** @type {const} */ (["trust", "paper"])) {
+    onClick(`clear-${section}`, () => {
+      clearSection(section);
+      recheck();
+    });
+  }
 }

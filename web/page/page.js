@@ -101,10 +101,11 @@ function offerField(name) {
   reportArea.querySelector(".verdict")?.append(button);
 }
 
-function outdateReport() {
+/** @param {string} button the label of the one that checks again */
+function outdateReport(button) {
   if (subjects.length > 0) {
     clearReport();
-    showStatus("Press “Check with these” when you have finished.", "soft");
+    showStatus(`Press “${button}” when you have finished.`, "soft");
   }
 }
 

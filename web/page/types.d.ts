@@ -7,7 +7,7 @@ interface Subject {
   content: Blob;
 }
 
-/** A key or a signature. The file's name is empty if it was typed or pasted. */
+/** A key, a signature or a paper. The file's name is empty if it was typed or pasted. */
 interface Given {
   content: Uint8Array;
   fileName: string;
@@ -19,6 +19,8 @@ interface Trust {
   signerKey: Given;
   registryKey: Given;
   expectedHash: string;
+  /** A pasted sentence, or the file of a whole manuscript. */
+  printed: Given;
 }
 
 interface Repaired {

@@ -97,15 +97,17 @@ func (r *wordReader) readProperty(property xml.StartElement) {
 	switch {
 	case list == "rPr" && owner.name == "r" && name == "rStyle":
 		owner.style = r.styles.formatOf(value)
+	case list == "rPr" && owner.name == "r" && isDeletion:
+		owner.isRemoved = true
 	case list == "rPr" && owner.name == "r":
 		owner.format.set(property)
 	case list == "rPr" && owner.name == "pPr" && isDeletion:
 		r.outer(3).joinsNext = true
 	case list == "pPr" && name == "pStyle":
 		owner.style = r.styles.formatOf(value)
-	case list == "trPr" && isDeletion:
+	case list == "trPr" && owner.name == "tr" && isDeletion && !owner.isRemoved:
 		owner.isRemoved = true
-		r.out.tableDepth--
+		r.out.tableDepth-- // the end of a removed row is not read
 	case list == "tcPr" && name == "gridSpan":
 		owner.columns, _ = strconv.Atoi(value) // anything else counts as one column
 	case list == "dPr" && name == "begChr":

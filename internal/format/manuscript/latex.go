@@ -21,6 +21,9 @@ type latexReader struct {
 	footnotes []deferredText
 	includes  []string
 
+	// keepsPercentages reads the sign of "95%" as text, and not as the start of a comment.
+	keepsPercentages bool
+
 	tableDepth int
 	// extraColumns is how many more columns than one the current cell spans.
 	extraColumns int
@@ -51,8 +54,10 @@ func newLaTeXReader(out *writer, text string) *latexReader {
 	}
 }
 
-func readLaTeX(text string) (*Document, error) {
+// readLaTeX takes mayBeOther for text that only looks like LaTeX.
+func readLaTeX(text string, mayBeOther bool) (*Document, error) {
 	r := newLaTeXReader(&writer{}, text)
+	r.keepsPercentages = mayBeOther
 	whole := &source{text: text}
 	for !whole.isAtEnd() && !r.isEnded && r.err == nil {
 		r.out.place = whole.place()
@@ -97,8 +102,7 @@ func (r *latexReader) readNext(s *source) {
 	case '\\':
 		r.readCommand(s)
 	case '%':
-		s.takeThrough("\n")
-		s.takeWhile(isSpace)
+		r.readPercentSign(s)
 	case '{', '}', '$':
 		s.at++
 	case '~':
@@ -113,6 +117,16 @@ func (r *latexReader) readNext(s *source) {
 	default:
 		r.out.write(strings.ReplaceAll(s.takePlain(latexSpecials), "--", "–"))
 	}
+}
+
+func (r *latexReader) readPercentSign(s *source) {
+	if r.keepsPercentages && (isDigit(s.byteAt(-1)) || strings.HasPrefix(s.rest(), "% CI")) {
+		s.at++
+		r.out.write("%")
+		return
+	}
+	s.takeThrough("\n")
+	s.takeWhile(isSpace)
 }
 
 func (r *latexReader) endCell() {

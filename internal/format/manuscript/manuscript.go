@@ -153,23 +153,25 @@ func refusal(content []byte) error {
 func readText(name, text string) (*Document, error) {
 	const headLength = 4 << 10
 	head := strings.ToLower(strings.TrimSpace(text[:min(len(text), headLength)]))
-	isHTML := strings.HasPrefix(head, "<") && containsAny(head, "<!doctype html", "<html", "<body", "<head")
-	if strings.HasPrefix(head, "<?xml") && !isHTML {
+	isHTML := strings.HasPrefix(head, "<") && containsAny(head, "<!doctype html", "<html", "<body", "<head", "<p>")
+	if strings.HasPrefix(head, "<?xml") && !strings.Contains(head, "<html") {
 		return nil, errors.New("it is XML of a kind that is not read; save it as a docx, HTML or plain text")
 	}
 	switch strings.ToLower(path.Ext(name)) {
 	case ".html", ".htm", ".xhtml":
 		return readHTML(text)
 	case ".tex", ".latex", ".ltx", ".rnw":
-		return readLaTeX(text)
+		return readLaTeX(text, false)
 	case ".md", ".markdown", ".rmd", ".qmd":
 		return readMarkdown(text)
 	}
 	switch {
 	case isHTML:
 		return readHTML(text)
-	case containsAny(text, `\documentclass`, `\begin{`, `\section`, `\subsection`, `\textit{`, `\emph{`, `\%`):
-		return readLaTeX(text)
+	case strings.Contains(text, `\documentclass`):
+		return readLaTeX(text, false)
+	case containsAny(text, `\begin{`, `\section`, `\subsection`, `\textit{`, `\emph{`, `\%`):
+		return readLaTeX(text, true)
 	}
 	// Plain text is Markdown with little mark-up.
 	return readMarkdown(withoutNumbering(text))

@@ -20,11 +20,13 @@ type markdownReader struct {
 }
 
 // markdownSpecials are the characters that may start mark-up.
-const markdownSpecials = "\n\f\\`*_~{}$<&[]"
+const markdownSpecials = "\n\f\\`*_~{}$<&[]%"
 
 func readMarkdown(text string) (*Document, error) {
 	out := &writer{}
-	r := markdownReader{source: source{text: text}, out: out, elements: newElements(out), latex: newLaTeXReader(out, text)}
+	r := markdownReader{source: source{text: text}, out: out, elements: newElements(out)}
+	r.latex = newLaTeXReader(out, text)
+	r.latex.keepsPercentages = true
 	if strings.HasPrefix(text, "---\n") {
 		r.frontmatterEnd = strings.Index(text, "\n---\n")
 	}
@@ -110,6 +112,8 @@ func (r *markdownReader) readInline() {
 		r.at++
 	case '<':
 		r.readAngleBracket()
+	case '%':
+		r.readPercentSign()
 	case '&':
 		r.readEntity()
 	case '[', ']':
@@ -141,6 +145,16 @@ func (r *markdownReader) readBackslash() {
 	r.latex.readCommand(&r.source)
 }
 
+// readPercentSign drops a comment of LaTeX's that follows a sentence or a formula. No percentage stands there.
+func (r *markdownReader) readPercentSign() {
+	if r.byteAt(-1) == ' ' && strings.IndexByte(".$}", r.byteAt(-2)) >= 0 {
+		r.at = r.find("\n")
+		return
+	}
+	r.at++
+	r.out.write("%")
+}
+
 func (r *markdownReader) readCode() {
 	r.takeWhile(func(b byte) bool { return b == '`' })
 	if r.find("`") < r.find("\n") {
@@ -154,9 +168,10 @@ func (r *markdownReader) readEmphasis() {
 	before := r.byteAt(-1)
 	marks := r.takeWhile(func(b byte) bool { return b == '*' || b == '_' })
 	after := r.byteAt(0)
-	isProduct := marks == "*" && (isDigit(before) || before == ' ') && strings.HasPrefix(strings.TrimPrefix(r.rest(), " "), "10")
-	isSubscript := marks == "_" && (isWordByte(before) || before == '}') && (isWordByte(after) || after == '{' || after == '\\')
-	if isProduct || isSubscript {
+	isBeforeTen := strings.HasPrefix(r.rest(), "10") || strings.HasPrefix(r.rest(), " 10")
+	isProduct := marks == "*" && isBeforeTen && (isDigit(before) || before == ' ' && after == ' ')
+	isInsideWord := (isWordByte(before) || before == '}') && (isWordByte(after) || after == '{' || after == '\\')
+	if isProduct || marks == "_" && isInsideWord {
 		r.out.write(marks)
 	}
 }

@@ -116,7 +116,8 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 		return g.interpretEnd(figures, i)
 	case isListed && before.quantity == Difference && f.quantity == SE:
 		f.quantity = DifferenceSE
-	case isListed && (before.quantity == Difference && f.quantity == SD || before.quantity == otherFigure && f.quantity == SE):
+	case isListed && before.quantity == Difference && f.quantity == SD,
+		isListed && before.quantity == otherFigure && f.quantity == SE:
 		return f, false
 	}
 	return f, true
@@ -210,6 +211,7 @@ func (g *gatherer) finish() {
 	for i := range g.tests {
 		test := &g.tests[i]
 		test.settleCommas()
+		test.settleSpreads()
 		test.includeBrackets()
 		if !g.isExcerpt {
 			test.dropStrays()

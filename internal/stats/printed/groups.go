@@ -148,9 +148,6 @@ func (c *comparison) pairWith(group int, d description) []pair {
 	standardError := deviation / math.Sqrt(float64(summary.N))
 	pairs := make([]pair, len(d))
 	for i, f := range d {
-		if f.quantity == Spread {
-			f.quantity = c.test.kindOfSpread()
-		}
 		switch f.quantity {
 		case Mean:
 			pairs[i] = c.pair(f, summary.Mean)
@@ -182,19 +179,35 @@ func (c *comparison) pairLone(f figure) pair {
 	return candidates[0]
 }
 
-// kindOfSpread returns SD or SE if the words around the test say which follows each mean, and otherwise Spread.
-func (t *Test) kindOfSpread() Quantity {
+// settleSpreads takes each Spread for an SD or an SE, if the words around the test say which, as "mean ± SD" does.
+func (t *Test) settleSpreads() {
+	if t.count(Spread) == 0 {
+		return
+	}
 	const reach = 200
-	c := cursor{t.text[:min(int(t.core.end)+reach, len(t.text))], max(int(t.core.start)-reach, 0)}
-	c.text = c.text[:min(c.at+4*reach, len(c.text))]
+	start := int(t.core.start)
+	kind := kindOfSpread(t.text[max(start-reach, 0):min(start+reach, len(t.text))])
+	for i := range t.figures {
+		if t.figures[i].quantity == Spread {
+			t.figures[i].quantity = kind
+		}
+	}
+}
+
+// kindOfSpread returns Spread if the words name neither kind, or both.
+func kindOfSpread(words string) Quantity {
+	if !strings.ContainsAny(words, "Ss") {
+		return Spread // every name of either has that letter
+	}
 	kind := Spread
-	for c.peek() != endOfText {
+	for c := (cursor{text: words}); c.peek() != endOfText; {
 		if !c.takeAny("±(") {
 			c.advance()
 			continue
 		}
-		named, ok := c.takeGroupLabel()
-		if _, hasValue := c.takeRelation(); !ok || hasValue || c.seesNumber() || named != SD && named != SE {
+		named, _ := c.takeGroupLabel()
+		_, hasSign := c.takeRelation()
+		if named != SD && named != SE || hasSign || c.seesNumber() {
 			continue
 		}
 		if kind != Spread && kind != named {

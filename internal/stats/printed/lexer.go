@@ -90,7 +90,7 @@ func (l *lexer) addUnreadable(quantity Quantity) {
 func (l *lexer) readNumber(quantity Quantity, relation relation) {
 	ahead := l.cursor
 	value, ok := ahead.takeNumber()
-	if !ok || ahead.seesMoreOfNumber() {
+	if !ok || ahead.seesMoreOf(value) {
 		l.addUnreadable(quantity)
 		return
 	}

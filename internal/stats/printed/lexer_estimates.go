@@ -106,7 +106,7 @@ func (l *lexer) readEnds(level uint16) bool {
 		ahead.takeRangeSign()
 	}
 	upper, ok := ahead.takeNumber()
-	if !ok || ahead.seesMoreOfNumber() {
+	if !ok || ahead.seesMoreOf(upper) {
 		return false
 	}
 	if isBracketed {

@@ -225,7 +225,8 @@ func (c *cursor) takePower() (int, bool) {
 	return sign * power, err == nil && power <= maxExponent
 }
 
-// seesMoreOfNumber reports whether the number just taken runs on in a way that no number does, as ".0o5" does.
-func (c *cursor) seesMoreOfNumber() bool {
-	return isDigit(c.peekSecond()) && (isLetter(c.peek()) || c.seesAny("._"))
+// seesMoreOf reports whether the number just taken runs on in a way that no number does, as ".0o5" and "0.0.5" do.
+// After any other number, a point and a digit are a full stop and a footnote's mark, as text from a PDF has them.
+func (c *cursor) seesMoreOf(taken number) bool {
+	return isDigit(c.peekSecond()) && (isLetter(c.peek()) || c.peek() == '_' || c.peek() == '.' && taken.value == 0)
 }

@@ -21,13 +21,17 @@ func endsSentence(text string, at int) bool {
 }
 
 func isFullStop(text string, at int) bool {
+	before := text[max(at-10, 0):at]
+	word := strings.ToLower(before[strings.LastIndexAny(before, " \n([")+1:])
 	after := cursor{text[:min(at+maxGap, len(text))], at + 1}
 	after.takeAny(`"'”’)`)
+	// In text from a PDF, a footnote's number may follow directly, as in "p = .005.1".
+	if strings.ContainsAny(word, ".)") {
+		after.takeDigits()
+	}
 	if !isBlank(after.peek()) && !after.seesAny("^["+superscripts) && after.peek() != endOfText {
 		return false
 	}
-	before := text[max(at-10, 0):at]
-	word := strings.ToLower(before[strings.LastIndexAny(before, " \n([")+1:])
 	abbreviations := []string{"vs", "al", "fig", "figs", "cf", "e.g", "i.e", "approx", "exp", "no", "ca", "s.d", "d.f"}
 	if slices.Contains(abbreviations, word) {
 		return false

@@ -201,7 +201,7 @@ func (l *lexer) readUnder(column column) bool {
 	start := l.at
 	relation, _ := l.takeRelation()
 	value, ok := l.takeNumber()
-	if !ok || l.seesMoreOfNumber() {
+	if !ok || l.seesMoreOf(value) {
 		return false
 	}
 	if relation != equal {
