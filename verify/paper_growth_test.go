@@ -24,7 +24,7 @@ var awkwardPapers = []awkwardPaper{
 	{"table.txt", "t | df | p\n", "3.44 | 12.8 | .005\n"},
 	{"unclosed.md", "", "[ <a ` & ~ {-- {>> "},
 	{"spans.md", "", "[[a]{.b}"},
-	{"nested.html", "", "<b></i>"},
+	{"nested.html", "", "<p><b></i>"},
 	{"braces.tex", "", `{\emph{\iftrue\\[`},
 	{"macros.tex", `\newcommand{\r}[1]{t(9) = #1}`, `\r{1.1}, `},
 }

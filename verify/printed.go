@@ -30,6 +30,21 @@ func (e *examination) checkPrinted() {
 	check.report(check.paper.results.Match(study))
 }
 
+// FailsOnlyAsNotARecord reports whether a file would have passed without [Policy.Paper], and is not a Record.
+// A walk of a folder can skip such a file, and still report one that is broken.
+func (p Policy) FailsOnlyAsNotARecord(result *Result) bool {
+	isNotARecord := false
+	for _, finding := range result.Findings {
+		switch {
+		case finding.Code == CodeNotARecord:
+			isNotARecord = true
+		case finding.Severity == Error, finding.Severity == Warning && p.Strict:
+			return false
+		}
+	}
+	return isNotARecord
+}
+
 // A printedCheck reports what a paper prints of one Record.
 type printedCheck struct {
 	*examination
@@ -98,8 +113,9 @@ func (c printedCheck) reportCorrect(printing Printing, review printed.Review) {
 			"Papers order the groups freely. Check that the words name the right group as the higher one.")
 	}
 	if numbers := review.Uncompared; len(numbers) > 0 {
-		message := where + " has other figures, which were not compared: " + printable.Value(strings.Join(numbers, "; "))
-		c.addFinding(CodePrintedInPart, message, "If they are part of this result, check them by eye.")
+		list := printable.Value(strings.Join(numbers, "; "))
+		c.addFinding(CodePrintedInPart, where+" has other figures, which were not compared: "+list,
+			"If they are part of this result, check them by eye.")
 	}
 }
 

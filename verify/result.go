@@ -24,7 +24,8 @@ type Result struct {
 	Checks     []Check `json:"checks"`
 	// Findings has the errors first, then the warnings, then the notes.
 	Findings []Finding `json:"findings"`
-	// Printed has each place where [Policy.Paper] prints a Record's result, the wrong ones first, and ten of each at most.
+	// Printed has each place where [Policy.Paper] prints a Record's result.
+	// Up to ten wrong ones come first, and then up to ten right ones.
 	Printed  []Printing `json:"printed,omitempty"`
 	Protocol Protocol   `json:"protocol,omitzero"`
 

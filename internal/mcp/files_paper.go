@@ -53,9 +53,10 @@ func paperNotAsked(args arguments) []string {
 
 // These keep a reply within what a client accepts, whatever the paper holds.
 const (
-	maxUnbackedInReply  = 10
+	maxUnbackedInReply  = 8
 	maxPrintingsInReply = 2
-	maxUnbackedLength   = 100
+	maxUnbackedLength   = 80
+	maxQuotationLength  = 400
 )
 
 // shortenPaper cuts the list of tests that no Record backs. Its count stays whole.
@@ -87,7 +88,7 @@ func shortenPrintings(result *verify.Result) {
 			kept[i].Fix += " More places are wrong than this reply has room for."
 		}
 		if finding.Code == verify.CodePrintedFound {
-			kept[i].Message = printable.Cut(finding.Message, 2*printable.ValueLimit)
+			kept[i].Message = printable.Cut(finding.Message, maxQuotationLength)
 		}
 	}
 	if len(kept) > 0 {
@@ -96,6 +97,6 @@ func shortenPrintings(result *verify.Result) {
 
 	result.Printed = result.Printed[:min(len(result.Printed), maxPrintingsInReply)]
 	for i := range result.Printed {
-		result.Printed[i].Sentence = printable.Cut(result.Printed[i].Sentence, printable.ValueLimit)
+		result.Printed[i].Sentence = printable.Cut(result.Printed[i].Sentence, maxQuotationLength)
 	}
 }

@@ -49,5 +49,5 @@ func TestALongPaperGivesAShortReply(t *testing.T) {
 	testkit.Write(t, folder, "paper.txt", []byte(paper.String()))
 	c := connect(t, Config{Files: confine(t, folder)})
 	text, _ := c.verifyPage(args{"file_path": "study.json", "paper_path": "paper.txt"})
-	contains(t, text, "300 of 600 t-tests are backed by no Record (the first 10 are listed)")
+	contains(t, text, "300 of 600 t-tests are backed by no Record (the first 8 are listed)")
 }

@@ -78,18 +78,3 @@ func (v Verifier) recordOf(ctx context.Context, item Item) (record *nomue.Record
 	v.check(ctx, item)
 	return record
 }
-
-// IsBesideThePoint reports whether a file would pass, if only it were not compared with a paper.
-// In a folder such a file is skipped. One that fails for another reason too is still reported.
-func IsBesideThePoint(result *verify.Result, policy verify.Policy) bool {
-	isNotARecord := false
-	for _, finding := range result.Findings {
-		switch {
-		case finding.Code == verify.CodeNotARecord:
-			isNotARecord = true
-		case finding.Severity == verify.Error, finding.Severity == verify.Warning && policy.Strict:
-			return false
-		}
-	}
-	return isNotARecord
-}

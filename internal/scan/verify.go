@@ -112,7 +112,7 @@ func (v *Verifier) finish(item Item, result *verify.Result) *verify.Result {
 			return nil
 		}
 	}
-	if item.Kind == Found && IsBesideThePoint(result, v.Policy) {
+	if item.Kind == Found && v.Policy.FailsOnlyAsNotARecord(result) {
 		return nil
 	}
 	if item.Kind == Found && IsUnrecognized(result) {

@@ -251,7 +251,7 @@ pageTest("a Record is compared with a pasted sentence or a manuscript", async (p
   assert.equal(await page.locator("#result").isVisible(), false);
 
   await page.locator("#printed-file").setInputFiles("../../internal/format/manuscript/testdata/libreoffice.docx");
-  assert.equal(await onlyResult(page), "pass");
+  assert.equal(await onlyResult(page), "pass printed_opposite_sign");
   assert.match(await page.locator("#report").innerText(), /libreoffice\.docx.*paragraph \d.*backed by no Record/s);
 
   await press(page, "Clear the paper");

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/verify"
 )
 
@@ -114,7 +113,7 @@ func (r *run) check(ctx context.Context, file File, hasSignature bool) {
 	}
 	// As on the command line, a folder's other files are skipped unless signatures are required.
 	isOtherKind := result.Format == verify.Unknown && result.Findings[0].Code == verify.CodeUnrecognizedFormat
-	isSkipped := isOtherKind && r.policy.Signatures == nil || scan.IsBesideThePoint(result, r.policy)
+	isSkipped := isOtherKind && r.policy.Signatures == nil || r.policy.FailsOnlyAsNotARecord(result)
 	if isSkipped && file.InFolder {
 		r.summary.Skipped++
 		return

@@ -47,7 +47,10 @@ func readDocx(content []byte) (*Document, error) {
 		part string
 		read func(xml.Token)
 	}{
-		{parts["styles"], styles.read}, {main, body.read}, {parts["footnotes"], body.read}, {parts["endnotes"], body.read},
+		{parts["styles"], styles.read},
+		{main, body.read},
+		{parts["footnotes"], body.read},
+		{parts["endnotes"], body.read},
 	} {
 		if err := file.readPart(step.part, step.read); err != nil {
 			return nil, err

@@ -2,6 +2,7 @@ package manuscript
 
 import (
 	"bytes"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,9 @@ func readHTML(text string) (*Document, error) {
 			open.readTag(token)
 		case html.StartTagToken, html.EndTagToken:
 			open.readTag(token)
+		}
+		if open.isTooDeep() {
+			return nil, errTooDeep
 		}
 		out.place.number = nextLine
 	}
@@ -52,6 +56,10 @@ type element struct {
 func newElements(out *writer) *elements {
 	return &elements{out: out, counts: map[string]int{}, classes: map[string]effect{}}
 }
+
+var errTooDeep = errors.New("it has more than 100,000 HTML elements that are never closed")
+
+func (e *elements) isTooDeep() bool { return len(e.stack) > 100_000 }
 
 func (e *elements) innermost() string {
 	if len(e.stack) == 0 {

@@ -87,7 +87,7 @@ func (r *latexReader) finish() (*Document, error) {
 func (r *latexReader) readNested(text string) {
 	r.budget -= len(text) + 1
 	if r.depth >= maxDepth || r.budget < 0 {
-		r.err = errors.New("its LaTeX macros are nested too deeply, or grow too large; give the text of its PDF instead")
+		r.err = errors.New("its macros are nested too deeply, or grow too large; give the text of its PDF instead")
 		return
 	}
 	r.depth++

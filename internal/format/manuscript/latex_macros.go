@@ -55,7 +55,8 @@ func (r *latexReader) readDefinition(command string, s *source) bool {
 func (r *latexReader) define(name string, defined macro) {
 	_, afterCall, callsItself := strings.Cut(defined.body, `\`+name)
 	callsItself = callsItself && (afterCall == "" || !isLetter(afterCall[0]))
-	if callsItself || strings.Contains(defined.body, `\@`) || defined.arguments < 0 || defined.arguments > maxArguments {
+	hasBadCount := defined.arguments < 0 || defined.arguments > maxArguments
+	if callsItself || hasBadCount || strings.Contains(defined.body, `\@`) {
 		delete(r.macros, name)
 		return
 	}
@@ -115,9 +116,9 @@ func (r *latexReader) readCondition(name string, s *source) bool {
 }
 
 func (r *latexReader) opensCondition(name string) bool {
+	const standard = "if ifx ifnum ifdim ifodd ifcase ifcat ifdefined ifcsname ifmmode ifpdf ifPDFTeX ifLuaTeX ifXeTeX"
 	_, isSwitch := r.switches[name]
-	return isSwitch || strings.HasPrefix(name, "if") &&
-		isOneOf(name, "if ifx ifnum ifdim ifodd ifcase ifcat ifdefined ifcsname ifmmode ifpdf ifPDFTeX ifLuaTeX ifXeTeX")
+	return isSwitch || strings.HasPrefix(name, "if") && isOneOf(name, standard)
 }
 
 func (r *latexReader) endBranch(name string, s *source) {

@@ -153,6 +153,11 @@ func TestRefusals(t *testing.T) {
 	if _, err := Read("paper.txt", make([]byte, MaxText+1)); !errors.Is(err, errTooMuchText) {
 		t.Errorf("too much text: got %v", err)
 	}
+	for _, name := range []string{"paper.html", "paper.md"} {
+		if _, err := Read(name, []byte(strings.Repeat("<b>", 100_001))); !errors.Is(err, errTooDeep) {
+			t.Errorf("%s with endless elements: got %v", name, err)
+		}
+	}
 	if _, err := ReadExcerpt(strings.Repeat(" ", maxExcerpt+1)); err == nil {
 		t.Error("a long excerpt was read")
 	}

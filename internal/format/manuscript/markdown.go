@@ -35,6 +35,9 @@ func readMarkdown(text string) (*Document, error) {
 		if !r.isAtLineStart() || !r.readLineStart() {
 			r.readInline()
 		}
+		if r.elements.isTooDeep() {
+			return nil, errTooDeep
+		}
 	}
 	return r.latex.finish()
 }
@@ -69,8 +72,9 @@ func isCommentLine(line string) bool {
 
 // continuesComparison tells the ">" of a "p > .05" that a line break has cut from that of a quotation.
 func (r *markdownReader) continuesComparison() bool {
-	last := strings.TrimSpace(string(r.out.text[max(len(r.out.text)-8, 0):]))
-	return last == "p" || strings.HasSuffix(last, " p") || strings.HasSuffix(last, " P") || strings.HasSuffix(last, "(p")
+	const reach = 8
+	last := " " + strings.ToLower(strings.TrimSpace(string(r.out.text[max(len(r.out.text)-reach, 0):])))
+	return strings.HasSuffix(last, " p") || strings.HasSuffix(last, "(p")
 }
 
 // readFencedBlock copies a block as it stands, since it may be a program's output.

@@ -3,6 +3,7 @@ package manuscript
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 // A writer builds a Document.
@@ -24,11 +25,12 @@ func (w *writer) write(text string) {
 	if w.isMuted || text == "" {
 		return
 	}
-	if isNewPlace := len(w.marks) == 0 || w.marks[len(w.marks)-1].place != w.place; isNewPlace && text != "\n" {
+	isNewPlace := len(w.marks) == 0 || w.marks[len(w.marks)-1].place != w.place
+	if isNewPlace && strings.TrimSpace(text) != "" {
 		w.marks = append(w.marks, mark{int32(len(w.text)), w.place})
 	}
 	start := len(w.text)
-	if strings.ContainsAny(text, invisible) {
+	if !isASCII(text) && strings.ContainsAny(text, invisible) {
 		text = strings.Map(func(r rune) rune {
 			if strings.ContainsRune(invisible, r) {
 				return -1
@@ -44,6 +46,15 @@ func (w *writer) write(text string) {
 			}
 		}
 	}
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 func (w *writer) endsWith(suffix string) bool { return bytes.HasSuffix(w.text, []byte(suffix)) }

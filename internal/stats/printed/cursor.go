@@ -27,6 +27,8 @@ func plain(r rune) rune {
 		return r
 	}
 	switch {
+	case r == '±' || r == '×' || r == '°': // these are common, and need no search
+		return r
 	case strings.ContainsRune("−–—‐‑‒―﹣", r):
 		return '-'
 	case strings.ContainsRune("⩽≦", r):
@@ -69,6 +71,14 @@ func isLetterOrDigit(r rune) bool { return isLetter(r) || isDigit(r) }
 func isBlank(r rune) bool { return r == ' ' || r >= '\t' && r <= '\r' || r == '#' }
 
 func (c *cursor) peek() rune {
+	if c.at < len(c.text) && c.text[c.at] < utf8.RuneSelf {
+		return rune(c.text[c.at])
+	}
+	return c.peekBeyondASCII()
+}
+
+// peekBeyondASCII is apart from peek so that the compiler can inline the usual case.
+func (c *cursor) peekBeyondASCII() rune {
 	if c.at >= len(c.text) {
 		return endOfText
 	}
@@ -141,7 +151,7 @@ func (c *cursor) takePhrase(phrases ...string) bool {
 	start.skipBlanks()
 	first := unicode.ToLower(start.peek())
 	for _, phrase := range phrases {
-		if initial, _ := utf8.DecodeRuneInString(phrase); initial != first {
+		if phrase[0] < utf8.RuneSelf && rune(phrase[0]) != first {
 			continue
 		}
 		if ahead := start; ahead.takeLetters(phrase) {

@@ -55,7 +55,10 @@ func gather(text string, figures []figure, isExcerpt bool) []Test {
 		}
 	}
 	g.finish()
-	return g.tests
+	if isExcerpt {
+		return g.tests
+	}
+	return slices.DeleteFunc(g.tests, func(test Test) bool { return !test.looksLikeTest() })
 }
 
 func (g *gatherer) survey(figures []figure) {
@@ -126,11 +129,11 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 // interpretEnd asks whether an interval is that of the difference, or of the effect size or mean just before it.
 func (g *gatherer) interpretEnd(figures []figure, i int) (figure, bool) {
 	f := figures[i]
-	if f.relation == unreadable {
-		return f, true
-	}
 	if f.quantity == Upper {
 		i--
+	}
+	if figures[i].relation == unreadable {
+		return f, true
 	}
 	lower, upper := figures[i].value, figures[i+1].value
 	before, isListed := listedBefore(g.text, figures, i)

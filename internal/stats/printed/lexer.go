@@ -49,11 +49,7 @@ func (l *lexer) isInsideNumber() bool {
 // readPhrase tries each kind of phrase. The readers may move the cursor and add figures even if they fail.
 func (l *lexer) readPhrase() bool {
 	start := l.at
-	readers := wordReaders[:]
-	if !isLetter(l.peek()) {
-		readers = numberReaders[:]
-	}
-	for _, read := range readers {
+	for _, read := range readersFor(l.peek()) {
 		l.found = l.found[:0]
 		if read(l) {
 			return true
@@ -63,13 +59,30 @@ func (l *lexer) readPhrase() bool {
 	return false
 }
 
+type reader func(*lexer) bool
+
 var (
-	wordReaders = [...]func(*lexer) bool{
-		(*lexer).readT, (*lexer).readP, (*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
+	numberReaders = []reader{(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBareMean}
+	tReaders      = []reader{(*lexer).readT, (*lexer).readOtherFigure}
+	pReaders      = []reader{(*lexer).readP, (*lexer).readOtherFigure}
+	wordReaders   = []reader{
+		(*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
 		(*lexer).readGroupFigure, (*lexer).readNotSignificant, (*lexer).readOtherFigure,
 	}
-	numberReaders = [...]func(*lexer) bool{(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBareMean}
 )
+
+// readersFor returns the readers of the phrases that can start with a character, in the order to try them.
+func readersFor(first rune) []reader {
+	switch {
+	case !isLetter(first):
+		return numberReaders
+	case first == 't' || first == 'T':
+		return tReaders
+	case first == 'p' || first == 'P':
+		return pReaders
+	}
+	return wordReaders
+}
 
 func (l *lexer) add(quantity Quantity, relation relation, value number) {
 	l.found = append(l.found, figure{number: value, quantity: quantity, relation: relation})

@@ -118,6 +118,15 @@ func TestTwoStudiesThatFitOneSentence(t *testing.T) {
 	}
 }
 
+func TestFiguresPastTheLimitCannotHideAWrongOne(t *testing.T) {
+	for repeats, want := range map[int]string{maxFigures / 2: "pass", maxFigures: "mismatch"} {
+		text := rightResult + strings.Repeat(", p < .01", repeats)
+		if got := outcome(ReadPaper(text).Match(seedlings(t))); got != want {
+			t.Errorf("with %d more figures: got %s, want %s", repeats, got, want)
+		}
+	}
+}
+
 func TestSentence(t *testing.T) {
 	const want = "Compost vs. sand (Smith et al. 2001, Fig. 2) differed, " + rightResult + "."
 	broken := strings.Replace(want, " = ", "\n= ", 1)

@@ -16,8 +16,7 @@ var (
 
 // ReadPaper finds the tests in a manuscript, in time that is linear in its length. The text must be under 2 GiB.
 func ReadPaper(text string) *Paper {
-	tests := slices.DeleteFunc(findTests(text, false), func(test Test) bool { return !test.looksLikeTest() })
-	return newPaper(tests, false)
+	return newPaper(findTests(text, false), false)
 }
 
 // ReadExcerpt reads text that someone has picked out as a study's result. All of it counts as
@@ -88,19 +87,38 @@ func findInTables(text string) []Test {
 	return tests
 }
 
+// maxFigures is far more than a sentence has. It bounds the memory for text that is all figures, with no full stop.
+const maxFigures = 1000
+
 // findInProse appends the tests in a part of the text.
 func findInProse(tests []Test, text string, part span, isExcerpt bool) []Test {
 	l := lexer{cursor: cursor{text[:part.end], int(part.start)}}
 	var sentence []figure
+	var lastEnd int32
 	for found := l.next(); found != nil; found = l.next() {
-		if len(sentence) > 0 && !isExcerpt {
-			gap := span{sentence[len(sentence)-1].phrase.end, found[0].phrase.start}
-			if !isSameSentence(text, gap) {
-				tests = append(tests, gather(text, sentence, false)...)
-				sentence = sentence[:0]
-			}
+		isLong := len(sentence) > maxFigures/2 && found[0].quantity == T
+		hasEnded := len(sentence) > 0 && !isExcerpt && !isSameSentence(text, span{lastEnd, found[0].phrase.start})
+		if isLong || hasEnded {
+			tests = append(tests, gather(text, sentence, isExcerpt)...)
+			sentence = sentence[:0]
+		}
+		lastEnd = found[0].phrase.end
+		if len(sentence) >= maxFigures {
+			continue
 		}
 		sentence = append(sentence, found...)
+		if len(sentence) >= maxFigures {
+			keepFromPassing(sentence)
+		}
 	}
 	return append(tests, gather(text, sentence, isExcerpt)...)
+}
+
+// keepFromPassing is for a sentence whose further figures will not be compared.
+func keepFromPassing(sentence []figure) {
+	for i := range sentence {
+		if quantity := sentence[i].quantity; quantity == T || quantity == Lower || quantity == Mean {
+			sentence[i].relation = unreadable
+		}
+	}
 }

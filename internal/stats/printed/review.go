@@ -171,7 +171,8 @@ func (p *Paper) uncompared(c *comparison) []string {
 	for _, pair := range c.pairs {
 		known[pair.written.end] = true
 	}
-	from, _ := slices.BinarySearchFunc(p.tests, sentence.start, func(t Test, at int32) int { return int(t.core.start - at) })
+	byStart := func(t Test, at int32) int { return int(t.core.start - at) }
+	from, _ := slices.BinarySearchFunc(p.tests, sentence.start, byStart)
 	for i := from; i < len(p.tests) && p.tests[i].core.start < sentence.end; i++ {
 		if &p.tests[i] != c.test {
 			for _, f := range p.tests[i].figures {

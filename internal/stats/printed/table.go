@@ -83,24 +83,28 @@ func (t *table) cursorOn(cell span) cursor { return cursor{t.text[:cell.end], in
 
 // readHeading returns nil unless there are several cells, and one of them is just "t" or "p".
 func (t *table) readHeading(cells []span) []column {
-	if len(cells) < 2 {
+	if len(cells) < 2 || !slices.ContainsFunc(cells, t.namesTOrP) {
 		return nil
 	}
 	var columns []column
-	isHeading := false
 	for _, cell := range cells {
 		c := t.cursorOn(cell)
 		if figures := (&lexer{cursor: c}).next(); figures != nil && figures[0].quantity == T {
 			return nil // this is a row with a result in it
 		}
-		column := c.readColumn()
-		isHeading = isHeading || column.quantity == T || column.quantity == P
-		columns = append(columns, column)
-	}
-	if !isHeading {
-		return nil
+		columns = append(columns, c.readColumn())
 	}
 	return columns
+}
+
+func (t *table) namesTOrP(cell span) bool {
+	c := t.cursorOn(cell)
+	c.skipBlanks()
+	if !c.seesAny("tTpPsSwW") {
+		return false
+	}
+	quantity := c.readColumn().quantity
+	return quantity == T || quantity == P
 }
 
 func (c *cursor) readColumn() column {
