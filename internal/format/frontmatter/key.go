@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// ReadsAs reports whether a person would take key for one of the names, which are
-// in lower-case ASCII. Case, separators, accents and invisible characters do not count,
-// and a few letters of other scripts may stand for the Latin ones that they resemble.
+// ReadsAs reports whether a person would take key for one of the names, which are in lower-case
+// ASCII and start with a letter. Case, separators, accents and invisible characters
+// do not count, and a few letters of other scripts may stand for the Latin ones that they resemble.
 func ReadsAs(key string, names ...string) bool {
 	if slices.Contains(names, key) {
 		return true
@@ -19,7 +19,11 @@ func ReadsAs(key string, names ...string) bool {
 		return false
 	}
 	seen := letters(strings.ToLower(norm.NFKD.String(key)))
-	return slices.ContainsFunc(names, func(name string) bool { return resembles(seen, letters(name)) })
+	return slices.ContainsFunc(names, func(name string) bool {
+		// Most names are ruled out by their first letter, which spares a copy of each.
+		startsOtherwise := len(seen) > 0 && seen[0] <= unicode.MaxASCII && seen[0] != rune(name[0])
+		return !startsOtherwise && resembles(seen, letters(name))
+	})
 }
 
 // maxLookalikeLength is more bytes than a key can have and still look like a short name.
@@ -45,7 +49,7 @@ func resembles(seen, name []rune) bool {
 // letters returns the visible letters and digits of text.
 func letters(text string) []rune {
 	return slices.DeleteFunc([]rune(text), func(r rune) bool {
-		isInvisible := unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+		isInvisible := r > unicode.MaxASCII && unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
 		return isInvisible || (!unicode.IsLetter(r) && !unicode.IsDigit(r))
 	})
 }
