@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/assay/assay/internal/testkit"
 )
 
@@ -81,6 +83,30 @@ func TestOnlyASoundRecordBacksAPrintedResult(t *testing.T) {
 	if got := outline(checkSeedlings(t, &Paper{})); got != "unchecked invalid_policy" {
 		t.Errorf("a paper that was not read: got %s", got)
 	}
+}
+
+// Random bytes seldom make a result, so this joins the pieces that results and mark-up are made of.
+func TestAnyJumbleIsReadAndPassesOnlyWhenRight(t *testing.T) {
+	pieces := strings.Split(`t¦t(¦12.8¦)¦(¦ = ¦3.44¦3,46¦, ¦; ¦. ¦p¦ < ¦.005¦ns¦df¦M = ¦SD ¦15.3¦12.9¦ ± ¦n = ¦7¦95% CI ¦[¦]¦`+
+		`0.88¦3.87¦-¦−¦ × 10¦^¦⁻³¦_¦d = ¦F(1, 2) = ¦by ¦ | ¦t | p |¦3.44 | .005 |¦  ¦sand ¦compost ¦é¦0¦e999¦%¦$¦{¦}¦`+
+		`~~¦*¦<del>¦</del>¦<tr><td>¦<!--¦-->¦]{.a}¦\sout{¦\iffalse¦\fi¦\def\a¦\a¦\\¦&¦\begin{tabular}{l}¦`+"\n¦\n\n¦\t¦\f", "¦")
+	testkit.Property(t, func(rt *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 10, 80).Draw(rt, "pieces"), "")
+		name := rapid.SampledFrom([]string{"", "-", "a.md", "a.tex", "a.html"}).Draw(rt, "name")
+		paper, err := ReadPaper(name, []byte(text))
+		if name == "" {
+			paper, err = ReadExcerpt(text)
+		}
+		if err != nil {
+			return
+		}
+		paper.Summary()
+		result := checkSeedlings(t, paper)
+		hasWrong := slices.ContainsFunc(result.Printed, func(p Printing) bool { return p.Status != Passed })
+		if isRight := len(result.Printed) > 0 && !hasWrong; result.Gate == Unchecked || isRight != (result.Gate == Pass) {
+			rt.Fatalf("%q: got %+v", text, result.Findings)
+		}
+	})
 }
 
 // The files were written by pandoc, LibreOffice and pdftotext. Each also has a wrong result that is deleted.

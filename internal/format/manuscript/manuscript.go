@@ -116,8 +116,9 @@ func Read(name string, content []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if bytes.IndexByte(decoded, 0) >= 0 {
-		return nil, errors.New("it is neither a docx nor text; if it is UTF-16, save it as UTF-8")
+	if before, _, hasNUL := bytes.Cut(decoded, []byte{0}); hasNUL {
+		return nil, fmt.Errorf("line %d has a NUL byte, so it is not text; if it is UTF-16, save it as UTF-8",
+			1+bytes.Count(before, []byte("\n")))
 	}
 	return readText(name, unifyLineEnds(string(decoded)))
 }

@@ -71,16 +71,11 @@ func isLetterOrDigit(r rune) bool { return isLetter(r) || isDigit(r) }
 func isBlank(r rune) bool { return r == ' ' || r >= '\t' && r <= '\r' || r == '#' }
 
 func (c *cursor) peek() rune {
-	if c.at < len(c.text) && c.text[c.at] < utf8.RuneSelf {
-		return rune(c.text[c.at])
-	}
-	return c.peekBeyondASCII()
-}
-
-// peekBeyondASCII is apart from peek so that the compiler can inline the usual case.
-func (c *cursor) peekBeyondASCII() rune {
 	if c.at >= len(c.text) {
 		return endOfText
+	}
+	if next := c.text[c.at]; next < utf8.RuneSelf {
+		return rune(next)
 	}
 	r, _ := utf8.DecodeRuneInString(c.text[c.at:])
 	return plain(r)

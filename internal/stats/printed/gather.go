@@ -3,6 +3,7 @@ package printed
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // A gatherer shares the figures of one sentence among its tests.
@@ -112,9 +113,7 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 	case g.owner == somethingElse && !f.quantity.describesGroup():
 		return f, false
 	case f.isNS():
-		hasLabel := f.phrase.start < f.written.start
-		isNanoseconds := before.quantity == T && before.written.end+1 >= f.phrase.start && g.counts[DF] == 0
-		return f, hasLabel || g.owner == lastTest && !isNanoseconds
+		return f, g.standsForP(f, before)
 	case f.quantity == Lower || f.quantity == Upper:
 		return g.interpretEnd(figures, i)
 	case isListed && before.quantity == Difference && f.quantity == SE:
@@ -124,6 +123,17 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 		return f, false
 	}
 	return f, true
+}
+
+// standsForP reports whether an "ns" or a "not significant" is printed in place of a test's p.
+func (g *gatherer) standsForP(ns, before figure) bool {
+	if hasLabel := ns.phrase.start < ns.written.start; hasLabel {
+		return true
+	}
+	isNanoseconds := before.quantity == T && before.written.end+1 >= ns.phrase.start && g.counts[DF] == 0
+	// After a p, the words usually go on, as in "not significant after correction".
+	isRemark := strings.HasSuffix(ns.written.in(g.text), "significant") && g.counts[P] > 0
+	return g.owner == lastTest && !isNanoseconds && !isRemark
 }
 
 // interpretEnd asks whether an interval is that of the difference, or of the effect size or mean just before it.

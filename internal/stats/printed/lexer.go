@@ -62,11 +62,12 @@ func (l *lexer) readPhrase() bool {
 type reader func(*lexer) bool
 
 var (
-	numberReaders = []reader{(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBareMean}
-	tReaders      = []reader{(*lexer).readT, (*lexer).readOtherFigure}
-	pReaders      = []reader{(*lexer).readP, (*lexer).readOtherFigure}
-	wordReaders   = []reader{
-		(*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
+	numberReaders = []reader{
+		(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBoundBeforeP, (*lexer).readBareMean,
+	}
+	tReaders    = []reader{(*lexer).readT, (*lexer).readOtherFigure}
+	wordReaders = []reader{
+		(*lexer).readP, (*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
 		(*lexer).readGroupFigure, (*lexer).readNotSignificant, (*lexer).readOtherFigure,
 	}
 )
@@ -78,8 +79,6 @@ func readersFor(first rune) []reader {
 		return numberReaders
 	case first == 't' || first == 'T':
 		return tReaders
-	case first == 'p' || first == 'P':
-		return pReaders
 	}
 	return wordReaders
 }
@@ -103,7 +102,14 @@ func (l *lexer) addUnreadable(quantity Quantity) {
 func (l *lexer) readNumber(quantity Quantity, relation relation) {
 	ahead := l.cursor
 	value, ok := ahead.takeNumber()
-	if !ok || ahead.seesMoreOf(value) {
+	if quantity == P && ahead.takePhrase("%") {
+		value.value /= 100
+		value.place -= 2
+		value.written.end = int32(ahead.at)
+	}
+	isBroken := ahead.seesMoreOf(value) || (quantity == T || quantity == P) && ahead.seesRestOf(value)
+	// A p above 1 has lost its point. As a bound it would be true of any result.
+	if !ok || isBroken || quantity == P && value.value > 1 {
 		l.addUnreadable(quantity)
 		return
 	}
@@ -211,13 +217,4 @@ func wordsBefore(text string, at int) string {
 	const reach = 40
 	words := text[max(at-reach, 0):at]
 	return strings.ToLower(words[strings.LastIndexAny(words, "=<>;")+1:])
-}
-
-func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

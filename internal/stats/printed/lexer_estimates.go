@@ -220,6 +220,9 @@ func (l *lexer) readGroupFigure() bool {
 	} else if slices.Contains([]string{"age", "diff", "pooled"}, subscript) {
 		return false
 	}
+	if quantity == Mean && !needsSign {
+		l.takeOutcome()
+	}
 	relation, hasSign := l.takeRelation()
 	if !hasSign && (needsSign || !l.seesNumber()) {
 		return false
@@ -233,6 +236,20 @@ func (l *lexer) readGroupFigure() bool {
 	}
 	l.readSecondGroup()
 	return true
+}
+
+// takeOutcome takes the "height" of "the mean height was 15.3".
+// It leaves an age, which papers describe far more often than they test it.
+func (c *cursor) takeOutcome() {
+	ahead := *c
+	ahead.skipBlanks()
+	word := strings.ToLower(ahead.takeWhile(isLetter))
+	afterWord := ahead
+	_, hasSign := ahead.takeRelation()
+	value, hasValue := ahead.takeNumber()
+	if hasSign && hasValue && value.place < 0 && !containsWord("age change sd se p t", word) {
+		*c = afterWord
+	}
 }
 
 // readSecondGroup reads the "vs. 12.9" of "M = 15.3 vs. 12.9".

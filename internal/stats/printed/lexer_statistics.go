@@ -11,7 +11,9 @@ func (c *cursor) takeTLabel() bool {
 	return c.takePhrase("t value", "t statistic", "t stat", "t ratio", "t score", "t test", "t obs", "t welch", "t")
 }
 
-func (c *cursor) takePLabel() bool { return c.takePhrase("p value", "p val", "p wert", "p") }
+func (c *cursor) takePLabel() bool {
+	return c.takePhrase("p values", "p value", "p val", "p wert", "ps", "p", "sig.", "sig")
+}
 
 func (c *cursor) takeDFLabel() bool {
 	return c.takePhrase("d.f.", "d f", "dof", "degrees of freedom", "ν", "g.l.", "gl", "ddl")
@@ -133,6 +135,22 @@ func (l *lexer) readP() bool {
 	return true
 }
 
+// readBoundBeforeP reads the first half of ".05 < p < .10". It leaves the p, as the start of the second half.
+func (l *lexer) readBoundBeforeP() bool {
+	bound, ok := l.takeNumber()
+	if !ok || bound.place >= 0 {
+		return false
+	}
+	sign, ok := l.takeBound()
+	if ahead := l.cursor; !ok || !ahead.takePLabel() {
+		return false
+	}
+	turned := [...]relation{below: above, atMost: atLeast, above: below, atLeast: atMost}
+	bound.written.end = int32(l.at)
+	l.add(P, turned[sign], bound)
+	return true
+}
+
 // readPWithLostSign reads "p .005". Text from a PDF may lose the sign, and then nobody can say what is printed.
 func (l *lexer) readPWithLostSign() bool {
 	start := l.at
@@ -167,7 +185,7 @@ func (l *lexer) readNS() bool {
 	ahead := l.cursor
 	ahead.skipBlanks()
 	start := ahead.at
-	if !ahead.takePhrase("n.s.", "n. s.", "n.s", "ns") {
+	if !ahead.takePhrase("n.s.", "n. s.", "n.s", "ns", "not significant", "non significant") {
 		return false
 	}
 	l.cursor = ahead

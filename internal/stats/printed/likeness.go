@@ -76,31 +76,66 @@ func (c *comparison) sharesEstimates() bool {
 	return means >= 2 || agreeing >= 2 || hasSlipInOneEnd && (p.agrees || !hasP)
 }
 
+// statistics are a test's t, df and p. One that is not printed is the zero pair, which does not agree.
+type statistics struct {
+	t, df, p pair
+	// dfFits and pFits are true of a figure that agrees, or is not printed.
+	hasDF, dfFits, pFits bool
+}
+
 // likenessOfStatistics is for a test with a t and some wrong figure.
 func (c *comparison) likenessOfStatistics() likeness {
 	t, _ := c.first(T)
 	df, hasDF := c.first(DF)
 	p, hasP := c.first(P)
-	dfFits := df.agrees || !hasDF
-	pFits := p.agrees || !hasP
-	// Welch's degrees of freedom depend on both variances, so their decimals differ from one outcome to the next.
-	dfIsTelling := df.agreesTo(-1) && df.value != math.Trunc(df.value)
-
+	s := statistics{t: t, df: df, p: p, hasDF: hasDF, dfFits: df.agrees || !hasDF, pFits: p.agrees || !hasP}
 	switch {
-	case t.agreesTo(-2) && (dfFits || pFits),
-		t.agreesTo(-1) && (dfFits || p.agreesIn(1)),
-		df.agrees && (t.agreesIn(1) || p.agreesIn(1) || t.isWithin(0.05) || t.isSlip() && pFits),
-		dfIsTelling && (df.agreesTo(-2) || t.isWithin(0.25) || t.isSlip() || t.relation == unreadable),
-		p.agreesIn(1) && (t.isWithin(0.05) || t.isSlip()) && (dfFits || df.isSlip()),
-		!hasDF && pFits && t.place <= -2 && t.isWithin(0.02),
-		c.isStudents():
+	case s.areTiedByT() || s.areTiedByDF() || s.areTiedByP() || c.isStudents():
 		return misprinted
-	case t.agreesTo(-1) && pFits, t.agreesTo(-2), dfIsTelling,
-		dfFits && (t.isWithin(0.1) || t.isSlip()),
-		t.isWithin(0.1) && df.isWithin(0.1):
+	case s.haveOneTie():
 		return possible
 	}
 	return unrelated
+}
+
+// areTiedByT is for a t that is right or all but right. The fewer its digits, the more the rest must fit.
+func (s statistics) areTiedByT() bool {
+	switch {
+	case s.t.agreesTo(-2):
+		return s.dfFits || s.pFits
+	case s.t.agreesTo(-1):
+		return s.dfFits || s.p.agreesIn(1)
+	}
+	return !s.hasDF && s.pFits && s.t.place <= -2 && s.t.isWithin(0.02)
+}
+
+// areTiedByDF is for right degrees of freedom. Many tests share whole ones, so those need a second figure.
+func (s statistics) areTiedByDF() bool {
+	if !s.df.agrees {
+		return false
+	}
+	if s.t.agreesIn(1) || s.p.agreesIn(1) || s.t.isWithin(0.05) || s.t.isSlip() && s.pFits {
+		return true
+	}
+	isTNear := s.t.isWithin(0.25) || s.t.isSlip() || s.t.relation == unreadable
+	return s.hasTellingDF() && (isTNear || s.df.agreesTo(-2))
+}
+
+// areTiedByP is for a right p, beside a t and degrees of freedom that are nearly right.
+func (s statistics) areTiedByP() bool {
+	return s.p.agreesIn(1) && (s.t.isWithin(0.05) || s.t.isSlip()) && (s.dfFits || s.df.isSlip())
+}
+
+// hasTellingDF reports whether the degrees of freedom are right in their decimals.
+// Welch's depend on both variances, so those differ from one outcome to the next.
+func (s statistics) hasTellingDF() bool {
+	return s.df.agreesTo(-1) && s.df.value != math.Trunc(s.df.value)
+}
+
+func (s statistics) haveOneTie() bool {
+	hasTellingT := s.t.agreesTo(-2) || s.t.agreesTo(-1) && s.pFits
+	isAllNear := s.t.isWithin(0.1) && s.dfFits || s.t.isWithin(0.02) && s.df.isWithin(0.1)
+	return hasTellingT || s.hasTellingDF() || isAllNear || s.t.isSlip() && s.dfFits
 }
 
 // isStudents reports whether the t and what stands with it are those of the equal-variance test.

@@ -230,3 +230,16 @@ func (c *cursor) takePower() (int, bool) {
 func (c *cursor) seesMoreOf(taken number) bool {
 	return isDigit(c.peekSecond()) && (isLetter(c.peek()) || c.peek() == '_' || c.peek() == '.' && taken.value == 0)
 }
+
+// seesRestOf reports whether a gap has cut the number just taken in two, as in "3. 44".
+// The first part alone would be compared at too low a precision.
+func (c *cursor) seesRestOf(taken number) bool {
+	ahead := *c
+	hasMark := taken.mark == noMark && ahead.takeAny(".,")
+	if !hasMark && taken.value != 0 {
+		return false
+	}
+	ahead.skipBlanks()
+	_, isLevel := ahead.takeLevel()
+	return isDigit(ahead.peek()) && !isLevel
+}

@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -97,6 +98,33 @@ func TestStudiesShareAPaper(t *testing.T) {
 	match := ReadPaper(rightResult).Among(both).Match(width)
 	if outcome(match) != "not found" || len(match.Others) != 1 {
 		t.Errorf("a sentence that is another study's: got %+v", match)
+	}
+}
+
+// Ten outcomes of one design give results that resemble each other by chance.
+func TestAPaperWithAllItsStudiesPasses(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	group := func(mean float64) []float64 {
+		values := make([]float64, 20)
+		for i := range values {
+			values[i] = mean + random.NormFloat64()
+		}
+		return values
+	}
+	for range 50 {
+		var studies []*Study
+		var text strings.Builder
+		for range 10 {
+			study := newStudy(t, [2]string{"a", "b"}, group(random.Float64()), group(0))
+			studies = append(studies, study)
+			text.WriteString("It was " + study.String() + ". ")
+		}
+		paper := ReadPaper(text.String()).Among(slices.Values(studies))
+		for _, study := range studies {
+			if got := outcome(paper.Match(study)); got != "pass" {
+				t.Fatalf("%s in %q: got %s", study, text.String(), got)
+			}
+		}
 	}
 }
 

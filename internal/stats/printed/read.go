@@ -97,7 +97,8 @@ func findInProse(tests []Test, text string, part span, isExcerpt bool) []Test {
 	var lastEnd int32
 	for found := l.next(); found != nil; found = l.next() {
 		isLong := len(sentence) > maxFigures/2 && found[0].quantity == T
-		hasEnded := len(sentence) > 0 && !isExcerpt && !isSameSentence(text, span{lastEnd, found[0].phrase.start})
+		gap := span{lastEnd, found[0].phrase.start}
+		hasEnded := len(sentence) > 0 && !isExcerpt && !isSameSentence(text, gap) && !isStrayStop(text, gap, found[0])
 		if isLong || hasEnded {
 			tests = append(tests, gather(text, sentence, isExcerpt)...)
 			sentence = sentence[:0]
@@ -112,6 +113,11 @@ func findInProse(tests []Test, text string, part span, isExcerpt bool) []Test {
 		}
 	}
 	return append(tests, gather(text, sentence, isExcerpt)...)
+}
+
+// isStrayStop reports whether a full stop stands for the comma before a p, as in "t = 3.44. P = .005".
+func isStrayStop(text string, gap span, next figure) bool {
+	return next.quantity == P && gap.in(text) == ". "
 }
 
 // keepFromPassing is for a sentence whose further figures will not be compared.

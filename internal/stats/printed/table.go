@@ -118,7 +118,7 @@ func (c *cursor) readColumn() column {
 	case c.takeTLabel():
 		found.quantity = T
 		found.df, found.hasDF = c.takeAttachedDF()
-	case c.takePLabel() || c.takePhrase("sig.", "sig"):
+	case c.takePLabel():
 		found.quantity = P
 	case c.takeDFLabel():
 		found.quantity = DF
@@ -205,7 +205,7 @@ func (l *lexer) readUnder(column column) bool {
 	start := l.at
 	relation, _ := l.takeRelation()
 	value, ok := l.takeNumber()
-	if !ok || l.seesMoreOf(value) {
+	if !ok || l.seesMoreOf(value) || column.quantity == P && value.value > 1 {
 		return false
 	}
 	if relation != equal {
