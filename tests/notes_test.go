@@ -136,5 +136,7 @@ func TestAKilledRunLeavesEveryNoteWhole(t *testing.T) {
 		}
 	}
 	d.assay(0, arguments...)
-	mustContain(t, d.assay(0, "verify", "--strict", "notes"), fmt.Sprint(count, " passed"))
+	// SIGKILL can leave a write's temporary file, which --strict would report as unchecked.
+	report := d.assay(0, "verify", "--strict", "--exclude", ".assay-*.tmp", "notes")
+	mustContain(t, report, fmt.Sprint(count, " passed"))
 }

@@ -118,7 +118,10 @@ func (r *registry) hasLogged(text string) bool {
 }
 
 func (r *registry) checkpoint() []byte {
-	response := must(http.Get(r.url + "/v1/log/checkpoint"))
+	response, err := http.Get(r.url + "/v1/log/checkpoint")
+	if err != nil {
+		panic(err)
+	}
 	defer response.Body.Close()
 	return must(io.ReadAll(response.Body))
 }

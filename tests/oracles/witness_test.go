@@ -131,7 +131,10 @@ func checkAnswersProof(t *testing.T, r *registry, policy torchwood.Policy) {
 	request := must(http.NewRequest(http.MethodGet, r.url+"/v1/credentials/shared-3", nil))
 	request.Header.Set("Authorization", "Bearer "+run(t, r.command("api-key", "create", "--role", "verifier")))
 	request.Header.Set("Assay-Log", "1")
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	response.Body.Close()
 
 	checkpoint := must(base64.StdEncoding.DecodeString(response.Header.Get("Assay-Log-Checkpoint")))
