@@ -65,7 +65,7 @@ func causeWithoutDetail(err error) (cause render.Cause, isKnown bool) {
 			`pass a default, such as --license "CC BY 4.0", or add license: to the frontmatter`},
 		{author.ErrNotSealed, "without a seal to revise", "seal it first: assay knobe create FILE --in-place"},
 		{folder.ErrTargetDiffers, "not written, as the output folder has other content under the same name",
-			"pass --overwrite to replace that, or choose another folder"},
+			"choose another folder, or pass --overwrite, which discards any edits and terms that were added there"},
 		{folder.ErrLinkOutside, "not copied, as a symbolic link leads out of the folder, or nowhere",
 			"put the note itself in the folder, or name the link with --exclude"},
 		{safefile.ErrChanged, "saved by another program meanwhile, and left alone", "run the command again"},
