@@ -34,9 +34,9 @@ type Witness struct {
 func NewWitness(t testing.TB, name string) *Witness {
 	seed := logwire.NewSecret()
 	w := &Witness{key: ed25519.NewKeyFromSeed(seed[:]), seen: map[string]logwire.Checkpoint{}}
+	w.Witness = Must(logwire.NewWitness(name, w.key.Public().(ed25519.PublicKey)))
 	running := httptest.NewServer(w)
 	t.Cleanup(running.Close)
-	w.Witness = Must(logwire.NewWitness(name, w.key.Public().(ed25519.PublicKey)))
 	w.URL = running.URL
 	return w
 }
