@@ -22,6 +22,11 @@ func Each[Result any](ctx context.Context, items []Item, work func(Item) Result,
 		emit(work(items[0]))
 		return ctx.Err()
 	}
+	// Small files make much garbage beside little live memory, so the collector would run all the time.
+	// It paces itself by the live memory, and this block counts as live without ever being touched.
+	headroom := make([]byte, min(len(items)<<10, 12<<20))
+	defer runtime.KeepAlive(headroom)
+
 	workers := runtime.GOMAXPROCS(0)
 	// Each batch goes into both queues. Their length bounds how far the workers run ahead of emit.
 	toWork := make(chan batch[Result], 4*workers)
