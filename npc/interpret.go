@@ -2,6 +2,7 @@ package npc
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
@@ -12,6 +13,8 @@ import (
 // the body has to agree with it.
 func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcwire.Key, now time.Time) error {
 	switch {
+	case body.Get("error").Is("not_found") && strings.Contains(a.Question.Subject, "/"):
+		return withheld("the registry has no route for an id with a /, which says nothing about the subject")
 	case body.Get("error").Is("not_found"):
 		return withheld("the registry has no such route, which says nothing about the subject; " +
 			"its URL should end before /v1")

@@ -49,13 +49,20 @@ func (a *Answer) describeStanding() string {
 	case NotYetValid:
 		return "not in force" + dateClause(" before ", a.Since)
 	case Unknown:
-		return fmt.Sprintf("unknown: the registry holds no record of this %s, which does not show that it is false",
-			a.Question.Kind)
+		return a.Question.describeUnknown()
 	}
 	// Only here can the verdict be any text that the registry chose.
 	const longestVerdict = 60
 	verdict := printable.Escape(printable.Cut(a.Verdict, longestVerdict))
 	return fmt.Sprintf(`inconclusive: the record says "%s", but does not establish a verdict in force`, verdict)
+}
+
+func (q Question) describeUnknown() string {
+	text := fmt.Sprintf("unknown: the registry holds no record of this %s, which does not show that it is false", q.Kind)
+	if q.Kind == Claim {
+		return text
+	}
+	return text + npcwire.CaseReminder(q.Subject)
 }
 
 // dateClause returns the words followed by the date, or "" if the date is not stated.

@@ -46,7 +46,7 @@ const (
 	Counterfeit = "counterfeit"
 )
 
-const idPunctuation = "-._~!$&'()*+,=:@"
+const idPunctuation = "-._~!$&'()*+,=:@/"
 
 // CheckID returns an error unless id can stand unescaped in a URL's path. The API does
 // not decode escapes, so an escaped id would ask about another subject.
@@ -64,8 +64,31 @@ func CheckID(id string) error {
 		return fmt.Errorf("the id has %d characters; the limit is %d", len(id), MaxIDLength)
 	case id == "." || id == "..":
 		return fmt.Errorf("%q cannot be an id", id)
+	case !HasPlainSegments(id):
+		return fmt.Errorf("%q cannot be an id: each / must stand between two parts, and no part may be . or ..", id)
 	}
 	return nil
+}
+
+// HasPlainSegments reports whether an id with slashes stays as it is when a proxy tidies the path that holds it.
+func HasPlainSegments(id string) bool {
+	if !strings.Contains(id, "/") {
+		return true
+	}
+	for segment := range strings.SplitSeq(id, "/") {
+		if segment == "" || segment == "." || segment == ".." {
+			return false
+		}
+	}
+	return true
+}
+
+// CaseReminder returns words to add where an id is unknown, or "" if it has no letters.
+func CaseReminder(id string) string {
+	if strings.ToLower(id) == strings.ToUpper(id) {
+		return ""
+	}
+	return "; check the id, in which upper and lower case matter"
 }
 
 func allowedInID(r rune) bool {

@@ -38,13 +38,16 @@ func TestParseTime(t *testing.T) {
 }
 
 func TestCheckID(t *testing.T) {
-	for _, id := range []string{"urn:example:cred@7+b", "...", idPunctuation, strings.Repeat("a", 128)} {
+	for _, id := range []string{"urn:example:cred@7+b", "...", idPunctuation + "a", "2026/WLD/0104", strings.Repeat("a", 128)} {
 		if err := CheckID(id); err != nil {
 			t.Error(err)
 		}
 	}
 	tooLong := strings.Repeat("a", MaxIDLength+1)
-	for _, id := range []string{"", ".", "..", "c1?x", "a/b", "a;b", "a#b", "a%41", "a b", "é", "\xff", tooLong} {
+	for _, id := range []string{
+		"", ".", "..", "c1?x", "a;b", "a#b", "a%41", "a b", "é", "\xff", tooLong,
+		"/", "/a", "a/", "a//b", "../keys", "a/./b", "a/..",
+	} {
 		if CheckID(id) == nil {
 			t.Errorf("%q was accepted", id)
 		}

@@ -18,7 +18,7 @@ type route struct {
 	// name is the operationId in the OpenAPI document, and the label in logs and metrics.
 	name   string
 	method string
-	// pattern is a path in which {id} stands for one segment, or a final {tile} for any number.
+	// pattern is a path in which {id} stands for an id, or a final {tile} for the rest of the path.
 	pattern string
 	role    registry.Role
 	handle  func(*call) response
@@ -77,9 +77,16 @@ func (r route) matchPath(path string) (id string, ok bool) {
 	}
 	rest, hasPrefix := strings.CutPrefix(path, prefix)
 	id, hasSuffix := strings.CutSuffix(rest, suffix)
-	isOneSegment := id != "" && !strings.Contains(id, "/")
-	return id, hasPrefix && hasSuffix && isOneSegment && utf8.RuneCountInString(id) <= npcwire.MaxIDLength
+	if !hasPrefix || !hasSuffix {
+		return "", false
+	}
+	id = slashDecoder.Replace(id)
+	return id, id != "" && npcwire.HasPlainSegments(id) && utf8.RuneCountInString(id) <= npcwire.MaxIDLength
 }
+
+// slashDecoder undoes the one escape that counts, since many clients escape an id before they put it in a path.
+// As in v1, any other escape is taken for part of the id.
+var slashDecoder = strings.NewReplacer("%2F", "/", "%2f", "/")
 
 func routeMiss(*call) response {
 	return response{status: http.StatusNotFound, body: []byte(`{"error":"not_found","verdict":"unknown"}`)}
