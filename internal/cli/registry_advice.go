@@ -63,6 +63,7 @@ func withImportAdvice(notice importer.Notice) error {
 		{importer.UnnamedColumn, `to leave out such a column, pass --ignore ""`},
 		{importer.AmbiguousDate, "to name the order of day and month, give --date-order dmy or mdy"},
 		{importer.NotInDateOrder, "check --date-order"},
+		{record.SubjectUnchanged, "use: assay registry revoke KIND ID, or: assay registry edit KIND ID --set FIELD=VALUE"},
 		{importer.DoesNotDecide, "to overrule that, use: assay registry attest"},
 	} {
 		if notice.Problems.Has(known.cause) {

@@ -46,7 +46,7 @@ func (o *operator) createAPIKeyCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&role, "role", string(registry.Verifier),
-		"the `ROLE`: verifier looks up; issuer and admin also attest")
+		"the `ROLE`: verifier looks up; issuer and admin also attest; registrar also issues and revokes records")
 	flags.IntVar(&rateLimit, "rate-limit", registry.DefaultRateLimit, "requests `PER_MINUTE`")
 	flags.StringVar(&name, "name", "", "a `NAME` that says whose it is")
 	return command

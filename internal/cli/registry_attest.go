@@ -9,6 +9,7 @@ import (
 	"github.com/assay/assay/internal/author/vouch"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/importer"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/npc"
 )
@@ -92,10 +93,19 @@ func (o *operator) attest(command *cobra.Command, claim claimFlags, draft record
 		return usageError(command, "%v", withRegistryAdvice(err))
 	}
 	return o.withRegistry(command.Context(), createIfMissing, func(r *registry.Registry) error {
-		if _, err := r.Attest(command.Context(), match, registry.Idempotency{}); err != nil {
+		attested, err := r.Attest(command.Context(), match, registry.Idempotency{})
+		if err != nil {
 			return err
 		}
 		fmt.Fprintln(o.stdout, match.Attestation.ID)
+		o.printWarnings(attested.Warnings)
 		return nil
 	})
+}
+
+// printWarnings prints the warnings about one record, with the advice that an import gives.
+func (o *operator) printWarnings(warnings record.Problems) {
+	for _, warning := range warnings {
+		o.note("warning: %v", withImportAdvice(importer.Notice{Problems: record.Problems{warning}}))
+	}
 }

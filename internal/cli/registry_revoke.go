@@ -88,8 +88,7 @@ func (o *operator) printRevocation(kind record.Kind, result registry.RevokeResul
 	for _, id := range result.Revoked {
 		fmt.Fprintf(o.stdout, "revoked %s %s\n", kind, id)
 	}
-	if result.StillAnswering != "" {
-		o.note("the newer attestation %s still answers for this claim; to withdraw them all, use --claim",
-			result.StillAnswering)
+	for _, id := range result.StillAnswering {
+		o.note("the newer attestation %s still answers for this claim; to withdraw them all, use --claim", id)
 	}
 }

@@ -21,13 +21,15 @@ const (
 	Verifier Role = "verifier"
 	Issuer   Role = "issuer"
 	Admin    Role = "admin"
+	// Registrar also issues, updates and revokes records. It comes after Admin, so that no older key can.
+	Registrar Role = "registrar"
 )
 
 // DefaultRateLimit is in requests a minute.
 const DefaultRateLimit = 60
 
 // level orders the roles from 0. It is -1 for a word that is no role.
-func (r Role) level() int { return slices.Index([]Role{Verifier, Issuer, Admin}, r) }
+func (r Role) level() int { return slices.Index([]Role{Verifier, Issuer, Admin, Registrar}, r) }
 
 // Includes reports whether r may do all that other may. An unknown role may do nothing.
 func (r Role) Includes(other Role) bool { return r.level() >= 0 && r.level() >= other.level() }
@@ -38,7 +40,8 @@ func (r *Registry) CreateAPIKey(
 ) (secret string, key store.APIKey, err error) {
 	switch {
 	case role.level() < 0:
-		return "", key, fmt.Errorf(`"%s" is not a role; use verifier, issuer or admin`, printable.Value(string(role)))
+		return "", key, fmt.Errorf(`"%s" is not a role; use verifier, issuer, admin or registrar`,
+			printable.Value(string(role)))
 	case rateLimit < 1:
 		return "", key, errors.New("the rate limit must be at least 1 request a minute")
 	case printable.Value(name) != name:

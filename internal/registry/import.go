@@ -2,12 +2,12 @@ package registry
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/importer"
+	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
 
@@ -31,41 +31,43 @@ func (r *Registry) Import(ctx context.Context, file io.Reader, options importer.
 	return result, nil
 }
 
-// errRollBack undoes a transaction in which nothing went wrong.
-var errRollBack = errors.New("roll back")
-
 // DryRun does all that [Registry.Import] does, and then stores nothing.
 func (r *Registry) DryRun(ctx context.Context, file io.Reader, options importer.Options) (importer.Result, error) {
 	if r.demo {
 		return importer.Result{}, ErrDemo
 	}
 	var result importer.Result
-	err := r.write(ctx, func(tx *store.Tx) (err error) {
+	err := r.writeIn(ctx, Rehearse, func(tx *store.Tx) (err error) {
 		result, err = r.importInto(ctx, tx, file, options)
 		if err != nil {
 			return err
 		}
-		if err := result.ReportChanges(ctx, tx.Queries, options); err != nil {
-			return err
-		}
-		return errRollBack
+		return result.ReportChanges(ctx, tx.Queries, options)
 	})
-	if errors.Is(err, errRollBack) {
-		return result, nil
-	}
 	return result, err
 }
 
 func (r *Registry) importInto(
 	ctx context.Context, tx *store.Tx, file io.Reader, options importer.Options,
 ) (importer.Result, error) {
-	issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
+	target, err := r.importTarget(ctx, tx)
 	if err != nil {
 		return importer.Result{}, err
+	}
+	return importer.Run(ctx, target, file, options)
+}
+
+func (r *Registry) importTarget(ctx context.Context, tx *store.Tx) (importer.Target, error) {
+	issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
+	if err != nil {
+		return importer.Target{}, err
 	}
 	published, err := publishedIssuers(ctx, tx.Queries)
 	if err != nil {
-		return importer.Result{}, err
+		return importer.Target{}, err
 	}
-	return importer.Run(ctx, importer.Target{Tx: tx, Issuer: issuer, Published: published, Now: r.Now}, file, options)
+	checkSubject := func(ctx context.Context, attestation *record.Match) (record.Problems, error) {
+		return r.checkSubject(ctx, tx.Queries, attestation)
+	}
+	return importer.Target{Tx: tx, Issuer: issuer, Published: published, Now: r.Now, CheckSubject: checkSubject}, nil
 }

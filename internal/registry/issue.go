@@ -2,88 +2,130 @@ package registry
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+	"fmt"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/registry/importer"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
 
-// ErrKeyReused means that an idempotency key came back with another request.
-var ErrKeyReused = errors.New("this Idempotency-Key was already used for another request")
+// An Outcome is what a registrar's request did.
+type Outcome string
 
-// Idempotency makes a repeated request return the first one's receipt. The zero value does not.
-type Idempotency struct {
-	APIKeyID, Key string
-	// Request is the request's body in canonical form.
-	Request []byte
+// The outcomes of [Registry.Issue], and then those of [Registry.Withdraw].
+const (
+	Added          Outcome = "added"
+	Updated        Outcome = "updated"
+	Unchanged      Outcome = "unchanged"
+	Revoked        Outcome = "revoked"
+	AlreadyRevoked Outcome = "already_revoked"
+)
+
+// A Receipt is the answer to a registrar's request. It names members, and never gives their values.
+type Receipt struct {
+	Kind    record.Kind `json:"kind"`
+	ID      string      `json:"id"`
+	Outcome Outcome     `json:"outcome"`
+	// State is the record's present state, even in the receipt of a repeated request.
+	State string `json:"state"`
+	// Changed names the members that an update changed.
+	Changed  []string `json:"changed,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Attest signs and stores an attestation, and returns its receipt once it is on disk.
-func (r *Registry) Attest(ctx context.Context, match *record.Match, idempotency Idempotency) ([]byte, error) {
-	if r.demo {
-		return nil, ErrDemo
+// Issue adds or updates one record, by the rules of an import. If it refuses the
+// record, the error is [record.Problems].
+func (r *Registry) Issue(ctx context.Context, line strictjson.Value, idempotency Idempotency) (Receipt, error) {
+	return r.writeWithReceipt(ctx, idempotency, func(tx *store.Tx) (Receipt, error) {
+		target, err := r.importTarget(ctx, tx)
+		if err != nil {
+			return Receipt{}, err
+		}
+		put, err := importer.Put(ctx, target, line)
+		return receiptOfPut(put), err
+	})
+}
+
+func receiptOfPut(put importer.Single) Receipt {
+	receipt := Receipt{Kind: put.Kind, ID: put.ID, Outcome: Unchanged, Warnings: forReceipt(put.Warnings)}
+	switch {
+	case put.Added > 0:
+		receipt.Outcome = Added
+	case put.Updated > 0:
+		receipt.Outcome = Updated
+		for _, change := range put.Changes {
+			for _, member := range change.Members {
+				receipt.Changed = append(receipt.Changed, member.Name)
+			}
+		}
 	}
-	var receipt []byte
-	err := r.write(ctx, func(tx *store.Tx) (err error) {
-		receipt, err = idempotency.once(ctx, tx, func() ([]byte, error) { return r.attest(ctx, tx, match) })
+	return receipt
+}
+
+// Withdraw revokes the one record or claim of a registrar's request.
+func (r *Registry) Withdraw(ctx context.Context, asked record.Withdrawal, idempotency Idempotency) (Receipt, error) {
+	return r.writeWithReceipt(ctx, idempotency, func(tx *store.Tx) (Receipt, error) {
+		result, err := r.revoke(ctx, tx, asked)
+		if err != nil {
+			return Receipt{}, err
+		}
+		receipt := Receipt{Kind: kindClaim, ID: asked.ClaimHash, Outcome: AlreadyRevoked}
+		if asked.ClaimHash == "" {
+			receipt.Kind = asked.Kind
+			receipt.ID = asked.IDs[0]
+		}
+		if len(result.Revoked) > 0 {
+			receipt.Outcome = Revoked
+		}
+		for _, id := range result.StillAnswering {
+			receipt.Warnings = append(receipt.Warnings, fmt.Sprintf(
+				"the newer attestation %s still answers for this claim; to withdraw them all, send claim_hash", id))
+		}
+		return receipt, nil
+	})
+}
+
+// writeWithReceipt makes a change unless the request is a repeat, and adds the record's state to the receipt.
+// The state is not kept with the receipt, or a late repeat would say valid of a record that is revoked by then.
+func (r *Registry) writeWithReceipt(
+	ctx context.Context, idempotency Idempotency, change func(*store.Tx) (Receipt, error),
+) (Receipt, error) {
+	if r.demo {
+		return Receipt{}, ErrDemo
+	}
+	var receipt Receipt
+	err := r.write(ctx, func(tx *store.Tx) error {
+		kept, err := idempotency.once(ctx, tx, func() ([]byte, error) {
+			first, err := change(tx)
+			return npcwire.Canonical(first), err
+		})
+		if err != nil {
+			return err
+		}
+		if err := json.Unmarshal(kept, &receipt); err != nil {
+			return fmt.Errorf("a stored receipt is damaged: %w", err)
+		}
+		receipt.State, err = r.stateOf(ctx, tx.Queries, receipt.Kind, receipt.ID)
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return Receipt{}, err
 	}
 	return receipt, nil
 }
 
-// once calls issue and remembers its receipt. If the key has been used, it returns the first receipt instead.
-func (i Idempotency) once(ctx context.Context, tx *store.Tx, issue func() ([]byte, error)) ([]byte, error) {
-	if i.Key == "" {
-		return issue()
+// forReceipt words warnings for a caller of the API.
+func forReceipt(warnings record.Problems) []string {
+	var texts []string
+	for _, warning := range warnings {
+		text := warning.Text
+		if warning.Cause == record.SubjectUnchanged {
+			text += "; a registrar does that with POST /v1/revocations or POST /v1/records"
+		}
+		texts = append(texts, text)
 	}
-	issuance := store.Issuance{
-		APIKeyID:    i.APIKeyID,
-		KeyHash:     npcwire.Digest([]byte(i.Key)),
-		RequestHash: npcwire.Digest(i.Request),
-	}
-	first, err := tx.Issuance(ctx, issuance.APIKeyID, issuance.KeyHash)
-	switch {
-	case err == nil && first.RequestHash == issuance.RequestHash:
-		return first.Receipt, nil
-	case err == nil:
-		return nil, ErrKeyReused
-	case !errors.Is(err, store.ErrNotFound):
-		return nil, err
-	}
-	issuance.Receipt, err = issue()
-	if err != nil {
-		return nil, err
-	}
-	return issuance.Receipt, tx.AddIssuance(ctx, issuance)
-}
-
-func (r *Registry) attest(ctx context.Context, tx *store.Tx, match *record.Match) (receipt []byte, err error) {
-	issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
-	if err != nil {
-		return nil, err
-	}
-	match.Attestation.CreatedAt, err = r.creationTime(ctx, tx, match.Index().ClaimHash)
-	if err != nil {
-		return nil, err
-	}
-	if err := tx.Append(ctx, store.NewEntry(match, issuer, r.Now())); err != nil {
-		return nil, err
-	}
-	return npcwire.Canonical(match.Receipt()), nil
-}
-
-// creationTime is now, but never before the claim's newest attestation: a replica
-// with a slow clock must still be able to overrule that one.
-func (r *Registry) creationTime(ctx context.Context, tx *store.Tx, claimHash string) (string, error) {
-	newest, err := tx.LatestClaim(ctx, claimHash)
-	if errors.Is(err, store.ErrNotFound) {
-		return r.timestamp(), nil
-	} else if err != nil {
-		return "", err
-	}
-	return record.FormatUnix(max(r.Now().Unix(), newest.Rank)), nil
+	return texts
 }

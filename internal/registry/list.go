@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
@@ -33,8 +32,6 @@ type Listing struct {
 	Title    string      `json:"title"`
 }
 
-const notYetValid = "not_yet_valid"
-
 // List visits records in the order of the history.
 func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) error) error {
 	r.warnOfMismatch(ctx)
@@ -51,7 +48,7 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 		if entry.IsBlank() {
 			state = record.Erased
 		} else if !filter.History {
-			state, err = r.presentState(ctx, entry, decoded)
+			state, err = r.presentState(ctx, r.store.Queries, entry, decoded)
 			if err != nil {
 				return err
 			}
@@ -61,34 +58,6 @@ func (r *Registry) List(ctx context.Context, filter Filter, visit func(Listing) 
 			Kind: entry.Kind, ID: entry.ID, State: state, Title: decoded.Label(),
 		})
 	})
-}
-
-// presentState applies a record's dates and any revocation to the state that it was stored with.
-func (r *Registry) presentState(ctx context.Context, entry store.Entry, decoded record.Record) (string, error) {
-	var linked store.Entry
-	if entry.Link != "" {
-		var err error
-		linked, err = orZero(r.store.Latest(ctx, record.KindAttestation, entry.Link))
-		if err != nil {
-			return "", err
-		}
-	}
-	now, _, err := r.circumstances(entry, linked)
-	if err != nil {
-		return "", err
-	}
-	stored := decoded.State()
-	switch {
-	case now.RevokedAt != "" || stored == npcwire.Revoked:
-		return npcwire.Revoked, nil
-	case r.Now().Unix() < entry.NotBefore:
-		return notYetValid, nil
-	case now.OutOfDates || stored == npcwire.Expired:
-		return npcwire.Expired, nil
-	case r.Now().Add(npcwire.StartSlack).Unix() < record.Start(decoded):
-		return notYetValid, nil // it is served, but clients refuse a record from the future
-	}
-	return stored, nil
 }
 
 // walk visits at least the entries that a filter selects. It uses an index if the filter names one record.

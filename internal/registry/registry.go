@@ -76,6 +76,34 @@ func (r *Registry) write(ctx context.Context, change func(*store.Tx) error) erro
 	return r.explainMove(ctx, err)
 }
 
+// A Mode says whether a change is kept.
+type Mode int
+
+// The modes.
+const (
+	Commit Mode = iota
+	// Rehearse does all that Commit does, and then stores nothing.
+	Rehearse
+)
+
+// errRollBack undoes a transaction in which nothing went wrong.
+var errRollBack = errors.New("roll back")
+
+// writeIn is [Registry.write] for a change that may be a dry run.
+func (r *Registry) writeIn(ctx context.Context, mode Mode, change func(*store.Tx) error) error {
+	err := r.write(ctx, func(tx *store.Tx) error {
+		err := change(tx)
+		if err == nil && mode == Rehearse {
+			return errRollBack
+		}
+		return err
+	})
+	if errors.Is(err, errRollBack) {
+		return nil
+	}
+	return err
+}
+
 func (r *Registry) checkBeforeWrite(ctx context.Context, tx *store.Tx) error {
 	kept, err := r.keptCheckpoint(ctx, tx.Queries)
 	if err != nil {

@@ -71,7 +71,7 @@ func TestTheNewestAttestationAloneDecides(t *testing.T) {
 		now = now.Add(-time.Hour) // a replica with a slow clock
 		newest := rt.Attest(t, r, "verified_with_caveats")
 		result := rt.Must(r.Revoke(t.Context(), record.KindAttestation, older, ""))
-		if result.StillAnswering != newest {
+		if !slices.Equal(result.StillAnswering, []string{newest}) {
 			t.Errorf("got %+v", result)
 		}
 		rt.SaysOfClaim(t, r, newest, `"verified_with_caveats"`)

@@ -2,8 +2,10 @@ package registry
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
@@ -15,11 +17,69 @@ import (
 type RevokeResult struct {
 	// Revoked are the ids that this call revoked, and Already those that were revoked before it.
 	Revoked, Already []string
-	// StillAnswering is a newer attestation of the same claim, which goes on deciding it.
-	StillAnswering string
+	// StillAnswering are newer attestations of the same claims, which go on deciding them.
+	StillAnswering []string
 }
 
-// A revocable is what revoking needs to know of a record. A claim may have too many attestations to hold whole.
+// An AbsentError names every id that has no record to act on. It is [ErrUnknown], [store.ErrErased] or both.
+type AbsentError struct {
+	Kind            record.Kind
+	Unknown, Erased []string
+}
+
+func (e *AbsentError) Error() string {
+	var parts []string
+	if len(e.Unknown) > 0 {
+		parts = append(parts, fmt.Sprintf("%v: %s %s", ErrUnknown, e.Kind, quoteAll(e.Unknown)))
+	}
+	if slices.ContainsFunc(e.Unknown, hasLetter) {
+		parts = append(parts, "in an id, case matters")
+	}
+	if len(e.Erased) > 0 {
+		parts = append(parts, fmt.Sprintf("%v: %s %s", store.ErrErased, e.Kind, quoteAll(e.Erased)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Is serves [errors.Is].
+func (e *AbsentError) Is(target error) bool {
+	return target == ErrUnknown && len(e.Unknown) > 0 || target == store.ErrErased && len(e.Erased) > 0
+}
+
+func hasLetter(id string) bool { return strings.ContainsFunc(id, unicode.IsLetter) }
+
+func quoteAll(ids []string) string {
+	quoted := make([]string, len(ids))
+	for i, id := range ids {
+		quoted[i] = `"` + printable.Value(id) + `"`
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Revoke withdraws one record for good.
+func (r *Registry) Revoke(ctx context.Context, kind record.Kind, id, reason string) (RevokeResult, error) {
+	return r.RevokeAll(ctx, record.Withdrawal{Kind: kind, IDs: []string{id}, Reason: reason}, Commit)
+}
+
+// RevokeClaim withdraws every attestation of a claim.
+func (r *Registry) RevokeClaim(ctx context.Context, hash, reason string) (RevokeResult, error) {
+	return r.RevokeAll(ctx, record.Withdrawal{ClaimHash: hash, Reason: reason}, Commit)
+}
+
+// RevokeAll withdraws all that is asked for or, if any of it is absent, nothing.
+func (r *Registry) RevokeAll(ctx context.Context, asked record.Withdrawal, mode Mode) (RevokeResult, error) {
+	var result RevokeResult
+	err := r.writeIn(ctx, mode, func(tx *store.Tx) (err error) {
+		result, err = r.revoke(ctx, tx, asked)
+		return err
+	})
+	if err != nil {
+		return RevokeResult{}, err
+	}
+	return result, nil
+}
+
+// A revocable is what revoking needs to know of a record. There may be too many records to hold whole.
 type revocable struct {
 	record.Index
 	alreadyRevoked bool
@@ -29,59 +89,16 @@ func revocableOf(entry store.Entry) revocable {
 	return revocable{Index: entry.Index, alreadyRevoked: entry.Revocation != nil}
 }
 
-// Revoke withdraws one record for good.
-func (r *Registry) Revoke(ctx context.Context, kind record.Kind, id, reason string) (result RevokeResult, err error) {
-	unknown := fmt.Errorf(`%w: %s "%s"`, ErrUnknown, kind, printable.Value(id))
-	if !isStorableID(id) {
-		return result, unknown
-	}
-	err = r.write(ctx, func(tx *store.Tx) error {
-		entry, err := tx.Latest(ctx, kind, id)
-		if errors.Is(err, store.ErrNotFound) {
-			return unknown
-		} else if err != nil {
-			return err
-		}
-		if entry.IsBlank() {
-			return fmt.Errorf("%s %s needs no revoking: %w", kind, id, store.ErrErased)
-		}
-		result, err = r.revoke(ctx, tx, reason, revocableOf(entry))
-		if err != nil || entry.ClaimHash == "" {
-			return err
-		}
-		deciding, err := tx.LatestClaim(ctx, entry.ClaimHash)
-		if deciding.Revocation == nil {
-			result.StillAnswering = deciding.ID
-		}
-		return err
-	})
-	return result, err
-}
-
-// RevokeClaim withdraws every attestation of a claim.
-func (r *Registry) RevokeClaim(ctx context.Context, hash, reason string) (result RevokeResult, err error) {
-	err = r.write(ctx, func(tx *store.Tx) error {
-		var attestations []revocable
-		err := tx.Attestations(ctx, hash, func(entry store.Entry) error {
-			attestations = append(attestations, revocableOf(entry))
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		if len(attestations) == 0 {
-			return fmt.Errorf("%w: a claim with the hash %s; in a claim's text, punctuation counts", ErrUnknown, hash)
-		}
-		result, err = r.revoke(ctx, tx, reason, attestations...)
-		return err
-	})
-	return result, err
-}
-
-func (r *Registry) revoke(
-	ctx context.Context, tx *store.Tx, reason string, targets ...revocable,
-) (RevokeResult, error) {
+func (r *Registry) revoke(ctx context.Context, tx *store.Tx, asked record.Withdrawal) (RevokeResult, error) {
 	var result RevokeResult
+	find := findRecords
+	if asked.ClaimHash != "" {
+		find = findAttestations
+	}
+	targets, err := find(ctx, tx.Queries, asked)
+	if err != nil {
+		return result, err
+	}
 	issuer, err := r.activeSigner(ctx, tx.Queries, npcwire.Records)
 	if err != nil {
 		return result, err
@@ -91,7 +108,7 @@ func (r *Registry) revoke(
 			result.Already = append(result.Already, target.ID)
 			continue
 		}
-		revocation, err := record.NewRevocation(target.Index, r.timestamp(), reason)
+		revocation, err := record.NewRevocation(target.Index, r.timestamp(), asked.Reason)
 		if err != nil {
 			return result, err
 		}
@@ -100,5 +117,68 @@ func (r *Registry) revoke(
 		}
 		result.Revoked = append(result.Revoked, target.ID)
 	}
-	return result, nil
+	result.StillAnswering, err = stillAnswering(ctx, tx.Queries, targets)
+	return result, err
+}
+
+// findRecords returns each record that is asked for, once. If any is absent, the error is an [AbsentError].
+func findRecords(ctx context.Context, q store.Queries, asked record.Withdrawal) ([]revocable, error) {
+	var targets []revocable
+	absent := &AbsentError{Kind: asked.Kind}
+	seen := map[string]bool{}
+	for _, id := range asked.IDs {
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		entry, err := latestOrZero(ctx, q, asked.Kind, id)
+		switch {
+		case err != nil:
+			return nil, err
+		case entry.Seq == 0:
+			absent.Unknown = append(absent.Unknown, id)
+		case entry.IsBlank():
+			absent.Erased = append(absent.Erased, id)
+		default:
+			targets = append(targets, revocableOf(entry))
+		}
+	}
+	if len(targets) < len(seen) {
+		return nil, absent
+	}
+	return targets, nil
+}
+
+// findAttestations returns every attestation of the claim that is asked for.
+func findAttestations(ctx context.Context, q store.Queries, asked record.Withdrawal) ([]revocable, error) {
+	var targets []revocable
+	err := q.Attestations(ctx, asked.ClaimHash, func(entry store.Entry) error {
+		targets = append(targets, revocableOf(entry))
+		return nil
+	})
+	if err == nil && len(targets) == 0 {
+		err = fmt.Errorf("%w: a claim with the hash %s; in a claim's text, punctuation counts",
+			ErrUnknown, asked.ClaimHash)
+	}
+	return targets, err
+}
+
+// stillAnswering returns the attestations in force that decide the claims of revoked ones.
+func stillAnswering(ctx context.Context, q store.Queries, revoked []revocable) ([]string, error) {
+	var ids []string
+	seen := map[string]bool{}
+	for _, target := range revoked {
+		if target.ClaimHash == "" || seen[target.ClaimHash] {
+			continue
+		}
+		seen[target.ClaimHash] = true
+		deciding, err := q.LatestClaim(ctx, target.ClaimHash)
+		if err != nil {
+			return nil, err
+		}
+		if deciding.Revocation == nil {
+			ids = append(ids, deciding.ID)
+		}
+	}
+	return ids, nil
 }

@@ -58,7 +58,7 @@ func (r Result) ReportChanges(ctx context.Context, q store.Queries, options Opti
 		return nil
 	}
 	const pageSize = 32
-	review := review{Queries: q, before: r.changes.before, options: options}
+	review := review{Queries: q, before: r.changes.before, options: options, source: r.source}
 	for after := r.changes.after; after < r.changes.last; after += pageSize {
 		entries, err := q.Between(ctx, after, min(after+pageSize, r.changes.last))
 		if err != nil {
@@ -79,6 +79,7 @@ type review struct {
 	store.Queries
 	before  int64
 	options Options
+	source  source
 }
 
 func (r review) report(ctx context.Context, entry store.Entry) error {

@@ -55,6 +55,8 @@ type Target struct {
 	// Published are the issuer keys that clients accept.
 	Published []npcwire.Key
 	Now       func() time.Time
+	// CheckSubject warns of an attestation that says no about a record whose own answer does not.
+	CheckSubject func(context.Context, *record.Match) (record.Problems, error)
 }
 
 func (t Target) sign(unsigned record.Record) store.Entry {
@@ -79,6 +81,7 @@ func (c Counts) Records() int { return c.Added + c.Updated + c.Unchanged }
 type Result struct {
 	Counts
 	changes span
+	source  source
 }
 
 // A RefusedError means that some lines are bad. [Options.OnProblem] has heard of them.
@@ -107,6 +110,7 @@ type run struct {
 	repeated seqSet
 	// longHistories holds the tests of the claims that have many, by claim hash.
 	longHistories map[string]passedTests
+	doubters      []doubter
 
 	result                     Result
 	refusal                    RefusedError
@@ -117,22 +121,34 @@ type run struct {
 
 // Run adds a file's records to a transaction. After an error, the caller must roll the transaction back.
 func Run(ctx context.Context, target Target, file io.Reader, options Options) (Result, error) {
-	before, err := target.Tx.LastSeq(ctx)
+	r, err := newRun(ctx, target, options)
 	if err != nil {
 		return Result{}, err
 	}
-	r := &run{
+	if err := r.putAll(ctx, file); err != nil {
+		return Result{}, fmt.Errorf("nothing was imported: %w", err)
+	}
+	return r.finish(ctx)
+}
+
+func newRun(ctx context.Context, target Target, options Options) (*run, error) {
+	before, err := target.Tx.LastSeq(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &run{
 		Target:        target,
 		options:       options,
 		before:        before,
 		repeated:      seqSet{},
 		longHistories: map[string]passedTests{},
-	}
-	if err := r.putAll(ctx, file); err != nil {
-		return Result{}, fmt.Errorf("nothing was imported: %w", err)
-	}
+	}, nil
+}
+
+// finish makes the checks that need every row, and gives the warnings.
+func (r *run) finish(ctx context.Context) (Result, error) {
 	if r.refusal.Problems > 0 {
-		notify(options.OnProblem, r.problemTally.summaries()...)
+		notify(r.options.OnProblem, r.problemTally.summaries()...)
 		return Result{}, &r.refusal
 	}
 
@@ -140,15 +156,18 @@ func Run(ctx context.Context, target Target, file io.Reader, options Options) (R
 		// This is no error, because an empty registry's export is such a file.
 		r.warn(0, problemf(noRecords, "%s", noRecords))
 	}
-	err = target.Tx.DoubtfulLinks(ctx, before, func(doubt string) { r.warn(0, problemf(doubtfulLink, "%s", doubt)) })
+	err := r.Tx.DoubtfulLinks(ctx, r.before, func(doubt string) { r.warn(0, problemf(doubtfulLink, "%s", doubt)) })
 	if err != nil {
+		return Result{}, fmt.Errorf("nothing was imported: %w", err)
+	}
+	if err := r.warnOfDoubtedSubjects(ctx); err != nil {
 		return Result{}, fmt.Errorf("nothing was imported: %w", err)
 	}
 	if err := r.endChanges(ctx); err != nil {
 		return Result{}, fmt.Errorf("nothing was imported: %w", err)
 	}
-	notify(options.OnWarning, r.warnings...)
-	notify(options.OnWarning, r.warningTally.summaries()...)
+	notify(r.options.OnWarning, r.warnings...)
+	notify(r.options.OnWarning, r.warningTally.summaries()...)
 	return r.result, ctx.Err()
 }
 

@@ -192,7 +192,8 @@ func TestDoubtfulRowsWarn(t *testing.T) {
 		imports(t, r, agent("e", `"valid_until":"2020-01-01"`), "line 1: the agent e ends before it starts")
 		wants := []string{"typo is not in the registry", "says not_verified", `is about the agent "a"`}
 		imports(t, r, agent("b", `"attestation_id":"typo"`)+agent("c", `"attestation_id":"att_c"`)+
-			agent("d", `"attestation_id":"att_a"`)+attestation("c", "not_verified"), wants...)
+			agent("d", `"attestation_id":"att_a"`)+attestation("c", "not_verified"),
+			append(wants, "line 4: the agent c is still verified")...)
 		var warnings []string
 		err := r.DoubtfulLinks(t.Context(), func(warning string) { warnings = append(warnings, warning) })
 		if err != nil || !slices.EqualFunc(warnings, wants, strings.Contains) {

@@ -48,6 +48,7 @@ const (
 	holderPublished record.Cause = "makes its holder's name public"
 	creatorChanges  record.Cause = "changes its creator"
 	staysErased     record.Cause = "the record is erased"
+	staysRevoked    record.Cause = "the record is revoked"
 	noBecomesYes    record.Cause = "a no becomes a yes"
 )
 

@@ -26,10 +26,13 @@ func (r *run) put(ctx context.Context, row signedRow) error {
 	if err == nil && old.Seq != 0 {
 		err = r.putAgain(ctx, row, old)
 	}
-	if err != nil || !row.revokes(old) {
+	if err != nil {
 		return err
 	}
-	return r.Tx.Append(ctx, r.sign(row.item.Revocation))
+	if row.revokes(old) {
+		return r.Tx.Append(ctx, r.sign(row.item.Revocation))
+	}
+	return r.noteDoubter(ctx, row)
 }
 
 // putOrFind stores a row whose id is new, and returns zero. For any other, it returns the stored entry.
@@ -149,8 +152,12 @@ func (r *run) keepRevoked(ctx context.Context, row signedRow, old store.Entry, s
 func (r *run) warnIfNoBecomesYes(row signedRow, stored record.Item) {
 	staysRevoked := stored.State() == npcwire.Revoked || row.item.State() == npcwire.Revoked
 	if !staysRevoked && !record.Vouches(stored.Record) && record.Vouches(row.item.Record) {
-		r.warn(row.line, problemf(noBecomesYes, "the %s %s was %s and is now %s; check that this file is the newer one",
-			row.entry.Kind, row.entry.ID, stored.State(), row.item.State()))
+		advice := checkIntent
+		if r.result.source == fromFile {
+			advice = "check that this file is the newer one"
+		}
+		r.warn(row.line, problemf(noBecomesYes, "the %s %s was %s and is now %s; %s",
+			row.entry.Kind, row.entry.ID, stored.State(), row.item.State(), advice))
 	}
 }
 

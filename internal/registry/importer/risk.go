@@ -15,6 +15,8 @@ import (
 // every expiry, and an id that is used again takes another person's credential. Either may be
 // meant, so the change is made, with a warning.
 
+const checkIntent = "check that this is meant"
+
 // A version is a stored entry and its decoded record.
 type version struct {
 	store.Entry
@@ -37,11 +39,22 @@ func (r review) warnOfRisks(ctx context.Context, change Change, was, is version)
 		if cause == "" {
 			continue
 		}
-		doubt := problemf(cause, "%s %s: %s was %s and is now %s; %s",
-			subject, cause, member.Name, cmp.Or(member.Old, "absent"), cmp.Or(member.New, "absent"), advice)
+		doubt := problemf(cause, "%s %s: %s; %s", subject, cause, r.describe(member), advice)
 		r.options.OnWarning(Notice{Problems: record.Problems{doubt}})
 	}
 	return nil
+}
+
+// describe says how a member has changed.
+func (r review) describe(member ChangedMember) string {
+	switch {
+	case r.source != fromRequest:
+		return fmt.Sprintf("%s was %s and is now %s",
+			member.Name, cmp.Or(member.Old, "absent"), cmp.Or(member.New, "absent"))
+	case member.New == "":
+		return member.Name + " is now absent"
+	}
+	return member.Name + " has a new value"
 }
 
 // riskOf says what is risky about the change of one member. The cause is empty if nothing is.
@@ -62,7 +75,17 @@ func (r review) riskOf(
 	if !lengthens {
 		return "", "", err
 	}
-	return validLonger, "a row replaces the whole record, so give every member that it should keep", nil
+	return validLonger, r.adviceOnValidity(), nil
+}
+
+func (r review) adviceOnValidity() string {
+	switch r.source {
+	case fromEdit:
+		return checkIntent
+	case fromRequest:
+		return "a request replaces the whole record, so give every member that it should keep"
+	}
+	return "a row replaces the whole record, so give every member that it should keep"
 }
 
 // lengthensValidity reports whether the change of one member makes a record say yes for longer.

@@ -142,8 +142,10 @@ func Start(r Record) int64 {
 }
 
 // Vouches reports whether a record, as it was given, says yes about its subject.
-func Vouches(r Record) bool {
-	switch r.State() {
+func Vouches(r Record) bool { return isYes(r.State()) }
+
+func isYes(state string) bool {
+	switch state {
 	case npcwire.Valid, npcwire.Authentic, npcwire.Verified, npcwire.VerifiedWithCaveats:
 		return true
 	}

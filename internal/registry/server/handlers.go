@@ -1,26 +1,17 @@
 package server
 
 import (
-	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/record"
-)
-
-const (
-	maxIdempotencyKey = 255
-	// issueTimeout bounds the wait for another writer, such as an import.
-	issueTimeout = 8 * time.Second
 )
 
 // answerAbout looks a subject up. unknownBody is for one that the registry lacks.
@@ -56,36 +47,6 @@ func (s *Server) claim(c *call) response {
 		return badRequest("send an object with claim_text, or with a claim_hash of 64 hexadecimal digits")
 	}
 	return s.answerAbout(c, logwire.Subject{Kind: logwire.Claim, ID: hash}, `{"matched":false,"verdict":"unknown"}`)
-}
-
-func (s *Server) attest(c *call) response {
-	idempotency := registry.Idempotency{APIKeyID: c.caller.ID, Key: c.Header.Get("Idempotency-Key")}
-	switch {
-	case c.body.Kind() != strictjson.Object:
-		return badRequest("the body must be a JSON object")
-	case c.body.Get("subject_id").Kind() == strictjson.Number:
-		return badRequest("subject_id must be a string")
-	case len(idempotency.Key) > maxIdempotencyKey:
-		return badRequest(fmt.Sprintf("Idempotency-Key is over the limit of %d characters", maxIdempotencyKey))
-	}
-	match, err := record.ParseRequest(c.body)
-	if err != nil {
-		return failure(http.StatusUnprocessableEntity, "unprocessable", err.Error())
-	}
-	idempotency.Request = npcwire.Canonical(json.RawMessage(c.rawBody))
-
-	ctx, cancel := context.WithTimeout(c.Context(), issueTimeout)
-	defer cancel()
-	receipt, err := s.registry.Attest(ctx, match, idempotency)
-	switch {
-	case errors.Is(err, registry.ErrKeyReused):
-		return failure(http.StatusConflict, "conflict", err.Error())
-	case errors.Is(err, registry.ErrDemo):
-		return forbidden("a demonstration registry takes no new records")
-	case err != nil:
-		return unavailable(err)
-	}
-	return response{status: http.StatusCreated, body: receipt}
 }
 
 type healthBody struct {

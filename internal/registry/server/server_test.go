@@ -21,22 +21,23 @@ const issuance = `{"subject_type":"claim","subject_id":"s","verdict":"verified",
 // A site is a server on a registry of the usual records.
 type site struct {
 	*server.Server
-	t                *testing.T
-	registry         *registry.Registry
-	verifier, issuer string
-	key              npcwire.Key
+	t                           *testing.T
+	registry                    *registry.Registry
+	verifier, issuer, registrar string
+	key                         npcwire.Key
 }
 
 func newSite(t *testing.T, place registry.Options, options server.Options) *site {
 	r := rt.Open(t, place, rt.Records)
 	keys, _, _ := r.KeyList(t.Context())
 	return &site{
-		Server:   rt.Must(server.New(t.Context(), r, options)),
-		t:        t,
-		registry: r,
-		key:      *keys.Responses.Current,
-		verifier: rt.APIKey(t, r, registry.Verifier, 1000),
-		issuer:   rt.APIKey(t, r, registry.Issuer, 1000),
+		Server:    rt.Must(server.New(t.Context(), r, options)),
+		t:         t,
+		registry:  r,
+		key:       *keys.Responses.Current,
+		verifier:  rt.APIKey(t, r, registry.Verifier, 1000),
+		issuer:    rt.APIKey(t, r, registry.Issuer, 1000),
+		registrar: rt.APIKey(t, r, registry.Registrar, 1000),
 	}
 }
 
