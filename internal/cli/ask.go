@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"iter"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay/assay/internal/format/charset"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/scan"
 	"github.com/assay/assay/internal/trust"
@@ -117,28 +114,10 @@ func (s *asker) subjects(args []string) iter.Seq2[string, error] {
 				}
 				continue
 			}
-			for line, err := range s.listedSubjects() {
+			for line, err := range s.listedLines(s.stdin, "standard input", s.encoding) {
 				if !yield(line, err) {
 					return
 				}
-			}
-		}
-	}
-}
-
-func (s *asker) listedSubjects() iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		text := charset.NewReader(s.stdin, s.decoding(s.encoding, "standard input"))
-		for line, err := range charset.Lines(text, npcwire.MaxRequest) {
-			if errors.Is(err, bufio.ErrTooLong) {
-				err = fmt.Errorf("%w; give one subject a line, of at most %d MiB", err, npcwire.MaxRequest>>20)
-			}
-			if err != nil {
-				yield("", fmt.Errorf("standard input: %w", err))
-				return
-			}
-			if npcwire.Trim(line) != "" && !yield(line, nil) {
-				return
 			}
 		}
 	}

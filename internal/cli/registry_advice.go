@@ -64,6 +64,8 @@ func withImportAdvice(notice importer.Notice) error {
 		{importer.AmbiguousDate, "to name the order of day and month, give --date-order dmy or mdy"},
 		{importer.NotInDateOrder, "check --date-order"},
 		{record.SubjectUnchanged, "use: assay registry revoke KIND ID, or: assay registry edit KIND ID --set FIELD=VALUE"},
+		{importer.FixedAttestation, "record a new test with: assay registry attest"},
+		{importer.PartOfRevocation, "to revoke a record, use: assay registry revoke"},
 		{importer.DoesNotDecide, "to overrule that, use: assay registry attest"},
 	} {
 		if notice.Problems.Has(known.cause) {

@@ -32,6 +32,13 @@ func (o *operator) listCommand() *cobra.Command {
 		Use:   "list [KIND [ID]]",
 		Short: "Show records and their present state",
 		Args:  takes(0, 2, "at most a KIND and an ID"),
+		PreRunE: func(command *cobra.Command, _ []string) error {
+			// An empty variable in a script must not list everyone.
+			if command.Flags().Changed("holder") && record.FoldName(filter.Holder) == "" {
+				return usageError(command, "--holder needs a part of a name")
+			}
+			return nil
+		},
 		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, args []string) (err error) {
 			if len(args) > 0 {
 				if filter.Kind, err = record.ParseKind(args[0]); err != nil {
@@ -45,6 +52,9 @@ func (o *operator) listCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&filter.History, "history", false, "show every version and revocation, as it was stored")
+	command.Flags().StringVar(&filter.Holder, "holder", "",
+		"show only credentials with `TEXT` in their holder's name, and that name, even a private one")
+	command.Flags().BoolVar(&filter.Revoked, "revoked", false, "show only revoked records")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON Lines")
 	return command
 }
@@ -57,8 +67,11 @@ func (o *operator) listRecords(ctx context.Context, r *registry.Registry, filter
 			_, err := o.stdout.Write(strictjson.MarshalForTerminal(line, strictjson.Compact))
 			return err
 		}
-		text := fmt.Sprintf("%s  %-11s  %-28s  %-12s  %s",
-			line.StoredAt, line.Kind, line.ID, line.State, printable.Cut(line.Title, 70))
+		text := fmt.Sprintf("%s  %-11s  %-28s  %-12s  ", line.StoredAt, line.Kind, line.ID, line.State)
+		if line.Holder != "" {
+			text += fmt.Sprintf("%-24s  ", line.Holder)
+		}
+		text += printable.Cut(line.Title, 70)
 		_, err := fmt.Fprintln(o.stdout, printable.Escape(text))
 		return err
 	})

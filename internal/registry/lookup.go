@@ -99,6 +99,9 @@ func (r *Registry) amend(ctx context.Context, entry, linked store.Entry) ([]byte
 	return record.Seal(current, issuer), nil
 }
 
+// ErrUnsigned means that a stored record was changed in the database, or that its issuer key is disowned.
+var ErrUnsigned = errors.New("a stored record has no valid signature by a published issuer key; an audit names it")
+
 // checkSignatures keeps an edit in the database from gaining a fresh signature. It skips a nil answer.
 // An answer that is served as it was stored needs no check here, because the client checks it.
 func (r *Registry) checkSignatures(ctx context.Context, answers ...[]byte) error {
@@ -106,13 +109,17 @@ func (r *Registry) checkSignatures(ctx context.Context, answers ...[]byte) error
 	if err != nil {
 		return err
 	}
+	return checkSignedBy(issuers, answers...)
+}
+
+func checkSignedBy(issuers []npcwire.Key, answers ...[]byte) error {
 	for _, answer := range answers {
 		if answer == nil {
 			continue
 		}
 		stored, err := strictjson.Decode(answer, npcwire.MaxDepth)
 		if err != nil || npcwire.CheckWholeRecord(stored, issuers) != npcwire.SignatureValid {
-			return errors.New("a stored record has no valid signature by a published issuer key; an audit names it")
+			return ErrUnsigned
 		}
 	}
 	return nil

@@ -176,7 +176,7 @@ func (d *delimited) next() (Row, error) {
 		}
 		d.lastLine, _ = d.csv.FieldPos(0)
 		for i, cell := range cells {
-			cells[i] = trim(cell)
+			cells[i] = Trim(cell)
 		}
 		if filled := dropTrailingBlanks(cells); len(filled) > 0 {
 			return Row{Line: d.lastLine, Cells: slices.Clip(filled), Width: len(cells)}, nil

@@ -89,7 +89,8 @@ func (r *Row) dropUncalculatedBeyond(width int) {
 	r.Cells = dropTrailingBlanks(r.Cells)
 }
 
-func trim(cell string) string { return strings.TrimFunc(cell, isPadding) }
+// Trim drops the padding around a cell, as every reader here does.
+func Trim(cell string) string { return strings.TrimFunc(cell, isPadding) }
 
 func dropTrailingBlanks(cells []string) []string {
 	for len(cells) > 0 && cells[len(cells)-1] == "" {

@@ -66,7 +66,7 @@ func (w *workbook) newRow(markup rowMarkup, values []string) Row {
 	row := Row{Line: markup.line, Hidden: markup.hidden, Cells: make([]string, markup.width())}
 	for _, cell := range markup.cells {
 		column := int(cell.column)
-		text, kind := w.interpret(cell, trim(raw.Cell(column)))
+		text, kind := w.interpret(cell, Trim(raw.Cell(column)))
 		row.Cells[column] = text
 		row.details = append(row.details, cellDetail{column: column, kind: kind, formula: cell.formula})
 	}

@@ -32,6 +32,7 @@ func ParseKind(word string) (Kind, error) {
 }
 
 // Members returns the members that a record of this kind must have, and those that it may have.
+// The id comes first, except in an attestation.
 // An attestation may give claim_hash, or a subject, in place of claim_text.
 func (k Kind) Members() (required, optional []string) {
 	switch k {

@@ -95,7 +95,7 @@ func TestRefusedWritesStoreNothing(t *testing.T) {
 			{400, "not strict JSON", postRecord, kettle + "\n" + kettle},
 			{400, "JSON object", postRevocation, ""},
 			{422, "kind is missing", postRecord, with(kettle, `"kind":"product",`, "")},
-			{422, `"problems":["name is missing","\"nmae\" is not a member`, postRecord, with(kettle, "name", "nmae")},
+			{422, `"problems":["name is missing","\"label\" is not a member`, postRecord, with(kettle, "name", "label")},
 			{422, "erased for good", postRecord, with(diploma, "d-1", "c-old")},
 			{422, "cannot be changed", postRecord, with(failedTest("agent", "a-1"), "{", `{"kind":"attestation","id":"att_1",`)},
 			{422, `"id is missing"]`, postRevocation, `{}`},
