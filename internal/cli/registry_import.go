@@ -18,34 +18,46 @@ import (
 )
 
 type importFlags struct {
-	kind, dateOrder string
-	ignore          []string
-	dryRun          bool
-	encoding        *encodingFlag
+	kind, dateOrder, sheet     string
+	columns, constants, ignore []string
+	ignoreUnmapped, dryRun     bool
+	encoding                   *encodingFlag
 }
 
 func (o *operator) importCommand() *cobra.Command {
 	var f importFlags
 	command := &cobra.Command{
 		Use:   "import FILE",
-		Short: "Load records from JSON Lines, a JSON array or CSV",
-		Long: `Load records from JSON Lines, a JSON array or CSV. If any line is bad, nothing is
-stored. Importing a file again changes nothing. A row with a stored id replaces
-that whole record, and each changed member is shown.
+		Short: "Load records from CSV, an .xlsx workbook or JSON",
+		Long: `Load records from CSV, an .xlsx workbook, JSON Lines or a JSON array. If any line
+is bad, nothing is stored. Importing a file again changes nothing. A row with a
+stored id replaces that whole record, and each changed member is shown.
 
 A record has a kind, and at least these members or columns:
 
   credential   id, status (valid, revoked, expired), title, issuer, issued_at
   product      tag_id, status (authentic, counterfeit, unknown), name, creator
   agent        agent_id, verdict, valid_from
-  attestation  claim_text, verdict, tested_at, findings_summary`,
+  attestation  claim_text, verdict, tested_at, findings_summary
+
+A table may keep its own headers. If they do not fit, the import prints the
+command that probably would.`,
+		Example: `  assay registry import graduates.xlsx --kind credential --column 'id=Diploma No' \
+    --column holder_name=First+Last --column title=Programme --column issued_at=Awarded \
+    --set status=valid --set 'issuer=Example College' --ignore-unmapped --dry-run`,
 		Args: takesOneFile,
 		RunE: func(command *cobra.Command, args []string) error { return o.importFile(command, args[0], f) },
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.kind, "kind", "", "the `KIND` of records that state none")
-	flags.StringVar(&f.dateOrder, "date-order", "", "the `ORDER` of a CSV date such as 01/02/2026: dmy or mdy")
+	flags.StringVar(&f.dateOrder, "date-order", "", "the `ORDER` of a date such as 01/02/2026: dmy or mdy")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out the column or member `NAME` (repeatable)")
+	flags.StringArrayVar(&f.columns, "column", nil,
+		"take a field from a table's column, as `FIELD=HEADER`; join several with + (repeatable)")
+	flags.StringArrayVar(&f.constants, "set", nil, "give every row of a table `FIELD=VALUE` (repeatable)")
+	flags.BoolVar(&f.ignoreUnmapped, "ignore-unmapped", false,
+		"leave out the columns that are neither mapped nor named as a field")
+	flags.StringVar(&f.sheet, "sheet", "", "the `NAME` of a workbook's sheet, if several have the columns")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the file, show what would change, and store nothing")
 	f.encoding = addEncodingFlag(command, "the file")
 	return command
@@ -74,7 +86,7 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 		}
 		result, err := run(command.Context(), file, options)
 		if refusal, ok := errors.AsType[*importer.RefusedError](err); ok {
-			o.listMembers(refusal.Kinds)
+			o.explainRefusal(command, path, refusal)
 		}
 		if err != nil {
 			return err
@@ -93,15 +105,19 @@ func (o *operator) importOptions(command *cobra.Command, path string, f importFl
 	if !order.IsValid() {
 		return importer.Options{}, usageError(command, "--date-order is dmy or mdy")
 	}
-	return importer.Options{
-		Kind:      kind,
-		DateOrder: order,
-		Ignore:    f.ignore,
-		Text:      o.decoding(f.encoding, path),
-		OnChange:  func(change importer.Change) { o.printChange(change, f.dryRun) },
-		OnProblem: func(problem importer.Notice) { o.note("%s: %v", path, withImportAdvice(problem)) },
-		OnWarning: func(warning importer.Notice) { o.note("%s: warning: %v", path, withImportAdvice(warning)) },
-	}, nil
+	options := importer.Options{
+		Kind:           kind,
+		DateOrder:      order,
+		Ignore:         f.ignore,
+		IgnoreUnmapped: f.ignoreUnmapped,
+		Sheet:          f.sheet,
+		Text:           o.decoding(f.encoding, path),
+		OnChange:       func(change importer.Change) { o.printChange(change, f.dryRun) },
+		OnProblem:      func(problem importer.Notice) { o.note("%s: %v", path, withMappingAdvice(problem)) },
+		OnWarning:      func(warning importer.Notice) { o.note("%s: warning: %v", path, withMappingAdvice(warning)) },
+	}
+	options.Mapping, err = importer.ParseMapping(f.columns, f.constants, options)
+	return options, mappingUsageError(command, err)
 }
 
 func (o *operator) openImport(path string) (io.ReadCloser, error) {

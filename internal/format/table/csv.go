@@ -25,15 +25,9 @@ var (
 	ErrBinary      = errors.New("this is binary data, or UTF-16 without a byte order mark; save it as CSV in UTF-8")
 )
 
-// IsSpreadsheet reports whether data starts as a spreadsheet's own file does. Such bytes must not be decoded as text.
-func IsSpreadsheet(data []byte) bool {
-	const compoundFile = "\xD0\xCF\x11\xE0" // an .xls file, or a workbook with a password
-	return IsWorkbook(data) || bytes.HasPrefix(data, []byte(compoundFile))
-}
-
 // NewReader finds the header of delimited UTF-8 text, and with it the delimiter. The
-// error for a table without one is a [*NoHeaderError].
-func NewReader(src io.Reader, isHeader HeaderTest) (*Reader, error) {
+// error for a table without one is a [*NoHeaderError]. A fallback is tried only if no row passes the tests before it.
+func NewReader(src io.Reader, isHeader HeaderTest, fallbacks ...HeaderTest) (*Reader, error) {
 	text := bufio.NewReaderSize(src, sampleSize)
 	sample, err := text.Peek(sampleSize)
 	switch {
@@ -45,19 +39,18 @@ func NewReader(src io.Reader, isHeader HeaderTest) (*Reader, error) {
 		return nil, err
 	}
 	form, err := findDialect(sample, isHeader)
+	for ; err != nil && len(fallbacks) > 0; fallbacks = fallbacks[1:] {
+		if found, fallbackErr := findDialect(sample, fallbacks[0]); fallbackErr == nil {
+			form, isHeader, err = found, fallbacks[0], nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	rowNames := findRowNames(sample, form, isHeader)
 
 	rows := newDelimited(text, form)
-	var searched []Row
-	nextAndKeep := func() (Row, error) {
-		row, err := rows.next()
-		searched = append(searched, row)
-		return row, err
-	}
-	header, found := findHeader(nextAndKeep, isHeader)
+	header, above, found := findHeaderBelowTitles(rows.next, isHeader)
 	if !found {
 		return nil, &NoHeaderError{Likely: header}
 	}
@@ -66,7 +59,7 @@ func NewReader(src io.Reader, isHeader HeaderTest) (*Reader, error) {
 
 	reader := &Reader{
 		Header:                header,
-		AboveHeader:           searched[:len(searched)-1],
+		AboveHeader:           above,
 		Delimiter:             form.delimiter,
 		MayHaveRowNames:       rowNames == possibleRowNames,
 		keys:                  keysOf(header.Cells),

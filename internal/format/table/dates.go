@@ -64,9 +64,11 @@ var (
 	dateCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)[dmyhs]|\bg*e+\b|bb|aaa`) })
 )
 
+// longestCode is how much of a number format is looked at. Excel allows 255 characters.
+const longestCode = 1024
+
 // isDateCode reports whether a number format, such as d/m/yyyy, shows any part of a date or a time.
 func isDateCode(code string) bool {
-	const longestCode = 1024 // Excel allows 255 characters
 	code = code[:min(len(code), longestCode)]
 	code = formatLiterals().ReplaceAllString(code, " ")
 	return elapsedTime().MatchString(code) || dateCodes().MatchString(otherCodes().ReplaceAllString(code, " "))

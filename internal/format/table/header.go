@@ -53,6 +53,8 @@ func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r ==
 type NoHeaderError struct {
 	// Likely is the first of the widest rows. It has no cells if the table is empty.
 	Likely Row
+	// Sheet is the sheet of a workbook that has that row.
+	Sheet string
 	// spaced means that the header would pass if spaces separated its columns.
 	spaced bool
 }
@@ -61,8 +63,12 @@ func (e *NoHeaderError) Error() string {
 	if e.Likely.Cells == nil {
 		return "the table is empty"
 	}
-	message := fmt.Sprintf("no row names the needed columns; line %d has: %s",
-		e.Likely.Line, printable.Value(strings.Join(e.Likely.Cells, ", ")))
+	place := fmt.Sprintf("line %d", e.Likely.Line)
+	if e.Sheet != "" {
+		place = fmt.Sprintf("row %d of the sheet %.40q", e.Likely.Line, e.Sheet)
+	}
+	message := fmt.Sprintf("no row names the needed columns; %s has: %s",
+		place, printable.Value(strings.Join(e.Likely.Cells, ", ")))
 	if e.spaced {
 		message += "; spaces do not separate columns, so use commas or tabs, as R's write.csv does"
 	}
@@ -85,4 +91,16 @@ func findHeader(next func() (Row, error), isHeader HeaderTest) (header Row, foun
 		}
 	}
 	return widest, false
+}
+
+// findHeaderBelowTitles is findHeader that also returns the rows above the header.
+func findHeaderBelowTitles(next func() (Row, error), isHeader HeaderTest) (header Row, above []Row, found bool) {
+	var searched []Row
+	nextAndKeep := func() (Row, error) {
+		row, err := next()
+		searched = append(searched, row)
+		return row, err
+	}
+	header, found = findHeader(nextAndKeep, isHeader)
+	return header, searched[:len(searched)-1], found
 }

@@ -44,7 +44,15 @@ type cellDetail struct {
 	kind     Kind
 	isTotal  bool
 	formula  *formula
-	mergedIn string // the text of the cell above that was merged over this one
+	format   *string // a number's format code, or nil
+	mergedIn *Value  // the cell above that was merged over this one
+}
+
+func (d cellDetail) formatCode() string {
+	if d.format == nil {
+		return ""
+	}
+	return *d.format
 }
 
 // Cell returns a cell, or "" if the row is short or column is negative.
@@ -66,7 +74,12 @@ func (r Row) IsTotal(column int) bool { return r.detail(column).isTotal }
 
 // MergedIn returns the text of the cell above that was merged over this one, or "".
 // A label that is merged over several rows holds for each, but a measurement does not.
-func (r Row) MergedIn(column int) string { return r.detail(column).mergedIn }
+func (r Row) MergedIn(column int) string {
+	if above := r.detail(column).mergedIn; above != nil {
+		return above.Text
+	}
+	return ""
+}
 
 func (r Row) detail(column int) cellDetail {
 	index, found := slices.BinarySearchFunc(r.details, column, func(d cellDetail, column int) int {

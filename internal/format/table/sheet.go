@@ -68,7 +68,11 @@ func (w *workbook) newRow(markup rowMarkup, values []string) Row {
 		column := int(cell.column)
 		text, kind := w.interpret(cell, Trim(raw.Cell(column)))
 		row.Cells[column] = text
-		row.details = append(row.details, cellDetail{column: column, kind: kind, formula: cell.formula})
+		detail := cellDetail{column: column, kind: kind, formula: cell.formula}
+		if kind == Number && cell.style >= 0 && int(cell.style) < len(w.numberFormats) {
+			detail.format = &w.numberFormats[cell.style]
+		}
+		row.details = append(row.details, detail)
 	}
 	return row
 }

@@ -13,10 +13,13 @@ import (
 // A Reader streams the rows below a header.
 type Reader struct {
 	Header Row
-	// AboveHeader are the rows of delimited text that were passed over as titles.
+	// AboveHeader are the rows that were passed over as titles.
 	AboveHeader []Row
 	// Delimiter is 0 for a workbook.
 	Delimiter rune
+	// Sheet is the name of a workbook's sheet. OtherSheets are those that were searched too, and are not empty.
+	Sheet       string
+	OtherSheets []string
 	// Warnings are doubts about how the table was read, for the caller to pass on.
 	Warnings []string
 	// MayHaveRowNames means that the rows end in a spare delimiter, or else start with R's
@@ -45,7 +48,17 @@ func (r *Reader) Column(name string) (int, error) {
 	if column, ok := onlyIndex(r.Header.Cells, name); ok {
 		return column, nil
 	}
-	return -1, fmt.Errorf("line %d: several columns are named %q; rename all but one", r.Header.Line, name)
+	return -1, &RepeatedNameError{Line: r.Header.Line, Name: name}
+}
+
+// A RepeatedNameError means that a name does not tell one column from another.
+type RepeatedNameError struct {
+	Line int
+	Name string
+}
+
+func (e *RepeatedNameError) Error() string {
+	return fmt.Sprintf("line %d: several columns are named %q; rename all but one", e.Line, e.Name)
 }
 
 // onlyIndex returns the index of name, and whether the list has it exactly once.

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,9 +8,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 )
-
-// IsWorkbook reports whether data starts as an .xlsx file does.
-func IsWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
 // A SheetChoiceError means that several sheets have the header, so the caller must name one.
 type SheetChoiceError struct{ Sheets []string }
@@ -22,14 +18,25 @@ func (e *SheetChoiceError) Error() string {
 
 // NewWorkbookReader reads the named sheet of an .xlsx file. With no name, it reads the one sheet
 // that has the header. Cells give their stored values, not their rounded display: see [Kind].
-func NewWorkbookReader(data []byte, sheetName string, isHeader HeaderTest) (*Reader, error) {
-	book, err := openWorkbook(data, sheetName)
-	if err != nil {
-		return nil, fmt.Errorf("this is not a readable .xlsx workbook (%w); save it as CSV", err)
+// A fallback is tried only if no row of any sheet passes the tests before it.
+func NewWorkbookReader(data []byte, sheetName string, isHeader HeaderTest, fallbacks ...HeaderTest) (*Reader, error) {
+	if err := refuseCompoundFile(data); err != nil {
+		return nil, err
 	}
-	search := sheetSearch{book: book, isHeader: isHeader}
-	for _, s := range book.sheets {
-		search.try(s)
+	parts, err := openArchive(data)
+	if err != nil {
+		return nil, notReadable(err)
+	}
+	if format := parts.otherFormat(); format != "" {
+		return nil, fmt.Errorf("this is %s, not an .xlsx workbook; save the table as .xlsx or CSV", format)
+	}
+	book, err := openWorkbook(parts, sheetName)
+	if err != nil {
+		return nil, notReadable(err)
+	}
+	search := book.search(isHeader)
+	for ; search.matching == nil && len(fallbacks) > 0; fallbacks = fallbacks[1:] {
+		search = book.search(fallbacks[0])
 	}
 	switch {
 	case len(search.matching) > 1:
@@ -38,14 +45,19 @@ func NewWorkbookReader(data []byte, sheetName string, isHeader HeaderTest) (*Rea
 		for _, err := range search.unreadable {
 			search.reader.Warnings = append(search.reader.Warnings, fmt.Sprintf("%v, so it was not searched", err))
 		}
+		search.reader.OtherSheets = search.others
 		return search.reader, nil
 	case len(search.unreadable) > 0:
 		return nil, fmt.Errorf("%w; save it again, or as CSV", search.unreadable[0])
-	case sheetName != "" && search.likelyHeader.Cells == nil:
+	case sheetName != "" && search.others == nil:
 		return nil, fmt.Errorf("the sheet %q is absent or empty; the sheets are %.40q",
 			sheetName, book.sheetNames)
 	}
-	return nil, &NoHeaderError{Likely: search.likelyHeader}
+	return nil, &search.missing
+}
+
+func notReadable(cause error) error {
+	return fmt.Errorf("this is not a readable .xlsx workbook (%w); save it as CSV", cause)
 }
 
 // A sheetSearch looks for the header in one sheet after another.
@@ -53,10 +65,19 @@ type sheetSearch struct {
 	book     *workbook
 	isHeader HeaderTest
 
-	matching     []string // the names of the sheets that have the header
-	reader       *Reader  // of the last of them
-	likelyHeader Row      // from the first sheet that has cells but not the header
-	unreadable   []error
+	matching   []string      // the names of the sheets that have the header
+	reader     *Reader       // of the last of them
+	others     []string      // the names of the sheets that have cells but not the header
+	missing    NoHeaderError // about the first of those
+	unreadable []error
+}
+
+func (w *workbook) search(isHeader HeaderTest) *sheetSearch {
+	search := &sheetSearch{book: w, isHeader: isHeader}
+	for _, s := range w.sheets {
+		search.try(s)
+	}
+	return search
 }
 
 func (search *sheetSearch) try(s sheet) {
@@ -65,15 +86,13 @@ func (search *sheetSearch) try(s sheet) {
 		search.unreadable = append(search.unreadable, fmt.Errorf("the sheet %.40q cannot be read (%w)", s.name, err))
 		return
 	}
-	header, found := findHeader(rows.next, search.isHeader)
+	header, above, found := findHeaderBelowTitles(rows.next, search.isHeader)
 	if !found {
-		if search.likelyHeader.Cells == nil {
-			search.likelyHeader = header
-		}
+		search.passOver(s, header)
 		return
 	}
 	search.matching = append(search.matching, s.name)
-	search.reader = &Reader{Header: header, keys: keysOf(header.Cells), next: rows.next}
+	search.reader = &Reader{Header: header, AboveHeader: above, Sheet: s.name, keys: keysOf(header.Cells), next: rows.next}
 	if visible, _ := search.book.file.GetSheetVisible(s.key); !visible {
 		search.reader.Warnings = []string{
 			fmt.Sprintf("the sheet %q is hidden; check that it is the one that you mean", s.name),
@@ -81,12 +100,24 @@ func (search *sheetSearch) try(s sheet) {
 	}
 }
 
+// passOver notes a sheet that lacks the header.
+func (search *sheetSearch) passOver(s sheet, widest Row) {
+	if widest.Cells == nil {
+		return
+	}
+	if search.others == nil {
+		search.missing = NoHeaderError{Likely: widest, Sheet: s.name}
+	}
+	search.others = append(search.others, s.name)
+}
+
 // A workbook is an open .xlsx file. excelize holds all of it in memory, so it needs no closing.
 type workbook struct {
-	file       *excelize.File
-	sheetNames []string
-	sheets     []sheet // those that may be read
-	dates      dateFormats
+	file          *excelize.File
+	sheetNames    []string
+	sheets        []sheet // those that may be read
+	dates         dateFormats
+	numberFormats []string // by style
 	// recalculates means that the program which wrote the file left its formulas for a spreadsheet to calculate.
 	recalculates bool
 }
@@ -100,11 +131,7 @@ type sheet struct {
 }
 
 // openWorkbook opens the sheet with the given name, or all of them if the name is empty.
-func openWorkbook(data []byte, sheetName string) (*workbook, error) {
-	parts, err := openArchive(data)
-	if err != nil {
-		return nil, err
-	}
+func openWorkbook(parts *archive, sheetName string) (*workbook, error) {
 	sheets, err := scanSheets(parts, sheetName)
 	if err != nil {
 		return nil, err
@@ -128,6 +155,7 @@ func openWorkbook(data []byte, sheetName string) (*workbook, error) {
 		return nil, err
 	}
 	book.recalculates = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
+	book.numberFormats = findNumberFormats(file)
 	book.dates, err = findDateFormats(file)
 	return book, err
 }

@@ -3,7 +3,6 @@ package importer
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,9 +17,6 @@ func convertCell(member, cell string, order DateOrder) ([]byte, *valueFault) {
 	switch member {
 	case "kind", "status", "verdict", "subject_type":
 		return quote(table.Key(cell)), nil
-	case "issued_at", "expires_at", "valid_from", "valid_until", "tested_at", "created_at", "revoked_at":
-		date, fault := readDate(cell, order)
-		return quote(date), fault
 	case "holder_public":
 		return readFlag(cell)
 	case "assessed_skills":
@@ -28,14 +24,14 @@ func convertCell(member, cell string, order DateOrder) ([]byte, *valueFault) {
 	case "scope", "provenance":
 		return readJSONCell(cell)
 	}
+	if holdsDate(member) {
+		date, fault := readDate(cell, order)
+		return quote(date), fault
+	}
 	if holdsID(member) && roundedNumber().MatchString(cell) {
-		return nil, faultWithFix(roundedID, "format the column as text and enter it again")
+		return nil, faultWithFix(roundedID, enterAsText)
 	}
 	return quote(cell), nil
-}
-
-func holdsID(member string) bool {
-	return slices.Contains([]string{"id", "tag_id", "agent_id", "subject_id", "attestation_id"}, member)
 }
 
 // roundedNumber matches how a spreadsheet shows a long number, as in 1.23E+11.

@@ -49,8 +49,8 @@ func TestMixedEncodingsAreOneProblem(t *testing.T) {
 
 func TestAFileThatIsNotTextIsNamedAsSuch(t *testing.T) {
 	for file, want := range map[string]string{
-		"PK\x03\x04\x14\x00\x81\x8d":              "spreadsheet",
-		"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1":        "spreadsheet",
+		"PK\x03\x04\x14\x00\x81\x8d":              "not a readable .xlsx",
+		"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1":        "an .xls workbook",
 		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81": "binary",
 		"{\x00}\x00": "UTF-16",
 	} {

@@ -1,9 +1,10 @@
 // Package importer loads records from an operator's file into a registry's store. The file may be
-// JSON Lines, a JSON array or CSV. Only a few of its rows are in memory at a time.
+// JSON Lines, a JSON array, CSV or a workbook. Except for a workbook, only a few rows are in memory at a time.
 //
 // [Run] takes each row through three steps:
 //
 //  1. It is read as a JSON object, whatever the file's format (read.go, json.go and table.go).
+//     For a table, a plan says which columns give each member (mapping.go and plan.go).
 //  2. It is checked by the rules of package record, and signed (sign.go).
 //  3. It is compared with what is stored, and added if it is new or has changed (put.go and claim.go).
 //
@@ -35,6 +36,12 @@ type Options struct {
 	DateOrder DateOrder
 	// Ignore names members or columns to leave out.
 	Ignore []string
+	// Mapping gives a table's members from other columns than those with their names, or as constants.
+	Mapping Mapping
+	// IgnoreUnmapped leaves out each column that is neither mapped nor named as a member of the records' kind.
+	IgnoreUnmapped bool
+	// Sheet names a workbook's sheet. Without it, the one sheet that has the header is read.
+	Sheet string
 	// Text says how to turn the file's bytes into text.
 	Text charset.Options
 
@@ -90,6 +97,10 @@ type RefusedError struct {
 	Problems int
 	// Kinds are those for which the file lacks a member or has an unknown one.
 	Kinds []record.Kind
+	// UnknownStates are the first different values of status or verdict that are not allowed.
+	UnknownStates []string
+	// Suggestion is nil unless a table's header does not fit.
+	Suggestion *Suggestion
 }
 
 func (e *RefusedError) Error() string {
@@ -100,6 +111,8 @@ func (e *RefusedError) Error() string {
 type run struct {
 	Target
 	options Options
+	// sheet is the name of the sheet, if the file is a workbook.
+	sheet string
 	// before is the number of the last entry that is older than this import.
 	before int64
 	// changing is set once a row may have changed something older than this import.
@@ -148,7 +161,7 @@ func newRun(ctx context.Context, target Target, options Options) (*run, error) {
 // finish makes the checks that need every row, and gives the warnings.
 func (r *run) finish(ctx context.Context) (Result, error) {
 	if r.refusal.Problems > 0 {
-		notify(r.options.OnProblem, r.problemTally.summaries()...)
+		notify(r.options.OnProblem, r.problemTally.summaries(r.sheet)...)
 		return Result{}, &r.refusal
 	}
 
@@ -167,7 +180,7 @@ func (r *run) finish(ctx context.Context) (Result, error) {
 		return Result{}, fmt.Errorf("nothing was imported: %w", err)
 	}
 	notify(r.options.OnWarning, r.warnings...)
-	notify(r.options.OnWarning, r.warningTally.summaries()...)
+	notify(r.options.OnWarning, r.warningTally.summaries(r.sheet)...)
 	return r.result, ctx.Err()
 }
 
@@ -190,9 +203,16 @@ func (r *run) putAll(ctx context.Context, file io.Reader) error {
 }
 
 func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
+	r.sheet = row.sheet
 	if row.isBad() {
 		r.refuse(Notice{Line: row.line, Problems: row.problems, Err: row.err})
 		r.noteMisfit(row)
+		r.noteUnknownState(row)
+	}
+	if row.remarks != nil {
+		r.noteRemarks(*row.remarks)
+	}
+	if row.isBad() || row.remarks != nil {
 		return nil
 	}
 	for _, doubt := range row.doubts {
@@ -207,6 +227,7 @@ func (r *run) putOrRefuse(ctx context.Context, row signedRow) error {
 }
 
 func (r *run) refuse(notice Notice) {
+	notice.Sheet = r.sheet
 	r.refusal.Problems++
 	if r.problemTally.add(notice) {
 		notify(r.options.OnProblem, notice)
@@ -216,13 +237,17 @@ func (r *run) refuse(notice Notice) {
 // noteMisfit notes the kind that a bad row is meant to be, if the row lacks a member or has an unknown one.
 func (r *run) noteMisfit(row signedRow) {
 	_, lacksHeader := errors.AsType[*table.NoHeaderError](row.err)
-	causes := []record.Cause{record.Missing, record.UnknownMember, record.NoKind, UnknownColumn}
+	causes := []record.Cause{
+		record.Missing, record.UnknownMember, record.NoKind, UnknownColumn, absentColumn, OverriddenColumn,
+	}
 	if !lacksHeader && !slices.ContainsFunc(causes, row.problems.Has) {
 		return
 	}
 	kinds := record.Kinds()
 	if row.item.Record != nil {
 		kinds = []record.Kind{row.item.Record.Index().Kind}
+	} else if row.remarks != nil && row.remarks.suggestion != nil {
+		kinds = row.remarks.suggestion.kinds
 	} else if r.options.Kind != "" {
 		kinds = []record.Kind{r.options.Kind}
 	}
@@ -233,8 +258,31 @@ func (r *run) noteMisfit(row signedRow) {
 	}
 }
 
+// noteUnknownState collects a file's own words for a status. The one that means "revoked" may be
+// far down, among the lines that are only counted.
+func (r *run) noteUnknownState(row signedRow) {
+	if row.item.Record == nil || len(r.refusal.UnknownStates) == maxSamples {
+		return
+	}
+	member := stateOf(row.item.Record.Index().Kind).member
+	isUnknown := func(problem record.Problem) bool { return problem.Member == member && problem.Cause == record.Invalid }
+	word := printable.Cut(row.item.Record.State(), maxSampleLength)
+	if slices.ContainsFunc(row.problems, isUnknown) && !slices.Contains(r.refusal.UnknownStates, word) {
+		r.refusal.UnknownStates = append(r.refusal.UnknownStates, word)
+	}
+}
+
+func (r *run) noteRemarks(remarks remarks) {
+	for _, warning := range remarks.warnings {
+		r.warn(0, warning)
+	}
+	if r.refusal.Kinds != nil {
+		r.refusal.Suggestion = remarks.suggestion
+	}
+}
+
 func (r *run) warn(line int, doubt record.Problem) {
-	notice := Notice{Line: line, Problems: record.Problems{doubt}}
+	notice := Notice{Line: line, Sheet: r.sheet, Problems: record.Problems{doubt}}
 	if r.warningTally.add(notice) {
 		r.warnings = append(r.warnings, notice)
 	}

@@ -9,11 +9,14 @@ import (
 
 // The causes to which a front end may add its own advice, beside [record.NoKind] and [record.UnknownMember].
 const (
-	AmbiguousDate  record.Cause = "could have the day or the month first"
-	NotInDateOrder record.Cause = "is no date in the given order of day and month"
-	UnnamedColumn  record.Cause = "has no header"
-	UnknownColumn  record.Cause = "the header has an unknown name"
-	DoesNotDecide  record.Cause = "the attestation does not decide its claim"
+	AmbiguousDate    record.Cause = "could have the day or the month first"
+	NotInDateOrder   record.Cause = "is no date in the given order of day and month"
+	UnnamedColumn    record.Cause = "has no header"
+	UnknownColumn    record.Cause = "the header has an unknown name"
+	OverriddenColumn record.Cause = "a column has the name of a member that is given in another way"
+	LeftOutEnd       record.Cause = "a column that is left out may end a record's validity"
+	UnreadSheets     record.Cause = "the workbook has other sheets"
+	DoesNotDecide    record.Cause = "the attestation does not decide its claim"
 )
 
 // The other causes of problems.
@@ -21,6 +24,17 @@ const (
 	notJSON            record.Cause = "not valid JSON"
 	tooLarge           record.Cause = "the record is over the size limit"
 	repeatedColumn     record.Cause = "the header repeats a name"
+	absentColumn       record.Cause = "the header lacks a mapped name"
+	totalsRow          record.Cause = "the row seems to hold totals, and no record"
+	partOfID           record.Cause = "lacks one of its parts"
+	uncalculated       record.Cause = "is a formula that was never calculated"
+	notText            record.Cause = "is a value that the spreadsheet has turned into a date, a time, TRUE or FALSE"
+	lostDigits         record.Cause = "is a number of more than the 15 digits that a spreadsheet keeps"
+	fractionalID       record.Cause = "is a number with decimals, which loses any zeros at its end"
+	formattedNumber    record.Cause = "is a number that the sheet shows in another form"
+	smallDayNumber     record.Cause = "is a small number, such as a year, that the sheet shows as a date"
+	mergedHeader       record.Cause = "is a cell of the header, merged over this row"
+	coveredValue       record.Cause = "is merged over a cell that holds another value"
 	tooManyCells       record.Cause = "the row has more cells than the header"
 	tooFewCells        record.Cause = "the row has fewer cells than the header"
 	aboveHeader        record.Cause = "the record stands above the header"
@@ -38,6 +52,13 @@ const (
 // The other causes of warnings.
 const (
 	noRecords       record.Cause = "the file holds no records"
+	leftOut         record.Cause = "these columns are not mapped, and are left out"
+	overruledState  record.Cause = "a constant overrules an ignored status"
+	doubtfulSheet   record.Cause = "a sheet is hidden or cannot be read"
+	hiddenRow       record.Cause = "the row is hidden"
+	loneCell        record.Cause = "the row has only one value"
+	swappedDates    record.Cause = "days and months may be swapped"
+	manyZeros       record.Cause = "ends in many zeros, as if a spreadsheet had rounded it"
 	doubtfulLink    record.Cause = "the record's attestation does not support it"
 	endsBeforeStart record.Cause = "the record ends before it starts"
 	formulaError    record.Cause = "is a formula's error"
@@ -55,7 +76,9 @@ const (
 // A Notice tells the operator of a problem or a doubt. Its text is safe to print.
 type Notice struct {
 	// Line is 0 if the notice is not about one line.
-	Line     int
+	Line int
+	// Sheet is set if the file is a workbook. Line is then a row of that sheet.
+	Sheet    string
 	Problems record.Problems
 	// Err is set instead of Line and Problems if the file could not be read further. It names its own line.
 	Err error
@@ -67,11 +90,21 @@ func (n Notice) Error() string {
 		return n.Err.Error()
 	case n.Line == 0:
 		return n.Problems.Error()
+	case n.Sheet != "":
+		return fmt.Sprintf("sheet %.40q, row %d: %v", n.Sheet, n.Line, n.Problems)
 	}
 	return fmt.Sprintf("line %d: %v", n.Line, n.Problems)
 }
 
 func (n Notice) Unwrap() error { return n.Err }
+
+// lineWord is what the operator's program calls a line. Only a workbook has the name of a sheet.
+func lineWord(sheet string) string {
+	if sheet == "" {
+		return "line"
+	}
+	return "row"
+}
 
 // problemf describes a problem that is about no one member.
 func problemf(cause record.Cause, format string, args ...any) record.Problem {

@@ -34,7 +34,27 @@ type row struct {
 	doubts record.Problems
 	// err means that the file cannot be read further. It names its own line.
 	err error
+	// sheet is set in a workbook.
+	sheet string
+	// remarks are set in a table's last row, which holds no record.
+	remarks *remarks
 }
+
+// remarks are about a whole table.
+type remarks struct {
+	warnings record.Problems
+	// suggestion is set if other options may suit the header better.
+	suggestion *Suggestion
+}
+
+// The errors for options that do not apply to a file's format.
+var (
+	ErrNotATable    = errors.New("this is JSON, which names its own members, and only a table's columns can be mapped")
+	ErrNotAWorkbook = errors.New("this is not a workbook, so it has no sheets")
+)
+
+var errMarkup = errors.New("this is HTML or XML, as some programs write under the name .xls; " +
+	"open it in a spreadsheet, and save it as .xlsx or CSV")
 
 // parse applies the rules for records to a row, and returns all that is wrong with it.
 func (r row) parse(defaultKind record.Kind, now time.Time) (record.Item, record.Problems) {
@@ -57,47 +77,61 @@ func (r row) parse(defaultKind record.Kind, now time.Time) (record.Item, record.
 func readRows(file io.Reader, options Options) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		raw := bufio.NewReader(file)
-		if err := refuseNonText(raw, options.Text.Encoding); err != nil {
-			yield(row{err: err})
-			return
-		}
-		text := bufio.NewReaderSize(charset.NewReader(raw, options.Text), headSize)
-		head, err := text.Peek(headSize)
-		isWholeFile := errors.Is(err, io.EOF)
-		if err != nil && !isWholeFile {
-			yield(row{err: err})
-			return
-		}
-		head = bytes.TrimSpace(head)
+		start, err := raw.Peek(raw.Size())
 		switch {
-		case len(head) == 0 && isWholeFile:
-			return
-		case startsArray(head):
-			newJSONReader(text, options.Ignore).readArray(yield)
-		case startsJSONLines(head):
-			newJSONReader(text, options.Ignore).readLines(yield)
+		case err != nil && !errors.Is(err, io.EOF):
+			yield(row{err: err})
+		case table.IsSpreadsheet(start):
+			readWorkbook(raw, options, yield)
+		case isBinary(start, options.Text.Encoding):
+			yield(row{err: table.ErrBinary})
+		case options.Sheet != "":
+			yield(row{err: ErrNotAWorkbook})
 		default:
-			readTable(text, options, yield)
+			readText(raw, options, yield)
 		}
 	}
 }
 
-// refuseNonText names a workbook or binary data as such. Decoding it would blame the encoding.
-func refuseNonText(file *bufio.Reader, named charset.Encoding) error {
-	start, err := file.Peek(file.Size())
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
+func readText(raw io.Reader, options Options, yield func(row) bool) {
+	text := bufio.NewReaderSize(charset.NewReader(raw, options.Text), headSize)
+	head, err := text.Peek(headSize)
+	isWholeFile := errors.Is(err, io.EOF)
+	if err != nil && !isWholeFile {
+		yield(row{err: err})
+		return
 	}
+	head = bytes.TrimSpace(head)
+	isArray := startsArray(head)
+	isJSON := isArray || startsJSONLines(head, options)
+	switch {
+	case len(head) == 0 && isWholeFile:
+		return
+	case isJSON && (!options.Mapping.isEmpty() || options.IgnoreUnmapped):
+		yield(row{err: ErrNotATable})
+	case isArray:
+		newJSONReader(text, options.Ignore).readArray(yield)
+	case isJSON:
+		newJSONReader(text, options.Ignore).readLines(yield)
+	case startsMarkup(head) && !hasHeader(head, options):
+		yield(row{err: errMarkup})
+	default:
+		readDelimited(text, options, yield)
+	}
+}
+
+// isBinary tells binary data from text. Decoding it would blame the encoding.
+func isBinary(start []byte, named charset.Encoding) bool {
 	// UTF-16 is the only text that has zero bytes.
 	isUTF16 := strings.HasPrefix(named.String(), "utf-16") ||
 		bytes.HasPrefix(start, []byte("\xFF\xFE")) || bytes.HasPrefix(start, []byte("\xFE\xFF"))
-	switch {
-	case table.IsSpreadsheet(start):
-		return table.ErrSpreadsheet
-	case !isUTF16 && bytes.IndexByte(start, 0) >= 0:
-		return table.ErrBinary
-	}
-	return nil
+	return !isUTF16 && bytes.IndexByte(start, 0) >= 0
+}
+
+func startsMarkup(head []byte) bool {
+	return slices.ContainsFunc([]string{"<?xml", "<!doctype", "<html", "<table", "<meta"}, func(tag string) bool {
+		return len(head) >= len(tag) && bytes.EqualFold(head[:len(tag)], []byte(tag))
+	})
 }
 
 // startsArray tells an array of records from a table with a title such as [Draft].
@@ -108,10 +142,10 @@ func startsArray(head []byte) bool {
 }
 
 // startsJSONLines also accepts a file whose first line is bad, so that the line can be named.
-func startsJSONLines(head []byte) bool {
+func startsJSONLines(head []byte, options Options) bool {
 	if bytes.HasPrefix(head, []byte("{")) {
 		return true
 	}
 	// In a table, such a line would be part of a cell that holds JSON.
-	return bytes.Contains(head, []byte("\n{\"")) && !hasHeader(head)
+	return bytes.Contains(head, []byte("\n{\"")) && !hasHeader(head, options)
 }

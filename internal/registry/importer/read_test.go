@@ -14,6 +14,9 @@ import (
 func read(text string, options Options) (lines []string) {
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	for row := range readRows(strings.NewReader(text), options) {
+		if row.remarks != nil && row.err == nil && row.problems == nil {
+			continue
+		}
 		item, problems := row.parse(options.Kind, now)
 		if row.err != nil || problems != nil {
 			lines = append(lines, Notice{Line: row.line, Problems: problems, Err: row.err}.Error())

@@ -16,16 +16,17 @@ import (
 // checkShortRow refuses a short row whose record would lack an end date or a revocation
 // that the table has a column for. It warns of any other short row.
 func (s *sheet) checkShortRow(cells table.Row, converted *row) {
-	if cells.Width >= len(s.columns) || !converted.object.Exists() {
+	if cells.Width >= len(s.keys) || !converted.object.Exists() {
 		return
 	}
-	count := fmt.Sprintf("%d cells under a header of %d", cells.Width, len(s.columns))
+	count := fmt.Sprintf("%d cells under a header of %d", cells.Width, len(s.keys))
 	fix := fmt.Sprintf("give the row a cell for every column, with a %q before each empty one", s.reader.Delimiter)
 
 	kind := record.Kind(cmp.Or(converted.object.Get("kind").Text(), string(s.options.Kind)))
 	_, optional := kind.Members()
-	for _, member := range s.endColumns {
-		if slices.Contains(optional, member) && !converted.object.Get(member).Exists() {
+	for _, f := range s.fields {
+		member := f.member
+		if holdsEnd(member) && slices.Contains(optional, member) && !converted.object.Get(member).Exists() {
 			problem := problemf(tooFewCells, "%s, and the missing one could be %s; %s", count, member, fix)
 			converted.problems = slices.Insert(converted.problems, 0, problem)
 			return
@@ -33,11 +34,4 @@ func (s *sheet) checkShortRow(cells table.Row, converted *row) {
 	}
 	converted.doubts = append(converted.doubts,
 		problemf(tooFewCells, "%s, so the last columns are taken to be empty; if that is wrong, %s", count, fix))
-}
-
-// endColumnsOf returns the members among the columns that can end a record's validity.
-func endColumnsOf(columns []column) []string {
-	return slices.DeleteFunc([]string{"expires_at", "valid_until", "revoked_at"}, func(member string) bool {
-		return !slices.Contains(columns, column{member: member})
-	})
 }

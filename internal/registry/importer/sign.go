@@ -85,6 +85,8 @@ type signedRow struct {
 	problems record.Problems
 	doubts   record.Problems
 	err      error
+	sheet    string
+	remarks  *remarks
 
 	item  record.Item
 	entry store.Entry
@@ -98,9 +100,9 @@ func (row signedRow) isBad() bool { return row.err != nil || row.problems != nil
 
 // signRow checks a row and signs its record. It runs beside the rest of the import, so it changes nothing in r.
 func (r *run) signRow(row row, started time.Time) signedRow {
-	signed := signedRow{line: row.line, err: row.err}
+	signed := signedRow{line: row.line, err: row.err, sheet: row.sheet, remarks: row.remarks}
 	signed.item, signed.problems = row.parse(r.options.Kind, started)
-	if signed.isBad() {
+	if signed.isBad() || row.remarks != nil {
 		return signed
 	}
 	signed.doubts = append(row.doubts, findResidue(row.object)...)

@@ -72,11 +72,11 @@ func (t *tally) groupOf(problem record.Problem) *group {
 }
 
 // summaries returns one notice for each group that has more problems than were shown.
-func (t *tally) summaries() []Notice {
+func (t *tally) summaries(sheet string) []Notice {
 	var notices []Notice
 	for _, g := range t.groups {
 		if g.hidden > 0 {
-			notices = append(notices, Notice{Problems: record.Problems{g.summary()}})
+			notices = append(notices, Notice{Problems: record.Problems{g.summary(sheet)}})
 		}
 	}
 	return notices
@@ -97,7 +97,7 @@ func (g *group) hide(line int) {
 	}
 }
 
-func (g *group) summary() record.Problem {
+func (g *group) summary(sheet string) record.Problem {
 	var lines []string
 	for _, r := range g.ranges {
 		if r.first == r.last {
@@ -111,7 +111,7 @@ func (g *group) summary() record.Problem {
 	}
 	where := ""
 	if lines != nil {
-		where = " (lines " + strings.Join(lines, ", ") + ")"
+		where = " (" + lineWord(sheet) + "s " + strings.Join(lines, ", ") + ")"
 	}
 	what := strings.TrimSpace(g.member + " " + string(g.cause))
 	return problemf(g.cause, "%s%s: %s", printable.Count(g.hidden, "more record"), where, what)

@@ -1,0 +1,264 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/assay/assay/internal/format/table"
+	"github.com/assay/assay/internal/registry/record"
+)
+
+// A Suggestion is the options under which a table would probably be imported. It is a guess, for
+// the operator to check. It includes those of the given options that fit.
+type Suggestion struct {
+	// Kind is empty if a column or a constant gives it.
+	Kind record.Kind
+	// Columns and Constants are as [ParseMapping] takes them. They may hold a [Placeholder].
+	Columns, Constants []string
+	Ignore             []string
+	IgnoreUnmapped     bool
+	// DateOrder is a [Placeholder] if the operator must choose one.
+	DateOrder DateOrder
+	// Notes say what to fill in and what to check.
+	Notes []string
+
+	// kinds are those that the records seem to have.
+	kinds []record.Kind
+}
+
+// mayNotFit reports whether the header could be why rows are refused.
+func (p *plan) mayNotFit() bool {
+	given := p.members()
+	fits := func(kind record.Kind) bool {
+		isForeign := func(member string) bool { return !kindAllows(kind, member) }
+		return len(lackedBy(given, kind)) == 0 && !slices.ContainsFunc(given, isForeign)
+	}
+	hasKind := p.kind != "" || slices.Contains(given, "kind")
+	return p.problems != nil || !hasKind || !slices.ContainsFunc(kindOrAll(p.kind), fits)
+}
+
+// suggestBlindly is for a table in which no header is familiar. It can only list what the kind needs.
+func suggestBlindly(likely table.Row, options Options) *Suggestion {
+	kind := cmp.Or(options.Mapping.kind, options.Kind)
+	if kind == "" || len(likely.Cells) < 2 {
+		return nil
+	}
+	suggestion := &Suggestion{
+		Kind:           options.Kind,
+		Ignore:         options.Ignore,
+		IgnoreUnmapped: true,
+		DateOrder:      options.DateOrder,
+		kinds:          []record.Kind{kind},
+	}
+	var given []string
+	for _, constant := range options.Mapping.constants {
+		suggestion.Constants = append(suggestion.Constants, constant.String())
+		given = append(given, constant.member)
+	}
+	for _, member := range lackedBy(given, kind) {
+		suggestion.Columns = append(suggestion.Columns, assignment{member, Placeholder}.String())
+	}
+	suggestion.Notes = []string{"replace each " + Placeholder + " with a header, and map any expiry or revocation too"}
+	return suggestion
+}
+
+// suggest returns nil if it has nothing to add to the given options.
+func (s *sheet) suggest() *Suggestion {
+	if s.problems.Has(repeatedColumn) {
+		return nil // no option tells the columns apart
+	}
+	g := s.bestGuess()
+	if g == nil {
+		return nil
+	}
+	suggestion := &Suggestion{Ignore: slices.Clone(s.options.Ignore), DateOrder: s.options.DateOrder}
+	suggestion.kinds = g.kinds
+	suggestion.Kind = s.options.Kind
+	if g.columnsOf("kind") == nil && s.options.Mapping.kind == "" {
+		suggestion.Kind = g.kinds[0]
+	}
+	for _, constant := range s.options.Mapping.constants {
+		suggestion.Constants = append(suggestion.Constants, constant.String())
+	}
+	g.settleState(suggestion)
+	// A command is easier to check with its fields in the usual order.
+	order := membersOf(g.kinds[0])
+	slices.SortStableFunc(g.fields, func(a, b field) int {
+		return cmp.Compare(slices.Index(order, a.member), slices.Index(order, b.member))
+	})
+	g.addColumns(suggestion)
+	g.addLacking(suggestion)
+	g.leaveOutRest(suggestion)
+	g.checkDateOrder(suggestion)
+	return suggestion
+}
+
+// settleState deals with a status in the table's own words, and with a table that has none.
+func (g *guess) settleState(suggestion *Suggestion) {
+	yes := stateOf(g.kinds[0])
+	columns := g.columnsOf(yes.member)
+	if len(g.kinds) > 1 || columns == nil {
+		return
+	}
+	name := g.sheet.nameOf(columns[0])
+	values := g.sheet.survey.columns[columns[0]]
+	isAllowed := func(value string) bool { return checkAlone(yes.member, quote(table.Key(value)), g.kinds[0]) == nil }
+	if values.all(isAllowed) {
+		return
+	}
+	isChosen := slices.Contains(g.sheet.options.Mapping.members(), yes.member)
+	if isChosen || !values.all(affirms) || values.filled < g.sheet.survey.rows {
+		suggestion.notef("first change the words in the column %s, which holds %s: %s must be one of %s",
+			name, values.examples(), yes.member, strings.Join(statesOf(g.kinds[0]), ", "))
+		return
+	}
+	g.fields = slices.DeleteFunc(g.fields, func(f field) bool { return f.member == yes.member })
+	g.settled = yes.member
+	suggestion.Constants = append(suggestion.Constants, yes.String())
+	suggestion.Ignore = append(suggestion.Ignore, g.headerOf(columns[0]))
+	suggestion.notef("the column %s holds only %s, so the command makes every record %s",
+		name, values.examples(), yes.text)
+}
+
+func (s *Suggestion) notef(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+// headerOf returns a header on one line.
+func (g *guess) headerOf(column int) string {
+	return strings.Join(strings.Fields(g.sheet.header.Cell(column)), " ")
+}
+
+func (g *guess) addColumns(suggestion *Suggestion) {
+	for _, f := range g.fields {
+		isChosen := slices.Contains(g.sheet.options.Mapping.members(), f.member)
+		if !isChosen && len(f.columns) == 1 && g.sheet.keys[f.columns[0]] == f.member {
+			continue
+		}
+		var headers []string
+		for _, column := range f.columns {
+			headers = append(headers, g.headerOf(column))
+		}
+		suggestion.Columns = append(suggestion.Columns, assignment{f.member, strings.Join(headers, "+")}.String())
+		if f.member == "id" && !isChosen && wholly(aPerson+anID).MatchString(squeeze(headers[0])) {
+			suggestion.notef("%s seems to identify a person, whose next credential would then replace this one",
+				g.sheet.nameOf(f.columns[0]))
+		}
+	}
+}
+
+// addLacking adds what a record needs, or the operator asked for, and no column seems to give.
+func (g *guess) addLacking(suggestion *Suggestion) {
+	given := append(g.members(), g.settled)
+	for _, mapped := range g.sheet.options.Mapping.columns {
+		if !slices.Contains(given, mapped.member) {
+			suggestion.askForColumn(mapped.member)
+			given = append(given, mapped.member)
+		}
+	}
+	for _, kind := range g.kinds {
+		for _, member := range lackedBy(given, kind) {
+			given = append(given, member)
+			switch {
+			case holdsState(member):
+				g.addLackingState(suggestion, stateOf(kind))
+			case holdsID(member) || member == "claim_text":
+				suggestion.askForColumn(member)
+			default:
+				suggestion.Constants = append(suggestion.Constants, assignment{member, Placeholder}.String())
+				suggestion.notef("no column seems to give %s: fill in its value, or map a column to it", member)
+			}
+		}
+	}
+}
+
+func (s *Suggestion) askForColumn(member string) {
+	s.Columns = append(s.Columns, assignment{member, Placeholder}.String())
+	s.notef("fill in the header of the column that gives %s", member)
+}
+
+// addLackingState suggests a yes for every record only if no column speaks against it.
+func (g *guess) addLackingState(suggestion *Suggestion, yes assignment) {
+	for _, column := range g.freeColumns() {
+		if g.sheet.mayDeny(column) {
+			suggestion.Columns = append(suggestion.Columns, assignment{yes.member, Placeholder}.String())
+			suggestion.notef("the column %s %s, so add a column that gives each row's %s (%s), and fill in its header",
+				g.sheet.nameOf(column), g.sheet.whatItHolds(column), yes.member, strings.Join(statesOf(g.kinds[0]), ", "))
+			return
+		}
+	}
+	suggestion.Constants = append(suggestion.Constants, yes.String())
+	suggestion.notef("no column seems to give the %s, so the command makes every record %s", yes.member, yes.text)
+}
+
+// freeColumns returns those that give no member, and that the operator has not ignored.
+func (g *guess) freeColumns() []int {
+	var free []int
+	for column, key := range g.sheet.keys {
+		isEmpty := key == "" && g.sheet.survey.columns[column].samples == nil
+		if membersFrom(column, g.fields) == nil && !isEmpty && !record.IsComputed(key) && !g.sheet.options.ignores(key) {
+			free = append(free, column)
+		}
+	}
+	return free
+}
+
+func (g *guess) leaveOutRest(suggestion *Suggestion) {
+	s := g.sheet
+	suggestion.IgnoreUnmapped = s.options.IgnoreUnmapped
+	settled := Options{Ignore: suggestion.Ignore}
+	free := slices.DeleteFunc(g.freeColumns(), func(column int) bool { return settled.ignores(s.keys[column]) })
+	if len(free) == 0 {
+		return
+	}
+	suggestion.notef("the command leaves out %s", s.listNames(free, ", "))
+	kindVaries := g.columnsOf("kind") != nil
+	for _, column := range free {
+		// A column with a member's name is left out only by name.
+		if key := s.keys[column]; !isMember(key) || !kindVaries && !g.allows(key) {
+			suggestion.IgnoreUnmapped = true
+		} else if header := g.headerOf(column); !slices.Contains(suggestion.Ignore, header) {
+			suggestion.Ignore = append(suggestion.Ignore, header)
+		}
+	}
+	for _, column := range free[:min(len(free), maxGuessedColumns)] {
+		if concern := s.concernAbout(column); concern != "" {
+			suggestion.notef("check the column %s before you leave it out: %s", s.nameOf(column), concern)
+		}
+	}
+}
+
+// checkDateOrder asks for the order of day and month if some date needs it, unless the other dates show it.
+func (g *guess) checkDateOrder(suggestion *Suggestion) {
+	var ambiguous string
+	orders := []DateOrder{DayFirst, MonthFirst}
+	for _, f := range g.fields {
+		if !holdsDate(f.member) {
+			continue
+		}
+		for _, sample := range g.sheet.survey.columns[f.columns[0]].samples {
+			if hasDateFault(sample, suggestion.DateOrder, AmbiguousDate) {
+				ambiguous = sample
+			}
+			orders = slices.DeleteFunc(orders, func(o DateOrder) bool { return hasDateFault(sample, o, NotInDateOrder) })
+		}
+	}
+	switch {
+	case ambiguous == "":
+	case len(orders) == 1:
+		suggestion.DateOrder = orders[0]
+		suggestion.notef("%q is read in the order %s, which is the only one that fits the other dates",
+			ambiguous, orders[0])
+	default:
+		suggestion.DateOrder = Placeholder
+		suggestion.notef("fill in the order of a date such as %q: %s if the day is first, or %s",
+			ambiguous, DayFirst, MonthFirst)
+	}
+}
+
+func hasDateFault(value string, order DateOrder, cause record.Cause) bool {
+	_, fault := readDate(value, order)
+	return fault != nil && fault.cause == cause
+}
