@@ -27,7 +27,8 @@ type topic struct {
 var endTopics = sync.OnceValue(func() []topic {
 	return []topic{
 		{topicRevocation, wholly(`.*(revo[kc]|révoc|rescind|withdraw|cancel|annul|suspen|recall|terminat|retract|` +
-			`widerruf|counterfeit|stolen|invalid|inactive|deleted|disabled).*|(is)?(void|voided|fake|lost)` + aDate)},
+			`widerruf|counterfeit|stolen|invalid|inactive|deleted|disabled).*|` +
+			`(is)?(void|voided|fake|lost)` + aDate)},
 		{topicExpiry, wholly(ofExpiry + `|` + ofRenewal + `|.*(until|lapse|renew|recert|enddate|validity|validfor|` +
 			`validtill|bestbefore|ablauf|caduc|vencim|échéance).*|(use|sell)by` + aDate)},
 		{topicState, wholly(`.*(status|statut|estado|verdict|standing|authenticity).*|` + ofResult +
