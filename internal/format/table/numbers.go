@@ -114,7 +114,7 @@ func fillFormat(code, digits string) (string, bool) {
 			tokens[i] = text
 		}
 	}
-	return trim(strings.Join(tokens, "")), true
+	return strings.TrimSpace(strings.Join(tokens, "")), true
 }
 
 // fixedText returns what a token of a format shows, if that does not depend on the number.
