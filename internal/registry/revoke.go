@@ -25,9 +25,22 @@ type RevokeResult struct {
 type AbsentError struct {
 	Kind            record.Kind
 	Unknown, Erased []string
+	// found counts the other ids.
+	found int
 }
 
+// Many ids of which none is known mean a wrong file or kind. A few of them show that better than all.
+const (
+	manyIDs   = 100
+	sampleIDs = 3
+)
+
 func (e *AbsentError) Error() string {
+	if e.found == 0 && len(e.Erased) == 0 && len(e.Unknown) > manyIDs {
+		return fmt.Sprintf("the registry holds no %s with any of the %d ids, such as %s; "+
+			"check the kind, and that each line is one id, in which case matters",
+			e.Kind, len(e.Unknown), quoteAll(e.Unknown[:sampleIDs]))
+	}
 	var parts []string
 	if len(e.Unknown) > 0 {
 		parts = append(parts, fmt.Sprintf("%v: %s %s", ErrUnknown, e.Kind, quoteAll(e.Unknown)))
@@ -143,7 +156,8 @@ func findRecords(ctx context.Context, q store.Queries, asked record.Withdrawal) 
 			targets = append(targets, revocableOf(entry))
 		}
 	}
-	if len(targets) < len(seen) {
+	absent.found = len(targets)
+	if absent.found < len(seen) {
 		return nil, absent
 	}
 	return targets, nil

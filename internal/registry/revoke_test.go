@@ -2,7 +2,9 @@ package registry_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/assay/assay/internal/registry"
@@ -34,4 +36,21 @@ func TestAListIsRevokedWholeOrNotAtAll(t *testing.T) {
 			t.Error(problems)
 		}
 	})
+}
+
+func TestEveryUnknownIDIsNamedUnlessTheWholeListIsWrong(t *testing.T) {
+	r := rt.Open(t, rt.SQLite(t), rt.Records)
+	ids := []string{"c-1"}
+	for i := range 200 {
+		ids = append(ids, fmt.Sprint("x-", i))
+	}
+	for kind, want := range map[record.Kind]string{
+		record.KindCredential: `"x-198", "x-199";`,
+		record.KindProduct:    `any of the 201 ids, such as "c-1", "x-0", "x-1";`,
+	} {
+		_, err := r.RevokeAll(t.Context(), record.Withdrawal{Kind: kind, IDs: ids}, registry.Commit)
+		if !errors.Is(err, registry.ErrUnknown) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", kind, err)
+		}
+	}
 }
