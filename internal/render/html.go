@@ -68,16 +68,17 @@ func (w *HTML) File(result *verify.Result) {
 }
 
 // End writes the whole page.
-func (w *HTML) End(summary verify.Summary) {
-	writeTemplate(w.out, "document", w.view(summary))
-}
+func (w *HTML) End(summary verify.Summary) { w.EndWithFragment(io.Discard, summary) }
 
-// Fragment writes the report without the page around it, for the browser page to show. Each repairable
-// file gets a button, whose attribute data-repaired is the number of files that were added before it.
-func (w *HTML) Fragment(out io.Writer, summary verify.Summary) {
+// EndWithFragment is [HTML.End], and also writes the report to fragment without the page around it.
+//
+// For the browser page, each repairable file has an empty element that can take a button.
+// Its attribute data-repaired is the number of files that were added before it.
+func (w *HTML) EndWithFragment(fragment io.Writer, summary verify.Summary) {
 	view := w.view(summary)
-	view.OffersDownloads = true
-	writeTemplate(out, "report", view)
+	writeTemplate(w.out, "opening", view)
+	writeTemplate(io.MultiWriter(w.out, fragment), "report", view)
+	writeTemplate(w.out, "closing", view)
 }
 
 // A reportView is what the templates are given.
@@ -91,8 +92,8 @@ type reportView struct {
 	Graphs                      []graph
 	LineageCounts               string
 	// IsOneFile leaves out the index of files, and opens with that file's own verdict.
-	IsOneFile                  bool
-	InBrowser, OffersDownloads bool
+	IsOneFile bool
+	InBrowser bool
 }
 
 func (w *HTML) view(summary verify.Summary) reportView {

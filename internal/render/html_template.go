@@ -21,7 +21,7 @@ var (
 	reportStyle string
 )
 
-// ReportStyle returns the style sheet that an [HTML.Fragment] needs.
+// ReportStyle returns the style sheet that the fragment of [HTML.EndWithFragment] needs.
 func ReportStyle() string { return reportStyle }
 
 // html/template keeps markup as text. The functions text and lines also show the

@@ -189,6 +189,23 @@ pageTest(
   { bypassCSP: true },
 );
 
+test("a copy of the page that is cut short or damaged says so, and gives no verdict", async () => {
+  const whole = readFileSync(pagePath, "utf8");
+  const pieceStart = "<template data-module>";
+  const lastPiece = whole.lastIndexOf(pieceStart);
+  for (const damaged of [
+    whole.slice(0, lastPiece),
+    whole.slice(0, lastPiece / 2),
+    whole.replace(pieceStart, `${pieceStart}?`),
+  ]) {
+    const { page } = await open(browser, write("damaged.html", damaged));
+    await press(page, "Sealed note");
+    await page.getByText("Get a complete copy of this page").waitFor();
+    assert.equal(await page.locator(".verdict").count(), 0);
+    await page.context().close();
+  }
+});
+
 test("the page's policy stops a request and an added script", async () => {
   const { page } = await open(browser, pagePath);
   const violated = await page.evaluate(async () => {

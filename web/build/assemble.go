@@ -10,6 +10,7 @@ import (
 	"html"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/render"
@@ -27,7 +28,9 @@ func assemble(tools toolchain, module []byte, versionNumber string) ([]byte, err
 
 	layout := source("page.html")
 	style := render.ReportStyle() + source("page.css")
-	script := source("files.js") + source("fields.js") + source("checker.js") + source("page.js")
+	// It is not a module, since a browser would put that off.
+	script := `"use strict";` + "\n" +
+		source("files.js") + source("fields.js") + source("checker.js") + source("page.js")
 	// wasm_exec.js must come from the same Go that compiled the module.
 	worker := read(tools.goRoot, "lib", "wasm", "wasm_exec.js") + source("worker.js")
 	samples, samplesErr := sampleButtons(tools.checkout)
@@ -58,13 +61,24 @@ func securityPolicy(script string) string {
 		base64.StdEncoding.EncodeToString(sum[:]))
 }
 
-// pack compresses the module and spells it in Base64, which any HTML parser leaves alone.
+// pieceSize is how many compressed bytes the Worker is given at a time.
+const pieceSize = 192 << 10
+
+// pack compresses the module, and returns it as a row of elements that each hold a piece in Base64.
+// They are templates because a browser parses their text faster than a script's or an attribute's.
 func pack(module []byte) (string, error) {
 	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	_, err := writer.Write(module)
+	writer, err := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
+	if err != nil {
+		return "", err
+	}
+	_, err = writer.Write(module)
 	if err := errors.Join(err, writer.Close()); err != nil {
 		return "", err
 	}
-	return base64.StdEncoding.EncodeToString(compressed.Bytes()), nil
+	var elements strings.Builder
+	for piece := range slices.Chunk(compressed.Bytes(), pieceSize) {
+		fmt.Fprintf(&elements, "<template data-module>%s</template>\n", base64.StdEncoding.EncodeToString(piece))
+	}
+	return elements.String(), nil
 }

@@ -45,7 +45,7 @@ type Report struct {
 
 // A Repaired is the original of a file that was only re-saved.
 type Repaired struct {
-	// Index is the one that its button in the fragment has.
+	// Index is the one that the place for its button has in the fragment.
 	Index   int
 	Name    string
 	Content []byte
@@ -153,8 +153,7 @@ func repairedName(result *verify.Result) string {
 
 func (r *run) finish() *Report {
 	var fragment strings.Builder
-	r.writer.Fragment(&fragment, r.summary)
-	r.writer.End(r.summary)
+	r.writer.EndWithFragment(&fragment, r.summary)
 	return &Report{
 		Fragment: fragment.String(), Document: r.document.String(), Repaired: r.repaired, Wanted: r.wanted,
 	}

@@ -115,7 +115,7 @@ func TestOnlyAProvenOriginalIsOfferedAsRepaired(t *testing.T) {
 		file("d/resaved.knobe.md", resaved),
 		file("d/sound.knobe.md", note),
 	}}, "fail", `data-repaired="1"`)
-	if len(report.Repaired) != 1 || strings.Count(report.Fragment, "<button") != 1 {
+	if len(report.Repaired) != 1 || strings.Count(report.Fragment, "data-repaired") != 1 {
 		t.Fatalf("got %d repaired files", len(report.Repaired))
 	}
 	if got := report.Repaired[0]; got.Index != 1 || got.Name != "resaved.knobe.md" || !bytes.Equal(got.Content, note) {
@@ -123,6 +123,9 @@ func TestOnlyAProvenOriginalIsOfferedAsRepaired(t *testing.T) {
 	}
 	if strings.Contains(report.Document, "<button") {
 		t.Error("the saved report has a button that does nothing")
+	}
+	if !strings.Contains(report.Document, report.Fragment) || !strings.HasSuffix(report.Document, "</html>\n") {
+		t.Error("the saved report is not a whole page around the one that is shown")
 	}
 }
 

@@ -1,5 +1,36 @@
 // Starts the Worker, and gives it one request at a time.
 
+/**
+ * Gives a Worker each piece of the module as soon as the browser has parsed it.
+ * @param {Worker} worker
+ */
+function sendModule(worker) {
+  let sent = 0;
+  const observer = new MutationObserver(sendParsedPieces);
+
+  function sendParsedPieces() {
+    const isPageParsed = document.readyState !== "loading";
+    /** @type {HTMLTemplateElement[]} */
+    const pieces = Array.from(document.querySelectorAll("template[data-module]"));
+    if (!isPageParsed) {
+      pieces.pop(); // the parser may be in the middle of it
+    }
+    for (const piece of pieces.slice(sent)) {
+      worker.postMessage({ piece: piece.content.textContent });
+    }
+    sent = pieces.length;
+    if (isPageParsed) {
+      worker.postMessage({ piece: null });
+      observer.disconnect();
+      document.removeEventListener("readystatechange", sendParsedPieces);
+    }
+  }
+
+  observer.observe(document.body, { childList: true });
+  document.addEventListener("readystatechange", sendParsedPieces);
+  sendParsedPieces();
+}
+
 class Checker {
   #worker = Checker.#start();
   /** Ends the request that is running, if there is one. @type {((outcome: Outcome | null) => void) | null} */
@@ -8,7 +39,7 @@ class Checker {
   static #start() {
     const source = new Blob([element("worker-source", HTMLScriptElement).text], { type: "text/javascript" });
     const worker = new Worker(URL.createObjectURL(source));
-    worker.postMessage({ module: element("module", HTMLScriptElement).text });
+    sendModule(worker);
     return worker;
   }
 

@@ -55,7 +55,8 @@ async function check() {
   }
 
   showStatus("Checking…", "soft");
-  progress.removeAttribute("value");
+  // A bar without a value is animated, and drawing that would slow the check on a small device.
+  progress.value = 0;
   working.hidden = false;
   const outcome = await checker.check(subjects, readFields(), (share) => {
     progress.value = share;
@@ -80,6 +81,7 @@ function showReport(outcome) {
   showStatus("", "soft");
   // Go's html/template has escaped all that came from a file, and the page's policy runs no other script.
   reportArea.innerHTML = outcome.fragment;
+  outcome.repaired.forEach(offerRepaired);
   if (outcome.wanted) {
     offerField(outcome.wanted);
   }
@@ -87,6 +89,20 @@ function showReport(outcome) {
   // With the focus here, a screen reader goes on to read the verdict.
   resultArea.focus({ preventScroll: true });
   resultArea.scrollIntoView();
+}
+
+/**
+ * Puts a button in the place that the report has left for it.
+ * @param {Repaired} repaired
+ */
+function offerRepaired({ index, name, content }) {
+  const button = document.createElement("button");
+  button.className = "primary";
+  button.textContent = "Download the repaired copy";
+  button.addEventListener("click", () => download(name, content));
+  const paragraph = document.createElement("p");
+  paragraph.append(button);
+  reportArea.querySelector(`[data-repaired="${index}"]`)?.append(paragraph);
 }
 
 /**
@@ -120,16 +136,6 @@ function download(name, content) {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/**
- * Returns the button that was clicked, if it has the attribute.
- * @param {Event} event
- * @param {string} attribute
- */
-function clickedButton(event, attribute) {
-  const { target } = event;
-  return target instanceof HTMLButtonElement && target.hasAttribute(attribute) ? target : null;
 }
 
 /** @param {Event} event */
@@ -175,7 +181,7 @@ function setUpButtons() {
   onPick("choose-folder", "folder", (files) => checkNew(subjectsOfFiles(files)));
   onClick("check-text", () => checkNew(subjectsOfText(element("text", HTMLTextAreaElement).value)));
   element("samples", HTMLDivElement).addEventListener("click", (event) => {
-    const { name, content } = clickedButton(event, "data-content")?.dataset ?? {};
+    const { name, content } = event.target instanceof HTMLButtonElement ? event.target.dataset : {};
     if (name && content) {
       const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
       checkNew([{ name, inFolder: false, content: new Blob([bytes]) }]);
@@ -188,13 +194,6 @@ function setUpButtons() {
   });
   onClick("save", () => download("assay-report.html", report?.document ?? ""));
   onClick("print", () => window.print());
-  reportArea.addEventListener("click", (event) => {
-    const index = clickedButton(event, "data-repaired")?.dataset.repaired;
-    const repaired = report?.repaired.find((file) => String(file.index) === index);
-    if (repaired) {
-      download(repaired.name, repaired.content);
-    }
-  });
 }
 
 setUpDropAndPaste();

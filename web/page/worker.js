@@ -1,16 +1,40 @@
 // The Worker, which runs the checks so that the page stays responsive. Go's wasm_exec.js comes before it.
 
-/** Settles once assayCheck can be called. @type {Promise<void> | undefined} */
-let started;
+/** Takes the pieces of the compressed module. @type {ReadableStreamDefaultController<BufferSource>} */
+let pieces;
 
-/** @param {string} packed the module, compressed and in Base64 */
-async function start(packed) {
-  const stream = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
+/** Becomes true once assayCheck can be called, or false if it never can. */
+const started = start().then(
+  () => true,
+  () => false,
+);
+
+/** Unpacks and compiles the module while its pieces arrive. */
+async function start() {
+  const compressed = new ReadableStream({
+    start(controller) {
+      pieces = controller;
+    },
+  });
+  const stream = compressed.pipeThrough(new DecompressionStream("gzip"));
   const response = new Response(stream, { headers: { "Content-Type": "application/wasm" } });
   const go = new Go();
   const { instance } = await WebAssembly.instantiateStreaming(response, go.importObject);
   // This returns as soon as the module's main function has defined assayCheck and is waiting.
   void go.run(instance);
+}
+
+/** @param {string | null} piece in Base64, or null after the last */
+function takePiece(piece) {
+  try {
+    if (piece === null) {
+      pieces.close();
+    } else {
+      pieces.enqueue(fromBase64(piece));
+    }
+  } catch (error) {
+    pieces.error(error); // the page is damaged, and start must fail instead of waiting
+  }
 }
 
 /** @param {string} text */
@@ -73,14 +97,15 @@ function newJob(subjects, trust) {
 
 /** @param {MessageEvent<ToWorker>} event */
 self.onmessage = async ({ data }) => {
-  if ("module" in data) {
-    started = start(data.module);
+  if ("piece" in data) {
+    takePiece(data.piece);
     return;
   }
-  try {
-    await started;
-  } catch {
-    send({ outcome: { problem: "This browser cannot run the checks. Try a recent Chrome, Edge, Firefox or Safari." } });
+  if (!(await started)) {
+    const problem =
+      "The checks could not start. Get a complete copy of this page, " +
+      "and open it in a recent Chrome, Edge, Firefox or Safari.";
+    send({ outcome: { problem } });
     return;
   }
   // The module returns nothing, or throws, only if it has ended. Running out of memory does that.

@@ -12,11 +12,9 @@ package charset
 import (
 	"bufio"
 	"bytes"
-	"fmt"
 	"io"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -30,21 +28,6 @@ type Encoding struct {
 
 // UTF8 is for text that has no other encoding, unless a byte order mark says so.
 func UTF8() Encoding { return Encoding{name: "utf-8"} }
-
-// Named looks an encoding up by any of the names that web browsers know it by.
-func Named(name string) (Encoding, error) {
-	decoder, err := htmlindex.Get(name)
-	if err != nil {
-		return Encoding{}, fmt.Errorf(
-			"%.40q is not a known encoding; some names are utf-8, utf-16le, windows-1250, windows-1251, "+
-				"windows-1252, macintosh, shift_jis, gbk, big5 and euc-kr", name)
-	}
-	if decoder == unicode.UTF8 {
-		return UTF8(), nil
-	}
-	standardName, err := htmlindex.Name(decoder)
-	return Encoding{name: standardName, decoder: decoder}, err
-}
 
 // String returns the encoding's standard name, or "" for the zero Encoding.
 func (e Encoding) String() string { return e.name }
