@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"os"
+
+	"github.com/assay/assay/verify"
 )
 
 // A Progress is how far one long file has been read. Size is 0 for a stream.
@@ -24,7 +26,12 @@ type Content struct {
 }
 
 // NewContent wraps the content at path. onProgress may be nil.
+// It may read ahead, so the caller must not use source again, except to close it.
 func NewContent(ctx context.Context, path string, source io.Reader, size int64, onProgress func(Progress)) *Content {
+	// A file this large is never held whole, so it is read only to be hashed, and the two can overlap.
+	if file, canSeek := source.(io.ReadSeeker); canSeek && size > verify.MaxSize {
+		source = &aheadReader{source: file}
+	}
 	return &Content{ctx: ctx, source: source, progress: Progress{Path: path, Size: size}, onProgress: onProgress}
 }
 
