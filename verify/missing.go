@@ -12,6 +12,7 @@ func (e *examination) noteCompleteCases(cases *nomue.CompleteCases) {
 	if cases == nil {
 		return
 	}
+	e.Content.completeCases = cases.Record
 	if len(cases.Faults) > 0 {
 		e.noteFailedArithmetic(cases.Faults)
 		return

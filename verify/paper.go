@@ -26,7 +26,11 @@ func ReadPaper(name string, content []byte) (*Paper, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Paper{name: name, document: document, results: printed.ReadPaper(document.Text)}, nil
+	results, err := printed.ReadPaper(document.Text)
+	if err != nil {
+		return nil, err
+	}
+	return &Paper{name: name, document: document, results: results}, nil
 }
 
 // ReadExcerpt reads a result that was copied from a paper, such as "t(12.8) = 3.44, p = .005".
@@ -44,7 +48,7 @@ func ReadExcerpt(text string) (*Paper, error) {
 	return &Paper{isExcerpt: true, document: document, results: results}, nil
 }
 
-// Among returns the paper to use for a run over several Records, each from [Content.Record].
+// Among returns the paper to use for a run over several Records, each from [Content.Observations].
 // Without it, one Record's result could be taken for a misprint of another's.
 func (p *Paper) Among(records iter.Seq[*nomue.Record]) *Paper {
 	shared := *p

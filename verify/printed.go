@@ -20,7 +20,7 @@ func (e *examination) checkPrinted() {
 			"Give the study's Record, and check this file on its own.")
 		return
 	}
-	study, ok := studyOf(e.Content.Record)
+	study, ok := studyOf(e.Content.Observations())
 	if !ok {
 		// The fault that is in the way has its own error.
 		e.addCheck(CheckPrinted, NotChecked, "there is no test to compare with")
@@ -55,13 +55,14 @@ type printedCheck struct {
 func (c printedCheck) report(match printed.Match) {
 	c.reportEach(match.Wrong, c.reportWrong)
 	c.reportEach(match.Correct, c.reportCorrect)
+	c.reportEach(match.Students, c.reportStudents)
 	c.reportEach(match.Doubtful, c.reportDoubtful)
 	switch {
 	case len(match.Wrong) > 0:
 		c.addCheck(CheckPrinted, Failed, "a printed figure is not the one that the observations give")
 	case len(match.Correct) == 0:
 		c.addCheck(CheckPrinted, Failed, "its result was not found")
-		c.reportNotFound(match.Others)
+		c.reportNotFound(match)
 	default:
 		compared := comparedIn(c.paper.results.Review(c.study, match.Correct[0]).Rows)
 		c.addCheck(CheckPrinted, Passed, "the observations give the printed "+compared)
@@ -81,7 +82,7 @@ func (c printedCheck) reportEach(tests []*printed.Test, report func(Printing, pr
 	for i, test := range tests[:min(len(tests), maxListedAlike)] {
 		review := c.paper.results.Review(c.study, test)
 		added := len(c.Findings)
-		report(newPrinting(c.paper.quote(test), review, c.Content.Record), review)
+		report(newPrinting(c.paper.quote(test), review, c.Content.Observations()), review)
 		if unlisted := len(tests) - maxListedAlike; i == maxListedAlike-1 && unlisted > 0 && added < len(c.Findings) {
 			c.Findings[added].standFor(1 + unlisted)
 		}
@@ -101,22 +102,48 @@ func (c printedCheck) reportWrong(printing Printing, _ printed.Review) {
 func (c printedCheck) reportCorrect(printing Printing, review printed.Review) {
 	c.Printed = append(c.Printed, printing)
 	where := c.paper.where(printing.Quotation)
-	if !c.paper.isExcerpt {
+	// A right excerpt shows in the headline of a pass, which a Record with missing outcomes never gets.
+	if !c.paper.isExcerpt || c.Content.Record == nil {
 		c.addFinding(CodePrintedFound, fmt.Sprintf("%s prints this result: “%s”", where, printing.Sentence),
 			"Read the sentence: its figures were compared, but not what it says of them.")
 	}
 	if review.HasOppositeSign {
-		groups := c.Content.Record.Groups
+		groups := c.Content.Observations().Groups
 		message := fmt.Sprintf("%s has a t of the opposite sign: it is that of %.40q minus %.40q",
 			where, groups[1].Label, groups[0].Label)
 		c.addFinding(CodePrintedOppositeSign, message,
 			"Papers order the groups freely. Check that the words name the right group as the higher one.")
 	}
-	if numbers := review.Uncompared; len(numbers) > 0 {
-		list := printable.Value(strings.Join(numbers, "; "))
-		c.addFinding(CodePrintedInPart, where+" has other figures, which were not compared: "+list,
+	if len(review.Uncompared) > 0 {
+		c.addFinding(CodePrintedInPart,
+			where+" has other figures in or beside the result, which were not compared: "+listFigures(review.Uncompared),
 			"If they are part of this result, check them by eye.")
 	}
+	if review.HasUnnamedGroups {
+		groups := c.Content.Observations().Groups
+		message := fmt.Sprintf("%s does not plainly give one mean to %.40q and one to %.40q, so whose each is was not compared",
+			where, groups[0].Label, groups[1].Label)
+		c.addFinding(CodePrintedInPart, message, "Check by eye that each mean stands with its own group.")
+	}
+}
+
+// listFigures shows the first few, and counts the rest.
+func listFigures(figures []string) string {
+	const mostListed, longest = 12, 60
+	var listed []string
+	for _, figure := range figures[:min(len(figures), mostListed)] {
+		listed = append(listed, printable.Cut(figure, longest))
+	}
+	if len(figures) > mostListed {
+		listed = append(listed, fmt.Sprintf("and %d more", len(figures)-mostListed))
+	}
+	return strings.Join(listed, "; ")
+}
+
+func (c printedCheck) reportStudents(printing Printing, _ printed.Review) {
+	message := fmt.Sprintf("%s also prints Student's equal-variance test, which the observations give too: “%s”",
+		c.paper.where(printing.Quotation), printing.Text)
+	c.addFinding(CodePrintedFound, message, "Read the sentence: its figures were compared, but not what it says of them.")
 }
 
 func (c printedCheck) reportDoubtful(printing Printing, _ printed.Review) {
@@ -126,7 +153,7 @@ func (c printedCheck) reportDoubtful(printing Printing, _ printed.Review) {
 		"Read the sentence. If it reports another test, give that test's Record too.")
 }
 
-func (c printedCheck) reportNotFound(others []*printed.Test) {
+func (c printedCheck) reportNotFound(match printed.Match) {
 	found := c.paper.results.TTests()
 	fix := "Check that this is the Record's paper. If the result is in a picture, or is printed in a way that " +
 		"was not understood, give its figures as a printed result instead."
@@ -142,8 +169,13 @@ func (c printedCheck) reportNotFound(others []*printed.Test) {
 	default:
 		message = fmt.Sprintf("%s has %s, and none is this Record's", c.paper.title(), printable.Count(found, "t-test"))
 	}
-	if len(others) > 0 {
-		nearest := c.paper.quote(others[0])
+	if len(match.Vague) > 0 && !c.paper.isExcerpt {
+		nearest := c.paper.quote(match.Vague[0])
+		message += fmt.Sprintf("; “%s” at %s fits it, but has too few digits to tell it from another test",
+			nearest.Text, nearest.Place)
+		fix = "If that is this result, have its t printed with two decimals."
+	} else if len(match.Others) > 0 {
+		nearest := c.paper.quote(match.Others[0])
 		message += fmt.Sprintf("; “%s” at %s is like it, but fits another Record better", nearest.Text, nearest.Place)
 	}
 	c.addFinding(CodePrintedNotFound, message+". The observations give "+c.study.String(), fix)

@@ -44,8 +44,14 @@ func newPrinting(quotation Quotation, review printed.Review, record *nomue.Recor
 			continue
 		}
 		figure := PrintedFigure{nameOf(row, record), printable.Cut(row.Printed, 60), row.Right, row.Agrees}
-		if row.IsUnreadable {
+		switch {
+		case row.IsUnreadable:
 			figure.Printed = fmt.Sprintf("“%s” (not readable as a figure)", figure.Printed)
+		case row.IsMiscalled:
+			figure.Printed += " (one-sided)"
+			figure.Recomputed += " (two-sided)"
+		case row.Quantity == printed.AdjustedP:
+			figure.Recomputed = "at least " + figure.Recomputed
 		}
 		printing.Figures = append(printing.Figures, figure)
 	}
@@ -61,6 +67,7 @@ func nameOf(row printed.Row, record *nomue.Record) string {
 		printed.T:            "t",
 		printed.DF:           "df",
 		printed.P:            "p",
+		printed.AdjustedP:    "adjusted p",
 		printed.Lower:        "lower end of the " + interval,
 		printed.Upper:        "upper end of the " + interval,
 		printed.Difference:   "difference",

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -151,4 +152,11 @@ type Content struct {
 	Record *nomue.Record
 	// InexactFigures are the indexes in Record.Declared of the figures that exact arithmetic does not give.
 	InexactFigures []int
+
+	// completeCases is set in place of Record if only its missing outcomes make it inadmissible.
+	completeCases *nomue.Record
 }
+
+// Observations returns the Record to compare a printed result with, or nil if there is none.
+// Unlike [Content.Record], it may be one that fails because it declares missing outcomes.
+func (c Content) Observations() *nomue.Record { return cmp.Or(c.Record, c.completeCases) }

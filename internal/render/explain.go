@@ -305,8 +305,8 @@ var explanations = sync.OnceValue(func() map[verify.Code]explanation {
 			"Check that the words name the right group as the higher one.",
 		},
 		verify.CodePrintedInPart: {
-			"The sentence has other figures, such as an effect size, which were not compared.",
-			"If they are part of this result, check them by eye.",
+			"Something in or beside the sentence was not compared, such as an effect size or whose each mean is.",
+			"If it is part of this result, check it by eye.",
 		},
 	}
 })

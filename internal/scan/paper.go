@@ -18,7 +18,7 @@ import (
 func (v *Verifier) ReadPaper(path string, decoding charset.Options) error {
 	content, err := v.readManuscript(path)
 	if err != nil {
-		return safefile.Describe(path, err)
+		return err
 	}
 	paper, err := decodePaper(path, content, decoding)
 	if err != nil {
@@ -30,7 +30,8 @@ func (v *Verifier) ReadPaper(path string, decoding charset.Options) error {
 
 func (v *Verifier) readManuscript(path string) ([]byte, error) {
 	if path == Stdin && v.Stdin != nil {
-		return safefile.ReadAll(v.Stdin, manuscript.MaxSize)
+		content, err := safefile.ReadAll(v.Stdin, manuscript.MaxSize)
+		return content, safefile.Describe(path, err)
 	}
 	return v.Files.Read(path, manuscript.MaxSize)
 }
@@ -74,7 +75,7 @@ func readTwice(stream io.Reader) (first, second io.Reader) {
 // recordOf returns nil unless the item is a Record whose test can be recomputed.
 // It takes the verifier by value, so that each call has its own Inspect.
 func (v Verifier) recordOf(ctx context.Context, item Item) (record *nomue.Record) {
-	v.Inspect = func(result *verify.Result) { record = result.Content.Record }
+	v.Inspect = func(result *verify.Result) { record = result.Content.Observations() }
 	v.check(ctx, item)
 	return record
 }

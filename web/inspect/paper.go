@@ -63,7 +63,7 @@ func (t *trust) addPaper(ctx context.Context, given Given, files []File) *Proble
 	}
 	t.policy.Paper = paper.Among(func(yield func(*nomue.Record) bool) {
 		for _, file := range files {
-			if !yield(quickResult(ctx, file).Content.Record) {
+			if !yield(quickResult(ctx, file).Content.Observations()) {
 				return
 			}
 		}

@@ -49,8 +49,6 @@ func (s Sample) sentence(test welch.Result) (sentence string, hasOwnNames bool) 
 		apa.Sentence(plainGroups, plainOutcome, test),
 	}
 
-	// The check compares nothing with an inadmissible Record. This one is never saved.
-	s.MissingOutcomes = false
 	record, _ := nomue.Create(s.Study) // it cannot fail, since the real Record was made from the same study
 	for i, candidate := range candidates {
 		if passesAsPrinted(candidate, record) {

@@ -23,6 +23,8 @@ type comparison struct {
 	test      *Test
 	isExcerpt bool
 	pairs     []pair
+	// areGroupsNamed means that the text says which group each mean is of, in the study's own labels.
+	areGroupsNamed bool
 }
 
 // compare holds a test against the study's right result.
@@ -51,6 +53,10 @@ func (s *Study) compareWith(reference *reference, test *Test, isExcerpt bool) co
 			c.pairs = append(c.pairs, c.pair(f, reference.StandardError))
 		case P:
 			c.pairs = append(c.pairs, c.pairP(f))
+		case AdjustedP:
+			if isBelow(f, reference.P) {
+				c.pairs = append(c.pairs, pair{figure: f, right: reference.P, group: noGroup})
+			}
 		case Lower:
 			c.pairs = append(c.pairs, c.pairInterval(test.figures[i:])...)
 		}
@@ -75,14 +81,31 @@ func (c *comparison) withEitherSign(f figure, value float64) pair {
 }
 
 func (c *comparison) pairP(f figure) pair {
-	p := c.reference.P
-	switch {
-	case !c.reference.isOneSided:
-		return c.pair(f, p)
-	case f.relation == equal:
-		return c.pair(f, p/2, 1-p/2)
+	twoSided := c.pair(f, c.reference.P)
+	oneSided := c.pair(f, c.reference.P/2)
+	if f.relation == equal {
+		oneSided = c.pair(f, c.reference.P/2, 1-c.reference.P/2)
 	}
-	return c.pair(f, p/2)
+	switch {
+	case c.reference.isOneSided, f.isOneSided && c.test.hasTwoSidedP():
+		return oneSided
+	case f.isOneSided:
+		// It has to be true as it is worded, and true of the study's test, which is two-sided.
+		twoSided.agrees = twoSided.agrees && oneSided.agrees
+	}
+	return twoSided
+}
+
+func (t *Test) hasTwoSidedP() bool {
+	return slices.ContainsFunc(t.figures, func(f figure) bool { return f.quantity == P && !f.isOneSided })
+}
+
+// isBelow reports whether a figure says that a value is smaller than it is.
+func isBelow(f figure, value float64) bool {
+	if f.relation == equal {
+		return f.value+f.unit()/2 < value
+	}
+	return (f.relation == below || f.relation == atMost) && f.value < value
 }
 
 // pairInterval takes figures that start with a lower end. Both ends must subtract the groups in one order.

@@ -139,6 +139,16 @@ func (c *cursor) takeWhile(wanted func(rune) bool) string {
 	return c.text[start:c.at]
 }
 
+// takeWord takes a run of letters and digits, with the points and commas that stand inside a number.
+func (c *cursor) takeWord() string {
+	return c.takeWhile(func(r rune) bool { return isLetterOrDigit(r) || c.isInsideNumber() })
+}
+
+func (c *cursor) isInsideNumber() bool {
+	next := c.peek()
+	return (next == '.' || next == ',') && isDigit(c.previous()) && isDigit(c.peekSecond())
+}
+
 // takePhrase takes the first of some lower-case phrases that comes next, in any case and as whole words.
 // A space in a phrase stands for blanks, a hyphen, a point, an underscore or nothing.
 func (c *cursor) takePhrase(phrases ...string) bool {
@@ -149,7 +159,7 @@ func (c *cursor) takePhrase(phrases ...string) bool {
 		if phrase[0] < utf8.RuneSelf && rune(phrase[0]) != first {
 			continue
 		}
-		if ahead := start; ahead.takeLetters(phrase) {
+		if ahead := start; ahead.takeLettersOf(phrase) && !ahead.isInsideWord() {
 			*c = ahead
 			return true
 		}
@@ -157,8 +167,10 @@ func (c *cursor) takePhrase(phrases ...string) bool {
 	return false
 }
 
-// takeLetters moves the cursor even if it fails.
-func (c *cursor) takeLetters(phrase string) bool {
+func (c *cursor) isInsideWord() bool { return isLetter(c.previous()) && isLetter(c.peek()) }
+
+// takeLettersOf moves the cursor even if it fails.
+func (c *cursor) takeLettersOf(phrase string) bool {
 	for _, wanted := range phrase {
 		if wanted == ' ' {
 			c.takeAny("-._")
@@ -170,7 +182,7 @@ func (c *cursor) takeLetters(phrase string) bool {
 		}
 		c.advance()
 	}
-	return !isLetter(c.previous()) || !isLetter(c.peek())
+	return true
 }
 
 // isAtEnd reports whether only blanks are left.

@@ -22,6 +22,15 @@ func newStudy(t testing.TB, labels [2]string, first, second []float64) *Study {
 	return study
 }
 
+func readPaper(t testing.TB, text string) *Paper {
+	t.Helper()
+	paper, err := ReadPaper(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paper
+}
+
 // outcome is "pass", "doubtful", "mismatch" or "not found".
 func outcome(match Match) string {
 	switch {
@@ -146,7 +155,7 @@ func TestEachFigureIsCompared(t *testing.T) {
 			if got := outcomeOfExcerpt(study, text); got != want {
 				t.Errorf("the excerpt %q: got %s, want %s", text, got, want)
 			}
-			if got := outcome(ReadPaper("Results\n\n" + text + "\n\nThe end.").Match(study)); got != want {
+			if got := outcome(readPaper(t, "Results\n\n"+text+"\n\nThe end.").Match(study)); got != want {
 				t.Errorf("the paper %q: got %s, want %s", text, got, want)
 			}
 		}
@@ -169,6 +178,8 @@ func TestAnExcerptNeedsMoreThanAP(t *testing.T) {
 		"p = .005":                    ErrTooLittle,
 		"df = 12.8, p < .01, n = 7":   ErrTooLittle,
 		"t > 0, p = .005":             ErrTooLittle,
+		"t = 3":                       ErrTooLittle,
+		"t = 3, p < .05":              ErrTooLittle,
 		"t = 3.44":                    nil,
 		"M = 15.3 vs. 12.9, p = .005": nil,
 	} {
@@ -225,7 +236,7 @@ func reviewOf(t *testing.T, study *Study, text string) Review {
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	return paper.Review(study, &paper.tests[0])
+	return paper.Review(study, paper.tests[0])
 }
 
 func TestCausesAndSides(t *testing.T) {
@@ -257,14 +268,15 @@ func TestReview(t *testing.T) {
 		{Quantity: T, Group: noGroup, Printed: "−3.44", Right: "-3.44", Agrees: true},
 		{Quantity: P, Group: noGroup, Printed: "< .001", Right: "0.005"},
 	}
-	if !slices.Equal(review.Rows, want) || !review.HasOppositeSign || !slices.Equal(review.Uncompared, []string{"1.75"}) {
+	if !slices.Equal(review.Rows, want) || !review.HasOppositeSign || !slices.Equal(review.Uncompared, []string{"d = 1.75"}) {
 		t.Errorf("got %+v", review)
 	}
 }
 
 func TestTheRightFigureShowsWhyABoundFails(t *testing.T) {
-	row := reviewOf(t, seedlings(t), "t = 3.44, p > .0046").Rows[1]
-	if row.Agrees || row.Right != "0.0045" {
-		t.Errorf("got %+v", row)
+	for bound, want := range map[string]string{"> .0046": "0.0045", "< .0045": "0.00451", "< .001": "0.005"} {
+		if row := reviewOf(t, seedlings(t), "t = 3.44, p "+bound).Rows[1]; row.Agrees || row.Right != want {
+			t.Errorf("got %+v, want %s", row, want)
+		}
 	}
 }

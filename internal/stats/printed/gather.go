@@ -3,7 +3,6 @@ package printed
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // A gatherer shares the figures of one sentence among its tests.
@@ -36,8 +35,9 @@ const (
 	somethingElse
 )
 
-// gather returns the tests among the figures of a sentence.
-func gather(text string, figures []figure, isExcerpt bool) []Test {
+// gather returns the tests among the figures of a sentence. If it has none, it returns the figures that lack one.
+func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests []Test, spare []figure) {
+	settleSpreads(text, sentence, figures)
 	g := gatherer{text: text, isExcerpt: isExcerpt, anchor: Lower}
 	if slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == T }) {
 		g.anchor = T
@@ -56,10 +56,28 @@ func gather(text string, figures []figure, isExcerpt bool) []Test {
 		}
 	}
 	g.finish()
-	if isExcerpt {
-		return g.tests
+	if len(g.tests) == 0 {
+		return nil, g.waiting
 	}
-	return slices.DeleteFunc(g.tests, func(test Test) bool { return !test.looksLikeTest() })
+	if !isExcerpt {
+		g.tests = slices.DeleteFunc(g.tests, func(test Test) bool { return !test.looksLikeTest() })
+	}
+	shareWords(g.tests, sentence)
+	return g.tests, nil
+}
+
+// shareWords gives each test the part of the sentence that reaches to the tests on either side.
+func shareWords(tests []Test, sentence span) {
+	for i := range tests {
+		words := sentence
+		if i > 0 {
+			words.start = tests[i-1].core.end
+		}
+		if i+1 < len(tests) {
+			words.end = tests[i+1].core.start
+		}
+		tests[i].words = words.joinedWith(tests[i].core)
+	}
 }
 
 func (g *gatherer) survey(figures []figure) {
@@ -87,7 +105,7 @@ func listedBefore(text string, figures []figure, i int) (figure, bool) {
 		return before, true
 	}
 	gap := cursor{text[:figures[i].phrase.start], int(before.phrase.end)}
-	if isInUnits := before.quantity >= Lower && before.quantity < N; isInUnits {
+	if before.quantity.hasUnit() {
 		if afterUnit := gap; len(afterUnit.takeUnit()) <= len("mmHg") && afterUnit.seesAny(",;)]") {
 			gap = afterUnit
 		}
@@ -105,12 +123,14 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 		g.owner = somethingElse
 		return f, false
 	case f.quantity == otherFigure:
-		// An effect size may stand between a t and its p. Anywhere else, a p that follows is its own.
-		if g.owner == nobody {
+		// Any figure may stand between a t and its p. Anywhere else, a p that follows is its own, if it can have one.
+		if g.owner == nobody && !f.isCohensD(g.text) {
 			g.owner = somethingElse
 		}
 		return f, false
 	case g.owner == somethingElse && !f.quantity.describesGroup():
+		return f, false
+	case isKeyToStars(g.text, figures, i):
 		return f, false
 	case f.isNS():
 		return f, g.standsForP(f, before)
@@ -125,6 +145,12 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 	return f, true
 }
 
+// isCohensD includes Hedges' g. The p beside either is the t-test's.
+func (f figure) isCohensD(text string) bool {
+	c := cursor{text, int(f.phrase.start)}
+	return c.takePhrase("d", "g")
+}
+
 // standsForP reports whether an "ns" or a "not significant" is printed in place of a test's p.
 func (g *gatherer) standsForP(ns, before figure) bool {
 	if hasLabel := ns.phrase.start < ns.written.start; hasLabel {
@@ -132,7 +158,7 @@ func (g *gatherer) standsForP(ns, before figure) bool {
 	}
 	isNanoseconds := before.quantity == T && before.written.end+1 >= ns.phrase.start && g.counts[DF] == 0
 	// After a p, the words usually go on, as in "not significant after correction".
-	isRemark := strings.HasSuffix(ns.written.in(g.text), "significant") && g.counts[P] > 0
+	isRemark := ns.isNSInWords(g.text) && g.counts[P] > 0
 	return g.owner == lastTest && !isNanoseconds && !isRemark
 }
 
@@ -147,14 +173,15 @@ func (g *gatherer) interpretEnd(figures []figure, i int) (figure, bool) {
 	}
 	lower, upper := figures[i].value, figures[i+1].value
 	before, isListed := listedBefore(g.text, figures, i)
-	if isListed && (before.quantity == SD || before.quantity == SE || before.quantity == Spread) {
+	if isListed && before.quantity.isSpread() {
 		before, isListed = listedBefore(g.text, figures, i-1)
 	}
 	if !isListed || before.quantity != otherFigure && before.quantity != Mean {
 		return f, true
 	}
 	f.isDoubtful = lower <= before.value && before.value <= upper
-	isCentred := math.Abs((lower+upper)/2-before.value) <= (upper-lower)/20
+	const offCentre = 0.05 // as a share of the interval's width
+	isCentred := math.Abs((lower+upper)/2-before.value) <= (upper-lower)*offCentre
 	return f, !isCentred
 }
 
@@ -221,10 +248,10 @@ func (g *gatherer) finish() {
 	for _, f := range g.waiting {
 		g.add(f)
 	}
+	sharePs(g.tests)
 	for i := range g.tests {
 		test := &g.tests[i]
 		test.settleCommas()
-		test.settleSpreads()
 		test.includeBrackets()
 		if !g.isExcerpt {
 			test.dropStrays()
@@ -254,6 +281,7 @@ func (t *Test) dropStrays() {
 	for _, f := range t.figures {
 		isListed[f.quantity] = isListed[f.quantity] || !f.isLoose
 	}
+	isListed[AdjustedP] = isListed[AdjustedP] || isListed[P]
 	t.figures = slices.DeleteFunc(t.figures, func(f figure) bool {
 		return f.isLoose && isListed[f.quantity] && !f.quantity.describesGroup()
 	})

@@ -11,7 +11,14 @@ import (
 // A description is the figures that the text gives for one group. Its mean comes first, if it has one.
 type description []figure
 
-func (d description) mean() (figure, bool) { return d[0], d[0].quantity == Mean }
+// extent runs over the description's figures, with their labels.
+func (d description) extent() span {
+	extent := d[0].phrase
+	for _, f := range d {
+		extent = extent.joinedWith(f.phrase)
+	}
+	return extent
+}
 
 // describeGroups sorts the figures into descriptions. It also returns those that go with no one group.
 func describeGroups(figures []figure) (descriptions []description, lone []figure) {
@@ -48,6 +55,10 @@ func describeGroups(figures []figure) (descriptions []description, lone []figure
 
 func (c *comparison) pairGroups() []pair {
 	descriptions, lone := describeGroups(c.test.figures)
+	// Another sentence may describe the groups by another outcome. One right figure shows that it does not.
+	if !slices.ContainsFunc(descriptions, c.hasTellingFigure) {
+		descriptions = slices.DeleteFunc(descriptions, func(d description) bool { return d[0].isBorrowed })
+	}
 	pairs := c.pairDescriptions(descriptions)
 	for _, f := range lone {
 		// In a paper, a size or a spread on its own is as likely to be about something else.
@@ -58,6 +69,12 @@ func (c *comparison) pairGroups() []pair {
 	return pairs
 }
 
+// hasTellingFigure reports whether a borrowed description has a mean or a spread that is plainly some group's.
+func (c *comparison) hasTellingFigure(d description) bool {
+	isTelling := func(p pair) bool { return p.quantity != N && p.agreesIn(tellingDigits) }
+	return d[0].isBorrowed && slices.ContainsFunc(c.pairWithEither(d), isTelling)
+}
+
 func (c *comparison) pairDescriptions(descriptions []description) []pair {
 	if len(descriptions) == 0 {
 		return nil
@@ -65,8 +82,9 @@ func (c *comparison) pairDescriptions(descriptions []description) []pair {
 	if len(descriptions) == 1 {
 		return c.pairOnlyDescription(descriptions[0])
 	}
-	if first, second, ok := c.findByLabel(descriptions); ok {
-		return c.pairBoth(first, second)
+	if named, ok := c.findByLabel(descriptions); ok {
+		c.areGroupsNamed = true
+		return c.pairBoth(named[0], named[1])
 	}
 	if len(descriptions) == 2 {
 		return closer(c.pairBoth(descriptions[0], descriptions[1]), c.pairBoth(descriptions[1], descriptions[0]))
@@ -81,26 +99,6 @@ func (c *comparison) pairDescriptions(descriptions []description) []pair {
 		pairs = append(pairs, c.pairWithEither(description)...)
 	}
 	return pairs
-}
-
-// findByLabel returns the description of each group, if the text puts each label before just one mean.
-func (c *comparison) findByLabel(descriptions []description) (first, second description, ok bool) {
-	var named [2][]description
-	for _, description := range descriptions {
-		mean, hasMean := description.mean()
-		if !hasMean || c.test.row != (span{}) {
-			continue
-		}
-		// A label may also be a subscript, as in "M_sand", so these words run up to the sign.
-		before := strings.TrimRight(c.test.text[:mean.written.start], "= ")
-		if group, isNamed := c.study.namedGroup(wordsBefore(before, len(before))); isNamed {
-			named[group] = append(named[group], description)
-		}
-	}
-	if len(named[0]) != 1 || len(named[1]) != 1 {
-		return nil, nil, false
-	}
-	return named[0][0], named[1][0], true
 }
 
 func (c *comparison) nearestTo(group int, descriptions []description) description {
@@ -118,6 +116,10 @@ func (c *comparison) nearestTo(group int, descriptions []description) descriptio
 func (c *comparison) pairOnlyDescription(only description) []pair {
 	pairs := c.pairWithEither(only)
 	if pairs[0].agrees {
+		if group, ok := c.ownerOfBracket(only, c.mentionsOfGroups(c.test.words)); ok {
+			c.areGroupsNamed = true
+			return c.pairWith(group, only)
+		}
 		return pairs
 	}
 	mean := only[0]
@@ -179,17 +181,19 @@ func (c *comparison) pairLone(f figure) pair {
 	return candidates[0]
 }
 
-// settleSpreads takes each Spread for an SD or an SE, if the words around the test say which, as "mean ± SD" does.
-func (t *Test) settleSpreads() {
-	if t.count(Spread) == 0 {
+// settleSpreads takes each Spread for an SD or an SE, if the words in or near its sentence say which, as "mean ± SD" does.
+func settleSpreads(text string, sentence span, figures []figure) {
+	if !slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == Spread }) {
 		return
 	}
-	const reach = 200
-	start := int(t.core.start)
-	kind := kindOfSpread(t.text[max(start-reach, 0):min(start+reach, len(t.text))])
-	for i := range t.figures {
-		if t.figures[i].quantity == Spread {
-			t.figures[i].quantity = kind
+	const reach = 150
+	kind := kindOfSpread(sentence.in(text))
+	if kind == Spread {
+		kind = kindOfSpread(text[max(sentence.start-reach, 0):min(int(sentence.end)+reach, len(text))])
+	}
+	for i := range figures {
+		if figures[i].quantity == Spread {
+			figures[i].quantity = kind
 		}
 	}
 }
@@ -197,13 +201,16 @@ func (t *Test) settleSpreads() {
 // kindOfSpread returns Spread if the words name neither kind, or both.
 func kindOfSpread(words string) Quantity {
 	if !strings.ContainsAny(words, "Ss") {
-		return Spread // every name of either has that letter
+		return Spread // this saves the slower search
 	}
 	kind := Spread
 	for c := (cursor{text: words}); c.peek() != endOfText; {
-		if !c.takeAny("±(") {
+		if !c.takeAny("±([") {
 			c.advance()
 			continue
+		}
+		if ahead := c; !ahead.takeSign("Ss") {
+			continue // every name of either starts with that letter
 		}
 		named, _ := c.takeGroupLabel()
 		_, hasSign := c.takeRelation()

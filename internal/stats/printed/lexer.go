@@ -37,13 +37,9 @@ func (l *lexer) skipWord() {
 		l.advance()
 		return
 	}
-	for isLetterOrDigit(l.peek()) || l.peek() == '_' || l.isInsideNumber() {
-		l.advance()
+	for l.takeWord() != "" || l.peek() == '_' {
+		l.takeAny("_")
 	}
-}
-
-func (l *lexer) isInsideNumber() bool {
-	return l.seesAny(".,") && isDigit(l.previous()) && isDigit(l.peekSecond())
 }
 
 // readPhrase tries each kind of phrase. The readers may move the cursor and add figures even if they fail.
@@ -123,11 +119,17 @@ func (c *cursor) seesNumber() bool {
 	return ok
 }
 
+// verbs are the words that stand for an equals sign.
+var verbs = []string{"of", "was", "is", "were", "being", "equal to", "equals", "equaled", "equalled", "came to"}
+
 // takeRelation takes a sign such as "=" or "<". It takes words such as "was" only if a number follows.
 func (c *cursor) takeRelation() (relation, bool) {
 	ahead := *c
 	hasEquals := ahead.takeSign("=≈≃≅")
-	hasWord := !hasEquals && (ahead.takeSign(":") || ahead.takePhrase("of", "was", "is", "were", "equal to"))
+	hasWord := !hasEquals && (ahead.takeSign(":") || ahead.takePhrase(verbs...))
+	if hasWord {
+		ahead.takePhrase("equal to", "only", "just", "exactly", "about", "approximately")
+	}
 	found, hasBound := ahead.takeBound()
 	if !hasEquals && !hasBound && (!hasWord || !ahead.seesNumber()) {
 		return equal, false
@@ -210,11 +212,4 @@ func (c *cursor) takeUnit() string {
 		*c = ahead
 	}
 	return unit
-}
-
-// wordsBefore returns, in lower case, the few words before a place that come after any other figure.
-func wordsBefore(text string, at int) string {
-	const reach = 40
-	words := text[max(at-reach, 0):at]
-	return strings.ToLower(words[strings.LastIndexAny(words, "=<>;")+1:])
 }

@@ -13,6 +13,7 @@ const usualLevel = 9500
 
 // readInterval reads such as "95% CI [0.88, 3.87]" and "confidence interval, 0.88 to 3.87".
 func (l *lexer) readInterval() bool {
+	start := l.at
 	level, ok := l.takeIntervalLabel()
 	if !ok {
 		return false
@@ -27,6 +28,10 @@ func (l *lexer) readInterval() bool {
 	}
 	l.takeSign("=:")
 	if l.readEnds(level) {
+		// An interval that was found by resampling is not the test's.
+		if slices.Contains([]string{"bootstrap", "bootstrapped", "bca"}, wordBefore(l.text, int32(start))) {
+			l.found[0].quantity, l.found[1].quantity = otherFigure, otherFigure
+		}
 		return true
 	}
 	// A bracket or a number shows that an interval is printed here, in some form that was not understood.
@@ -247,7 +252,7 @@ func (c *cursor) takeOutcome() {
 	afterWord := ahead
 	_, hasSign := ahead.takeRelation()
 	value, hasValue := ahead.takeNumber()
-	if hasSign && hasValue && value.place < 0 && !containsWord("age change sd se p t", word) {
+	if hasSign && hasValue && value.place < 0 && !slices.Contains([]string{"age", "change", "sd", "se", "p", "t"}, word) {
 		*c = afterWord
 	}
 }
@@ -277,13 +282,13 @@ func (c *cursor) takeVersus() bool { return c.takePhrase("vs.", "vs", "versus", 
 func (l *lexer) readSpread() bool {
 	ahead := l.cursor
 	ahead.takeUnit()
-	isBracketed := ahead.takeSign("(")
+	isBracketed := ahead.takeSign("([")
 	hasPlusMinus := ahead.takePlusMinus()
 	spread, ok := ahead.takeNumber()
 	if !ok || spread.value < 0 || !hasPlusMinus && (!isBracketed || spread.place >= 0) {
 		return false
 	}
-	if isBracketed && !ahead.takeSign(")") {
+	if isBracketed && !ahead.takeSign(")]") {
 		return false
 	}
 	l.cursor = ahead

@@ -5,14 +5,10 @@ import (
 	"strings"
 )
 
-// This file reads the figures of the test itself: t, its degrees of freedom and p.
+// This file reads the figures of the test itself: t and its degrees of freedom, and those of other tests.
 
 func (c *cursor) takeTLabel() bool {
 	return c.takePhrase("t value", "t statistic", "t stat", "t ratio", "t score", "t test", "t obs", "t welch", "t")
-}
-
-func (c *cursor) takePLabel() bool {
-	return c.takePhrase("p values", "p value", "p val", "p wert", "ps", "p", "sig.", "sig")
 }
 
 func (c *cursor) takeDFLabel() bool {
@@ -21,8 +17,12 @@ func (c *cursor) takeDFLabel() bool {
 
 // readT reads "t = 3.44", with any degrees of freedom that are attached to the t.
 func (l *lexer) readT() bool {
-	if !l.takeTLabel() {
+	isInWords := l.takePhrase("t value", "t statistic")
+	if !isInWords && !l.takeTLabel() {
 		return false
+	}
+	if isInWords {
+		l.takeSubject()
 	}
 	df, hasDF := l.takeAttachedDF()
 	if !hasDF {
@@ -108,94 +108,6 @@ func (l *lexer) readTrailingDF() bool {
 	}
 	l.add(DF, equal, df)
 	return !l.takeSign("=:") // otherwise the label is the next number's
-}
-
-func (l *lexer) readP() bool {
-	start := l.at
-	if !l.takePLabel() {
-		return false
-	}
-	qualifiers := l.takeSubscript() + " " + l.takeRemark()
-	signStart := l.at
-	relation, ok := l.takeRelation()
-	if l.readNS() {
-		return true
-	}
-	if !ok {
-		return l.readPWithLostSign()
-	}
-	quantity := P
-	if isAnotherP(wordsBefore(l.text, start), qualifiers) {
-		quantity = otherFigure
-	}
-	l.readNumber(quantity, relation)
-	if relation != equal {
-		l.found[0].written.start = int32(signStart)
-	}
-	return true
-}
-
-// readBoundBeforeP reads the first half of ".05 < p < .10". It leaves the p, as the start of the second half.
-func (l *lexer) readBoundBeforeP() bool {
-	bound, ok := l.takeNumber()
-	if !ok || bound.place >= 0 {
-		return false
-	}
-	sign, ok := l.takeBound()
-	if ahead := l.cursor; !ok || !ahead.takePLabel() {
-		return false
-	}
-	turned := [...]relation{below: above, atMost: atLeast, above: below, atLeast: atMost}
-	bound.written.end = int32(l.at)
-	l.add(P, turned[sign], bound)
-	return true
-}
-
-// readPWithLostSign reads "p .005". Text from a PDF may lose the sign, and then nobody can say what is printed.
-func (l *lexer) readPWithLostSign() bool {
-	start := l.at
-	l.skipBlanks()
-	if !isLetterOrDigit(l.peek()) && !l.seesAny(".,;|)") {
-		l.advance() // what is left of the sign
-	}
-	value, ok := l.takeNumber()
-	l.add(P, unreadable, number{written: spanOf(start, l.at)})
-	return ok && value.place < 0 && value.value <= 1
-}
-
-// isAnotherP reports whether a p is adjusted for several tests, or is that of a test of the assumptions.
-func isAnotherP(before, qualifiers string) bool {
-	before = before[strings.LastIndexAny(before, ",)")+1:]
-	words := strings.FieldsFunc(before+" "+qualifiers, func(r rune) bool { return !isLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool {
-		switch word {
-		case "adj", "adjusted", "corr", "corrected", "bonf", "bonferroni", "holm", "tukey", "fdr", "fwe",
-			"levene", "shapiro", "rep":
-			return true
-		}
-		return false
-	})
-}
-
-// readNotSignificant reads an "ns" that stands alone. The caller drops one that is not beside a t.
-func (l *lexer) readNotSignificant() bool { return l.readNS() && !l.takeSign("=") }
-
-// readNS reads "ns" as a p above 0.05.
-func (l *lexer) readNS() bool {
-	ahead := l.cursor
-	ahead.skipBlanks()
-	start := ahead.at
-	if !ahead.takePhrase("n.s.", "n. s.", "n.s", "ns", "not significant", "non significant") {
-		return false
-	}
-	l.cursor = ahead
-	l.add(P, above, number{value: alpha, written: spanOf(start, l.at)})
-	return true
-}
-
-// isNS tells an "ns" from a bound that is printed in digits.
-func (f figure) isNS() bool {
-	return f.quantity == P && f.relation == above && f.digits == 0 && f.value == alpha
 }
 
 // readOtherFigure reads a figure that is not compared, such as "d = 0.8" or "F(1, 13) = 11.2".

@@ -10,39 +10,83 @@ type likeness uint8
 
 const (
 	unrelated likeness = iota
+	// vague has no wrong figure, but so few digits that it would fit many studies.
+	vague
 	// possible has one telling figure in common with the study, as another test might by chance.
 	possible
+	// near has a wrong t, and one figure in common with the study. It is a misprint, unless many tests are alike.
+	near
 	// misprinted has too much in common with the study to be another test, and a wrong figure.
 	misprinted
+	// students is Student's test of the same observations, and is printed rightly under that name.
+	students
 	// correct has no wrong figure, and enough figures to tell the study from others.
 	correct
 )
 
+// The places of a figure's last digit.
+const (
+	tenths     = -1
+	hundredths = -2
+)
+
+const (
+	// tellingDigits are so many significant digits that a figure seldom agrees by chance.
+	tellingDigits = 3
+	// intervalDigits are enough for each of two figures of an interval.
+	intervalDigits = 2
+)
+
+// How far a figure may be from the right one, as a share of it.
+const (
+	allButRight = 0.02
+	veryClose   = 0.05
+	fairlyClose = 0.1
+	notFarOff   = 0.25
+)
+
 func (c *comparison) likeness() likeness {
-	if c.wrong() == 0 {
-		if c.identifiesStudy() {
-			return correct
-		}
+	switch {
+	case c.wrong() == 0 && c.identifiesStudy():
+		return correct
+	case c.wrong() == 0 && c.test.HasT():
+		return vague
+	case c.wrong() == 0:
 		return unrelated
-	}
-	if c.sharesEstimates() {
+	case c.isStudents() && c.isRightAsStudents():
+		return students
+	case c.sharesEstimates() || c.isStudents():
 		return misprinted
-	}
-	if c.test.HasT() {
+	case c.test.HasT():
 		return c.likenessOfStatistics()
 	}
 	return unrelated
 }
 
-// identifiesStudy is for a test with no wrong figure. A p never counts, since many tests give the same one.
+// identifiesStudy is for a test with no wrong figure. It takes two decimals of t, and each of
+// those that is missing takes another exact figure in its place. A bound such as "p < .05" is none.
 func (c *comparison) identifiesStudy() bool {
 	if c.isExcerpt {
 		return c.test.saysEnough()
 	}
-	t, _ := c.first(T)
-	_, hasDF := c.first(DF)
-	hasCompany := len(c.pairs) > 1
-	return t.agreesIn(1) && hasDF || t.agreesTo(-1) && hasCompany || c.sharesEstimates()
+	if c.sharesEstimates() {
+		return true
+	}
+	s := c.statistics()
+	if !s.t.agreesIn(0) {
+		return false
+	}
+	const needed = 2
+	evidence := max(int(-s.t.place), 0)
+	if s.hasTellingDF() {
+		evidence++ // for its decimals
+	}
+	for _, quantity := range []Quantity{DF, P, Lower, Difference, Mean} {
+		if other, _ := c.first(quantity); other.agreesIn(1) {
+			evidence++
+		}
+	}
+	return evidence >= needed
 }
 
 // agreesIn reports whether a figure is right, is not just a bound, and has some significant digits.
@@ -58,7 +102,7 @@ func (p pair) agreesTo(place int16) bool { return p.agreesIn(0) && p.place <= pl
 func (c *comparison) sharesEstimates() bool {
 	means := 0
 	for _, pair := range c.pairs {
-		if pair.quantity == Mean && pair.agreesIn(3) {
+		if pair.quantity == Mean && !pair.isBorrowed && pair.agreesIn(tellingDigits) {
 			means++
 		}
 	}
@@ -67,12 +111,12 @@ func (c *comparison) sharesEstimates() bool {
 	difference, _ := c.first(Difference)
 	p, hasP := c.first(P)
 	agreeing := 0
-	for _, agrees := range []bool{lower.agreesIn(2), upper.agreesIn(2), difference.agreesIn(2)} {
-		if agrees {
+	for _, estimate := range []pair{lower, upper, difference} {
+		if estimate.agreesIn(intervalDigits) {
 			agreeing++
 		}
 	}
-	hasSlipInOneEnd := lower.agreesIn(2) && upper.isSlip() || upper.agreesIn(2) && lower.isSlip()
+	hasSlipInOneEnd := lower.agreesIn(intervalDigits) && upper.isSlip() || upper.agreesIn(intervalDigits) && lower.isSlip()
 	return means >= 2 || agreeing >= 2 || hasSlipInOneEnd && (p.agrees || !hasP)
 }
 
@@ -81,17 +125,29 @@ type statistics struct {
 	t, df, p pair
 	// dfFits and pFits are true of a figure that agrees, or is not printed.
 	hasDF, dfFits, pFits bool
+	// dfSuitsSize means that some test of as many observations could have the degrees of freedom.
+	dfSuitsSize bool
+}
+
+func (c *comparison) statistics() statistics {
+	t, _ := c.first(T)
+	df, hasDF := c.first(DF)
+	p, hasP := c.first(P)
+	observations := c.reference.Groups[0].N + c.reference.Groups[1].N
+	return statistics{
+		t: t, df: df, p: p, hasDF: hasDF, dfFits: df.agrees || !hasDF, pFits: p.agrees || !hasP,
+		dfSuitsSize: df.value <= float64(observations),
+	}
 }
 
 // likenessOfStatistics is for a test with a t and some wrong figure.
 func (c *comparison) likenessOfStatistics() likeness {
-	t, _ := c.first(T)
-	df, hasDF := c.first(DF)
-	p, hasP := c.first(P)
-	s := statistics{t: t, df: df, p: p, hasDF: hasDF, dfFits: df.agrees || !hasDF, pFits: p.agrees || !hasP}
+	s := c.statistics()
 	switch {
-	case s.areTiedByT() || s.areTiedByDF() || s.areTiedByP() || c.isStudents():
+	case s.areTiedByT() || s.areTiedByDF() || s.areTiedByP():
 		return misprinted
+	case s.areNear():
+		return near
 	case s.haveOneTie():
 		return possible
 	}
@@ -101,65 +157,60 @@ func (c *comparison) likenessOfStatistics() likeness {
 // areTiedByT is for a t that is right or all but right. The fewer its digits, the more the rest must fit.
 func (s statistics) areTiedByT() bool {
 	switch {
-	case s.t.agreesTo(-2):
-		return s.dfFits || s.pFits
-	case s.t.agreesTo(-1):
+	case s.t.agreesTo(hundredths):
+		return s.dfFits || s.pFits || s.dfSuitsSize
+	case s.t.agreesTo(tenths):
 		return s.dfFits || s.p.agreesIn(1)
 	}
-	return !s.hasDF && s.pFits && s.t.place <= -2 && s.t.isWithin(0.02)
+	return !s.hasDF && s.pFits && s.t.place <= hundredths && s.t.isWithin(allButRight)
 }
 
-// areTiedByDF is for right degrees of freedom. Many tests share whole ones, so those need a second figure.
+// areTiedByDF is for right degrees of freedom. Many tests share those, so they need a second figure.
 func (s statistics) areTiedByDF() bool {
 	if !s.df.agrees {
 		return false
 	}
-	if s.t.agreesIn(1) || s.p.agreesIn(1) || s.t.isWithin(0.05) || s.t.isSlip() && s.pFits {
+	isTAllButRight := s.pFits && (s.t.isWithin(allButRight) || s.t.isSlip())
+	if s.t.agreesIn(1) || s.p.agreesIn(1) || isTAllButRight {
 		return true
 	}
-	isTNear := s.t.isWithin(0.25) || s.t.isSlip() || s.t.relation == unreadable
-	return s.hasTellingDF() && (isTNear || s.df.agreesTo(-2))
+	return s.hasTellingDF() && (s.df.agreesTo(hundredths) && s.t.isWithin(notFarOff) || s.t.relation == unreadable)
 }
 
 // areTiedByP is for a right p, beside a t and degrees of freedom that are nearly right.
 func (s statistics) areTiedByP() bool {
-	return s.p.agreesIn(1) && (s.t.isWithin(0.05) || s.t.isSlip()) && (s.dfFits || s.df.isSlip())
+	return s.p.agreesIn(1) && (s.t.isWithin(veryClose) || s.t.isSlip()) && s.dfFits
+}
+
+// areNear is for a t that is wrong, beside one figure that is right. The more that one tells, the further off t may be.
+func (s statistics) areNear() bool {
+	switch {
+	case s.hasTellingDF():
+		return s.df.agreesTo(hundredths) || s.t.isWithin(notFarOff) || s.t.isSlip()
+	case s.df.agrees:
+		return s.t.isWithin(veryClose)
+	}
+	return s.p.agreesIn(1) && s.df.isSlip() && (s.t.isWithin(veryClose) || s.t.isSlip())
 }
 
 // hasTellingDF reports whether the degrees of freedom are right in their decimals.
 // Welch's depend on both variances, so those differ from one outcome to the next.
 func (s statistics) hasTellingDF() bool {
-	return s.df.agreesTo(-1) && s.df.value != math.Trunc(s.df.value)
+	return s.df.agreesTo(tenths) && s.df.value != math.Trunc(s.df.value)
 }
 
 func (s statistics) haveOneTie() bool {
-	hasTellingT := s.t.agreesTo(-2) || s.t.agreesTo(-1) && s.pFits
-	isAllNear := s.t.isWithin(0.1) && s.dfFits || s.t.isWithin(0.02) && s.df.isWithin(0.1)
+	hasTellingT := s.t.agreesTo(hundredths) || s.t.agreesTo(tenths) && s.pFits
+	isAllNear := s.t.isWithin(fairlyClose) && s.dfFits || s.t.isWithin(allButRight) && s.df.isWithin(fairlyClose)
 	return hasTellingT || s.hasTellingDF() || isAllNear || s.t.isSlip() && s.dfFits
-}
-
-// isStudents reports whether the t and what stands with it are those of the equal-variance test.
-func (c *comparison) isStudents() bool {
-	student := c.study.student
-	t, _ := c.test.first(T)
-	if student == nil || t.relation != equal || t.place >= 0 {
-		return false
-	}
-	if !student.accepts(t, math.Copysign(student.T, t.value)) {
-		return false
-	}
-	if df, hasDF := c.test.first(DF); hasDF {
-		return student.accepts(df, student.DF)
-	}
-	p, hasP := c.test.first(P)
-	return !hasP || student.accepts(p, student.P)
 }
 
 // isWithin reports whether a printed value is off by no more than a share of the right one, or two in its last digit.
 func (p pair) isWithin(share float64) bool {
 	allowed := share * math.Abs(p.right)
-	if p.place <= -2 {
-		allowed = max(allowed, 2.5*p.unit())
+	if p.place <= hundredths {
+		const twoAfterRounding = 2.5
+		allowed = max(allowed, twoAfterRounding*p.unit())
 	}
 	return p.digits > 0 && p.relation == equal && math.Abs(p.value-p.right) <= allowed
 }
@@ -168,7 +219,7 @@ func (p pair) isWithin(share float64) bool {
 // a wrong digit, two digits exchanged, or a misplaced decimal point.
 func (p pair) isSlip() bool {
 	const longest = 15
-	if p.relation != equal || p.digits < 3 || p.digits > longest || p.place > 0 {
+	if p.relation != equal || p.digits < tellingDigits || p.digits > longest || p.place > 0 {
 		return false
 	}
 	for _, factor := range []float64{0.01, 0.1, 10, 100} {

@@ -2,28 +2,29 @@ package printed
 
 import (
 	"iter"
+	"math"
 	"slices"
 )
 
 // A Paper is the tests in a manuscript or an excerpt. It does not change, so it is safe for concurrent use.
 type Paper struct {
-	tests     []Test
+	tests     []*Test
 	isExcerpt bool
 	// claims has, for each test, the best claim of any study that [Paper.Among] was given.
 	claims []claim
 }
 
-func newPaper(tests []Test, isExcerpt bool) *Paper {
+func newPaper(tests []*Test, isExcerpt bool) *Paper {
 	return &Paper{tests: tests, isExcerpt: isExcerpt, claims: make([]claim, len(tests))}
 }
 
 // A claim says how well a study fits a test.
 type claim struct {
-	likeness likeness
-	// agreeing counts the right figures.
-	agreeing int32
 	// correctFor counts the different studies that the test is correct for.
 	correctFor int32
+	// agreeing counts the right figures.
+	agreeing int16
+	likeness likeness
 	// isTaken means that the test is reported with some study, as right or as wrong.
 	isTaken bool
 }
@@ -38,8 +39,8 @@ func (c claim) isBetterThan(other claim) bool {
 func (p *Paper) claimsOf(study *Study) []claim {
 	claims := make([]claim, len(p.tests))
 	for i := range p.tests {
-		comparison := study.compare(&p.tests[i], p.isExcerpt)
-		claims[i] = claim{likeness: comparison.likeness(), agreeing: int32(len(comparison.pairs) - comparison.wrong())}
+		comparison := study.compare(p.tests[i], p.isExcerpt)
+		claims[i] = claim{likeness: comparison.likeness(), agreeing: int16(len(comparison.pairs) - comparison.wrong())}
 	}
 	return claims
 }
@@ -60,7 +61,7 @@ func (p *Paper) Among(studies iter.Seq[*Study]) *Paper {
 	// What a study takes depends on the others' claims, so this has to come second.
 	for _, study := range distinct {
 		chosen := shared.choose(study)
-		for _, i := range slices.Concat(chosen.correct, chosen.wrong) {
+		for _, i := range slices.Concat(chosen.correct, chosen.wrong, chosen.students) {
 			shared.claims[i].isTaken = true
 		}
 	}
@@ -96,18 +97,19 @@ func (p *Paper) Unbacked() []*Test {
 	var unbacked []*Test
 	for i := range p.tests {
 		if !p.claims[i].isTaken && p.tests[i].HasT() {
-			unbacked = append(unbacked, &p.tests[i])
+			unbacked = append(unbacked, p.tests[i])
 		}
 	}
 	return unbacked
 }
 
 // A choice has the indexes of the tests that concern one study.
-type choice struct{ correct, wrong, doubtful, others []int }
+type choice struct{ correct, wrong, doubtful, others, students, vague []int }
 
 func (p *Paper) choose(study *Study) choice {
 	var chosen choice
 	claims := p.claimsOf(study)
+	isCrowded := p.isCrowded(study, claims)
 	for i, own := range claims {
 		switch {
 		case own.likeness == correct:
@@ -116,11 +118,20 @@ func (p *Paper) choose(study *Study) choice {
 			if own.likeness != unrelated {
 				chosen.others = append(chosen.others, i)
 			}
-		case own.likeness == misprinted || p.isExcerpt && p.isWrongFor(study, i):
+		case own.likeness == students:
+			chosen.students = append(chosen.students, i)
+		case own.likeness == misprinted, own.likeness == near && !isCrowded, p.isExcerpt && p.isWrongFor(study, i):
 			chosen.wrong = append(chosen.wrong, i)
-		case own.likeness == possible:
+		case own.likeness == near, own.likeness == possible:
 			chosen.doubtful = append(chosen.doubtful, i)
+		case own.likeness == vague:
+			chosen.vague = append(chosen.vague, i)
 		}
+	}
+	if len(chosen.correct) == 0 {
+		// Student's test may stand beside the study's own, but not in its place.
+		chosen.wrong = append(chosen.wrong, chosen.students...)
+		chosen.students = nil
 	}
 	if len(chosen.correct) > 0 || len(chosen.wrong) > 0 {
 		return chosen
@@ -142,8 +153,24 @@ func (p *Paper) choose(study *Study) choice {
 	return chosen
 }
 
+// isCrowded reports whether the paper has several tests of about the study's size that resemble no Record.
+// One more that comes near the study is then to be expected. With every test's Record, a paper is never crowded.
+func (p *Paper) isCrowded(study *Study, claims []claim) bool {
+	const crowd = 4
+	right := study.right[0].DF
+	alike := 0
+	for i, test := range p.tests {
+		df, hasDF := test.first(DF)
+		isUnexplained := max(claims[i].likeness, p.claims[i].likeness) < near
+		if hasDF && isUnexplained && math.Abs(df.value-right) <= fairlyClose*right {
+			alike++
+		}
+	}
+	return alike >= crowd
+}
+
 func (p *Paper) isWrongFor(study *Study, i int) bool {
-	comparison := study.compare(&p.tests[i], p.isExcerpt)
+	comparison := study.compare(p.tests[i], p.isExcerpt)
 	return comparison.wrong() > 0
 }
 
@@ -154,6 +181,10 @@ type Match struct {
 	Doubtful []*Test
 	// Others resemble the study, but fit another of the run's studies better.
 	Others []*Test
+	// Students print Student's test of the same observations, rightly and by name, beside a Correct test.
+	Students []*Test
+	// Vague tests have no wrong figure, but too few digits to tell the study from another.
+	Vague []*Test
 	// IsShared means that more studies fit the Correct tests than there are tests, so some study is not printed.
 	IsShared bool
 }
@@ -169,6 +200,8 @@ func (p *Paper) Match(study *Study) Match {
 		Wrong:    p.testsAt(chosen.wrong),
 		Doubtful: p.testsAt(chosen.doubtful),
 		Others:   p.testsAt(chosen.others),
+		Students: p.testsAt(chosen.students),
+		Vague:    p.testsAt(chosen.vague),
 		IsShared: len(chosen.correct) > 0 && !hasOneToItself,
 	}
 }
@@ -176,7 +209,7 @@ func (p *Paper) Match(study *Study) Match {
 func (p *Paper) testsAt(indexes []int) []*Test {
 	tests := make([]*Test, len(indexes))
 	for i, index := range indexes {
-		tests[i] = &p.tests[index]
+		tests[i] = p.tests[index]
 	}
 	return tests
 }

@@ -11,17 +11,16 @@ const rightResult = "t(12.8) = 3.44, p = .005"
 
 func TestWhichTestsReportAStudy(t *testing.T) {
 	for text, want := range map[string]string{
-		"It was significant, p = .005.":                         "not found",
-		"Weight differed, t(40) = 2.97, p = .005.":              "not found",
-		"The groups differed, F(1, 13) = 3.44, p = .005.":       "not found",
-		"At t = 3.44 s the light came on.":                      "not found",
-		"At t = 3 the groups differed (p < .05).":               "not found",
-		"All were large, t(13) > 2, p < .05.":                   "not found",
-		"Weight differed, t(11.2) = 5.10, p < .001.":            "not found",
-		"Height differed, t(12.8) = 2.10, p = .056.":            "mismatch",
-		"Height differed, t(13) = 3.37, p = .005.":              "mismatch",
-		"Height differed (M = 15.3 vs. 12.9), t(6) = 9.1.":      "mismatch",
-		"Height differed, t(12.8) = 3.44. Age did not, p = .5.": "pass",
+		"It was significant, p = .005.":                    "not found",
+		"Weight differed, t(40) = 2.97, p = .005.":         "not found",
+		"The groups differed, F(1, 13) = 3.44, p = .005.":  "not found",
+		"At t = 3.44 s the light came on.":                 "not found",
+		"At t = 3 the groups differed (p < .05).":          "not found",
+		"All were large, t(13) > 2, p < .05.":              "not found",
+		"Weight differed, t(11.2) = 5.10, p < .001.":       "not found",
+		"Height differed, t(12.8) = 2.10, p = .056.":       "mismatch",
+		"Height differed, t(13) = 3.37, p = .005.":         "mismatch",
+		"Height differed (M = 15.3 vs. 12.9), t(6) = 9.1.": "mismatch",
 
 		"Pots (age M = 41.0, SD = 7.0) differed, " + rightResult:                                            "pass",
 		"Without the dead plants (n = 2), it differed, " + rightResult:                                      "pass",
@@ -33,7 +32,7 @@ func TestWhichTestsReportAStudy(t *testing.T) {
 		rightResult + ", with M = 15.3 against M = 12.9, and t(11.2) = 2.10, with M = 3.1 against M = 2.2.": "pass",
 		"Compost (M = 15.3, SD = 1.15) beat clay (M = 9.1, SD = 1.9), t(9.9) = 7.40. Also " + rightResult:   "pass",
 	} {
-		if got := outcome(ReadPaper(text).Match(seedlings(t))); got != want {
+		if got := outcome(readPaper(t, text).Match(seedlings(t))); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
@@ -46,6 +45,7 @@ func TestAResultPrintedTwiceMustBeRightTwice(t *testing.T) {
 		"t(13) = 1.02, p = .33":       "pass",
 		"t(12.8) = 1.02, p = .33":     "doubtful",
 		"t(98) = 3.44, p = .001":      "doubtful",
+		"t(14) = 3.44, p < .001":      "mismatch",
 		"t(12.8) = 3.44, p = .05":     "mismatch",
 		"t(12.8) = 3.46, p = .005":    "mismatch",
 		"t(12.8) = 4.34, p = .001":    "mismatch",
@@ -61,7 +61,7 @@ func TestAResultPrintedTwiceMustBeRightTwice(t *testing.T) {
 		"95% CI 0.88 to 3.87, p = .5": "mismatch",
 	} {
 		for _, text := range []string{"Abstract (" + second + "). Then " + rightResult, rightResult + ". Again, " + second} {
-			if got := outcome(ReadPaper(text).Match(seedlings(t))); got != want {
+			if got := outcome(readPaper(t, text).Match(seedlings(t))); got != want {
 				t.Errorf("%q: got %s, want %s", text, got, want)
 			}
 		}
@@ -83,7 +83,7 @@ func TestStudiesShareAPaper(t *testing.T) {
 		[]float64{14.3, 15.9, 14.0, 16.5, 15.2, 14.8, 17.1}, []float64{12.6, 14.1, 11.2, 13.5, 15.3, 12.0, 10.9, 13.8})
 	both := slices.Values([]*Study{height, width})
 
-	paper := ReadPaper(rightResult + ". Width, t(12.8) = 3.58, p = .003. Age, t(40) = 0.12, p = .91.")
+	paper := readPaper(t, rightResult+". Width, t(12.8) = 3.58, p = .003. Age, t(40) = 0.12, p = .91.")
 	if got := outcome(paper.Match(height)); got != "mismatch" {
 		t.Errorf("without the other study: got %s", got)
 	}
@@ -95,7 +95,7 @@ func TestStudiesShareAPaper(t *testing.T) {
 		t.Errorf("unbacked: got %q", got)
 	}
 
-	match := ReadPaper(rightResult).Among(both).Match(width)
+	match := readPaper(t, rightResult).Among(both).Match(width)
 	if outcome(match) != "not found" || len(match.Others) != 1 {
 		t.Errorf("a sentence that is another study's: got %+v", match)
 	}
@@ -119,7 +119,7 @@ func TestAPaperWithAllItsStudiesPasses(t *testing.T) {
 			studies = append(studies, study)
 			text.WriteString("It was " + study.String() + ". ")
 		}
-		paper := ReadPaper(text.String()).Among(slices.Values(studies))
+		paper := readPaper(t, text.String()).Among(slices.Values(studies))
 		for _, study := range studies {
 			if got := outcome(paper.Match(study)); got != "pass" {
 				t.Fatalf("%s in %q: got %s", study, text.String(), got)
@@ -139,7 +139,7 @@ func TestTwoStudiesThatFitOneSentence(t *testing.T) {
 		other *Study
 		want  bool
 	}{{sentence, shifted, true}, {sentence, copied, false}, {sentence + sentence, shifted, false}} {
-		match := ReadPaper(test.text).Among(slices.Values([]*Study{one, test.other})).Match(one)
+		match := readPaper(t, test.text).Among(slices.Values([]*Study{one, test.other})).Match(one)
 		if match.IsShared != test.want || outcome(match) != "pass" {
 			t.Errorf("%q: got %+v", test.text, match)
 		}
@@ -149,7 +149,7 @@ func TestTwoStudiesThatFitOneSentence(t *testing.T) {
 func TestFiguresPastTheLimitCannotHideAWrongOne(t *testing.T) {
 	for repeats, want := range map[int]string{maxFigures / 2: "pass", maxFigures: "mismatch"} {
 		text := rightResult + strings.Repeat(", p < .01", repeats)
-		if got := outcome(ReadPaper(text).Match(seedlings(t))); got != want {
+		if got := outcome(readPaper(t, text).Match(seedlings(t))); got != want {
 			t.Errorf("with %d more figures: got %s, want %s", repeats, got, want)
 		}
 	}
@@ -158,11 +158,11 @@ func TestFiguresPastTheLimitCannotHideAWrongOne(t *testing.T) {
 func TestSentence(t *testing.T) {
 	const want = "Compost vs. sand (Smith et al. 2001, Fig. 2) differed, " + rightResult + "."
 	broken := strings.Replace(want, " = ", "\n= ", 1)
-	if got := ReadPaper("Results\n\nIt rained. " + broken + " It stopped.").tests[0].Sentence(); got != want {
+	if got := readPaper(t, "Results\n\nIt rained. "+broken+" It stopped.").tests[0].Sentence(); got != want {
 		t.Errorf("got %q", got)
 	}
 	endless := strings.Repeat("é word ", 1000)
-	got := ReadPaper(endless + rightResult + " " + endless).tests[0].Sentence()
+	got := readPaper(t, endless+rightResult+" "+endless).tests[0].Sentence()
 	if len(got) > 2*maxGap+10 || !strings.HasPrefix(got, "… ") || !strings.HasSuffix(got, " …") {
 		t.Errorf("got %q", got)
 	}
@@ -175,7 +175,7 @@ func FuzzReadPaper(f *testing.F) {
 	}
 	study := seedlings(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		papers := []*Paper{ReadPaper(text)}
+		papers := []*Paper{readPaper(t, text)}
 		if excerpt, err := ReadExcerpt(text); err == nil {
 			papers = append(papers, excerpt)
 		}

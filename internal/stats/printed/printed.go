@@ -19,11 +19,13 @@ import (
 // A Quantity is what a figure measures.
 type Quantity uint8
 
-// The quantities that are compared. Those from Mean on describe one group.
+// The quantities that are compared.
 const (
 	T Quantity = iota
 	DF
 	P
+	// AdjustedP is adjusted for several tests. All that is known of it is that it cannot be below the p.
+	AdjustedP
 	Lower
 	Upper
 	Difference
@@ -42,7 +44,14 @@ const (
 	quantityCount
 )
 
-func (q Quantity) describesGroup() bool { return q >= Mean && q <= N }
+func (q Quantity) isSpread() bool { return q == SD || q == SE || q == Spread }
+
+func (q Quantity) describesGroup() bool { return q == Mean || q.isSpread() || q == N }
+
+// hasUnit reports whether a quantity is in the unit of the observations.
+func (q Quantity) hasUnit() bool {
+	return q == Lower || q == Upper || q == Difference || q == DifferenceSE || q == Mean || q.isSpread()
+}
 
 // A relation says how the right value stands to the printed number.
 type relation uint8
@@ -64,6 +73,13 @@ func spanOf(start, end int) span { return span{int32(start), int32(end)} }
 
 func (s span) in(text string) string { return text[s.start:s.end] }
 
+func (s span) joinedWith(other span) span {
+	return span{min(s.start, other.start), max(s.end, other.end)}
+}
+
+// distanceTo is 0 for spans that touch or overlap.
+func (s span) distanceTo(other span) int32 { return max(s.start-other.end, other.start-s.end, 0) }
+
 // A figure is one printed number, with what the text says it is.
 type figure struct {
 	number
@@ -73,6 +89,10 @@ type figure struct {
 	relation relation
 	// isLoose means that words stand between the figure and its test, so it may be about something else.
 	isLoose bool
+	// isBorrowed means that the figure is in the sentence before or after its test's.
+	isBorrowed bool
+	// isOneSided marks a p that the text calls one-sided.
+	isOneSided bool
 	// isDoubtful marks an interval that may be that of the figure before it, such as an effect size.
 	isDoubtful bool
 	// level is an interval's confidence level, in hundredths of a percent.
@@ -86,9 +106,13 @@ type Test struct {
 	figures []figure
 	// core runs over the figures that stand together with the t.
 	core span
-	// row is set for a test in a table.
-	row span
+	// words is the part of the sentence that is about this test, as far as the tests on either side.
+	words span
+	// row and heading are set for a test in a table.
+	row, heading span
 }
+
+func (t *Test) isRow() bool { return t.row != span{} }
 
 // Offset returns where the test starts in the text.
 func (t *Test) Offset() int { return int(t.core.start) }
@@ -123,6 +147,17 @@ func (t *Test) first(quantity Quantity) (figure, bool) {
 		return figure{}, false
 	}
 	return t.figures[i], true
+}
+
+// extentOf runs over the core, and over the figures that are wanted.
+func (t *Test) extentOf(isWanted func(figure) bool) span {
+	extent := t.core
+	for _, f := range t.figures {
+		if isWanted(f) {
+			extent = extent.joinedWith(f.phrase)
+		}
+	}
+	return extent
 }
 
 // settleCommas decides whether a number such as "1,234" has a decimal comma or counts thousands.

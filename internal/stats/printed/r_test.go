@@ -65,7 +65,7 @@ func TestRsResultsPassAndFailWhenOffByTwo(t *testing.T) {
 		texts := append(strings.Split(printedByR("rounded"), "\n"), printedByR("welch"), printedByR("welch99"), knitted)
 		expect := func(text, want string) {
 			asExcerpt := outcomeOfExcerpt(study, text)
-			asPaper := outcome(ReadPaper(text).Match(study))
+			asPaper := outcome(readPaper(t, text).Match(study))
 			if asExcerpt != want || asPaper != want {
 				t.Errorf("%q: got %s as an excerpt and %s as a paper, want %s", text, asExcerpt, asPaper, want)
 			}
@@ -84,9 +84,9 @@ func TestRsResultsPassAndFailWhenOffByTwo(t *testing.T) {
 func TestAllOfRsOutputIsCompared(t *testing.T) {
 	eachDataSet(t, func(t *testing.T, study *Study, printedByR func(string) string) {
 		for _, prefix := range []string{"", "## ", "#> "} {
-			paper := ReadPaper(strings.ReplaceAll(printedByR("welch"), "\n", "\n"+prefix))
+			paper := readPaper(t, strings.ReplaceAll(printedByR("welch"), "\n", "\n"+prefix))
 			// These are t, df, p, two ends and two means.
-			if review := paper.Review(study, &paper.tests[0]); len(review.Rows) != 7 || review.Uncompared != nil {
+			if review := paper.Review(study, paper.tests[0]); len(review.Rows) != 7 || review.Uncompared != nil {
 				t.Errorf("with %q before each line: got %+v", prefix, review)
 			}
 		}
@@ -96,7 +96,7 @@ func TestAllOfRsOutputIsCompared(t *testing.T) {
 func TestRsOtherTestsAreNamed(t *testing.T) {
 	eachDataSet(t, func(t *testing.T, study *Study, printedByR func(string) string) {
 		for section, want := range map[string]Causes{"student": {Student: true}, "one-sided": {OneSided: true}} {
-			paper := ReadPaper(printedByR(section))
+			paper := readPaper(t, printedByR(section))
 			wrong := paper.Match(study).Wrong
 			if len(wrong) != 1 {
 				t.Fatalf("%s: got %d near misses", section, len(wrong))

@@ -3,6 +3,7 @@ package printed
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -10,27 +11,42 @@ import (
 // Errors of [ReadExcerpt].
 var (
 	ErrNoResult  = errors.New(`it has no result of a t-test in it, such as "t(12.8) = 3.44, p = .005"`)
-	ErrTooLittle = errors.New("it has too little to go on: a result needs its t, its interval or both means, " +
-		"since many tests give the same p")
+	ErrTooLittle = errors.New("it has too little to go on: a result needs a t with its decimals or its degrees of " +
+		"freedom, an interval, or both means, since many tests give the same p")
 )
 
+// A paper's tests may have so many figures, and one more for every few bytes of its text.
+// That bounds the memory for a text that is nothing but results, and no paper comes near it.
+const (
+	figuresInAnyPaper = 200_000
+	bytesPerFigure    = 8
+)
+
+// ErrTooDense is the error of [ReadPaper].
+var ErrTooDense = fmt.Errorf("its results have more figures than the limit of %d and one for every %d bytes; "+
+	"give it in parts", figuresInAnyPaper, bytesPerFigure)
+
 // ReadPaper finds the tests in a manuscript, in time that is linear in its length. The text must be under 2 GiB.
-func ReadPaper(text string) *Paper {
-	return newPaper(findTests(text, false), false)
+func ReadPaper(text string) (*Paper, error) {
+	found := findTests(text, false)
+	if found.isFull() {
+		return nil, ErrTooDense
+	}
+	return newPaper(found.tests, false), nil
 }
 
 // ReadExcerpt reads text that someone has picked out as a study's result. All of it counts as
 // one sentence, and no test in it is put aside as being about something else.
 func ReadExcerpt(text string) (*Paper, error) {
-	tests := findTests(text, true)
+	tests := findTests(text, true).tests
 	if len(tests) == 0 {
 		return nil, ErrNoResult
 	}
 	// A t with nothing beside it may be a time, if there is a fuller result too.
-	if slices.ContainsFunc(tests, func(test Test) bool { return test.looksLikeTest() }) {
-		tests = slices.DeleteFunc(tests, func(test Test) bool { return len(test.figures) == 1 && test.isWholeT() })
+	if slices.ContainsFunc(tests, (*Test).looksLikeTest) {
+		tests = slices.DeleteFunc(tests, func(test *Test) bool { return len(test.figures) == 1 && test.isWholeT() })
 	}
-	if !slices.ContainsFunc(tests, func(test Test) bool { return test.saysEnough() }) {
+	if !slices.ContainsFunc(tests, (*Test).saysEnough) {
 		return nil, ErrTooLittle
 	}
 	return newPaper(tests, true), nil
@@ -41,7 +57,8 @@ func (t *Test) looksLikeTest() bool {
 	if !t.HasT() {
 		return t.count(Upper) > 0
 	}
-	return t.count(DF) > 0 || !t.isWholeT() && len(t.figures) > 1
+	hasOwnP := slices.ContainsFunc(t.figures, func(f figure) bool { return f.quantity == P && !f.isLoose })
+	return t.count(DF) > 0 || hasOwnP || !t.isWholeT() && len(t.figures) > 1
 }
 
 func (t *Test) isWholeT() bool {
@@ -49,82 +66,67 @@ func (t *Test) isWholeT() bool {
 	return ok && statistic.relation == equal && statistic.place >= 0
 }
 
-// saysEnough reports whether the test has more to compare than a p.
+// saysEnough reports whether a test in an excerpt has enough to compare. A whole t alone has not, nor has a p or a bound.
 func (t *Test) saysEnough() bool {
-	if statistic, ok := t.first(T); ok && (statistic.relation == equal || t.count(DF) > 0) {
+	if t.count(Upper) > 0 || t.count(Mean) > 1 {
 		return true
 	}
-	return t.count(Upper) > 0 || t.count(Mean) > 1
+	statistic, hasT := t.first(T)
+	if !hasT || t.count(DF) > 0 {
+		return hasT
+	}
+	hasExactP := slices.ContainsFunc(t.figures, func(f figure) bool { return f.quantity == P && f.relation == equal })
+	return statistic.relation == equal && (!t.isWholeT() || hasExactP)
 }
 
-func findTests(text string, isExcerpt bool) []Test {
-	tests := findInTables(text)
-	rows := tests
+// A testList collects a paper's tests.
+type testList struct {
+	tests []*Test
+	// room is how many more figures it may take.
+	room int
+}
+
+// add keeps a copy of each test, which takes no more room than it needs.
+func (l *testList) add(tests []Test) {
+	for _, test := range tests {
+		test.figures = slices.Clone(test.figures)
+		l.tests = append(l.tests, &test)
+		l.room -= len(test.figures)
+	}
+}
+
+func (l *testList) isFull() bool { return l.room < 0 }
+
+func findTests(text string, isExcerpt bool) *testList {
+	found := findInTables(text)
+	rows := found.tests
 	// The prose lies between the tables' rows.
+	prose := proseReader{text: text, isExcerpt: isExcerpt, found: found}
 	start := 0
 	for _, test := range rows {
 		if int(test.row.start) >= start {
-			tests = findInProse(tests, text, spanOf(start, int(test.row.start)), isExcerpt)
+			prose.read(spanOf(start, int(test.row.start)))
 			start = int(test.row.end)
 		}
 	}
-	tests = findInProse(tests, text, spanOf(start, len(text)), isExcerpt)
+	prose.read(spanOf(start, len(text)))
 	if len(rows) > 0 {
-		slices.SortStableFunc(tests, func(a, b Test) int { return cmp.Compare(a.core.start, b.core.start) })
+		slices.SortStableFunc(found.tests, func(a, b *Test) int { return cmp.Compare(a.core.start, b.core.start) })
 	}
-	return tests
+	return found
 }
 
-func findInTables(text string) []Test {
-	var tests []Test
+func findInTables(text string) *testList {
+	found := &testList{room: figuresInAnyPaper + len(text)/bytesPerFigure}
 	current := table{text: text}
 	start := 0
 	for line := range strings.Lines(text) {
+		if found.isFull() {
+			break
+		}
 		content := strings.TrimRight(line, "\r\n")
-		tests = append(tests, current.readLine(spanOf(start, start+len(content)))...)
+		found.add(current.readLine(spanOf(start, start+len(content))))
 		start += len(line)
 	}
-	return tests
-}
-
-// maxFigures is far more than a sentence has. It bounds the memory for text that is all figures, with no full stop.
-const maxFigures = 1000
-
-// findInProse appends the tests in a part of the text.
-func findInProse(tests []Test, text string, part span, isExcerpt bool) []Test {
-	l := lexer{cursor: cursor{text[:part.end], int(part.start)}}
-	var sentence []figure
-	var lastEnd int32
-	for found := l.next(); found != nil; found = l.next() {
-		isLong := len(sentence) > maxFigures/2 && found[0].quantity == T
-		gap := span{lastEnd, found[0].phrase.start}
-		hasEnded := len(sentence) > 0 && !isExcerpt && !isSameSentence(text, gap) && !isStrayStop(text, gap, found[0])
-		if isLong || hasEnded {
-			tests = append(tests, gather(text, sentence, isExcerpt)...)
-			sentence = sentence[:0]
-		}
-		lastEnd = found[0].phrase.end
-		if len(sentence) >= maxFigures {
-			continue
-		}
-		sentence = append(sentence, found...)
-		if len(sentence) >= maxFigures {
-			keepFromPassing(sentence)
-		}
-	}
-	return append(tests, gather(text, sentence, isExcerpt)...)
-}
-
-// isStrayStop reports whether a full stop stands for the comma before a p, as in "t = 3.44. P = .005".
-func isStrayStop(text string, gap span, next figure) bool {
-	return next.quantity == P && gap.in(text) == ". "
-}
-
-// keepFromPassing is for a sentence whose further figures will not be compared.
-func keepFromPassing(sentence []figure) {
-	for i := range sentence {
-		if quantity := sentence[i].quantity; quantity == T || quantity == Lower || quantity == Mean {
-			sentence[i].relation = unreadable
-		}
-	}
+	return found
 }

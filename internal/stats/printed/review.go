@@ -16,7 +16,9 @@ type Review struct {
 	Side   Side
 	// HasOppositeSign means that the t is right for the groups in the other order.
 	HasOppositeSign bool
-	// Uncompared are the sentence's other numbers with decimals, such as an effect size.
+	// HasUnnamedGroups means that the text does not say, in the study's labels, whose each mean is.
+	HasUnnamedGroups bool
+	// Uncompared are the other figures in and beside the sentence, such as an effect size.
 	Uncompared []string
 }
 
@@ -30,6 +32,8 @@ type Row struct {
 	// Printed is the figure as it stands, and Right has about as many digits.
 	Printed, Right       string
 	Agrees, IsUnreadable bool
+	// IsMiscalled is for a two-sided p that the text calls one-sided.
+	IsMiscalled bool
 }
 
 // Causes are the mistakes that together would give the printed figures.
@@ -62,8 +66,11 @@ func (p *Paper) Review(study *Study, test *Test) Review {
 			Right:        c.formatRight(pair),
 			Agrees:       pair.agrees,
 			IsUnreadable: pair.relation == unreadable,
+			IsMiscalled:  pair.isOneSided && !pair.agrees && c.reference.accepts(pair.figure, pair.right),
 		})
 	}
+	_, hasMean := c.first(Mean)
+	review.HasUnnamedGroups = hasMean && !c.areGroupsNamed
 	t, _ := c.first(T)
 	review.HasOppositeSign = t.agreesIn(1) && t.value*c.reference.T < 0
 	return review
@@ -76,8 +83,8 @@ func (c *comparison) causes() Causes {
 		{Truncated: true}, {Student: true}, {OneSided: true},
 		{Student: true, OneSided: true}, {Student: true, Truncated: true}, {OneSided: true, Truncated: true},
 	}
-	for _, last := range []Quantity{N, P, DF} {
-		isWrong := func(p pair) bool { return !p.agrees && p.quantity <= last }
+	for _, toExplain := range [][]Quantity{nil, {T, DF, P}, {T, DF}} {
+		isWrong := func(p pair) bool { return !p.agrees && (toExplain == nil || slices.Contains(toExplain, p.quantity)) }
 		if !slices.ContainsFunc(c.pairs, isWrong) {
 			break
 		}
@@ -134,12 +141,13 @@ func (c *comparison) side() Side {
 // formatRight gives the right value with the printed decimals, or with more where it takes more to show the difference.
 func (c *comparison) formatRight(p pair) string {
 	const mostDigits = 17
+	const smallestPlain, largestPlain = 1e-4, 1e15 // a value outside these gets an exponent
 	if p.quantity == N {
 		return strconv.Itoa(int(p.right))
 	}
 	decimals := int(-p.place)
 	switch {
-	case p.quantity == P:
+	case p.quantity == P || p.quantity == AdjustedP:
 		decimals = max(decimals, 3)
 	case p.quantity == DF:
 		decimals = max(decimals, 1)
@@ -148,52 +156,20 @@ func (c *comparison) formatRight(p pair) string {
 	}
 	format, precision := byte('f'), max(decimals, 0)
 	size := math.Abs(p.right)
-	if size != 0 && (size < math.Pow10(-precision)/2 || size < 1e-4 || size >= 1e15) || precision > mostDigits {
+	if size != 0 && (size < math.Pow10(-precision)/2 || size < smallestPlain || size >= largestPlain) || precision > mostDigits {
 		format, precision = 'g', min(max(int(p.digits), 2), mostDigits)
 	}
 	for ; ; precision++ {
 		text := strconv.FormatFloat(p.right, format, precision, 64)
 		shown, _ := strconv.ParseFloat(text, 64)
 		hidesSide := p.quantity == P && (shown <= alpha) != (p.right <= alpha)
-		if c.reference.accepts(p.figure, shown) == p.agrees && !hidesSide || precision >= mostDigits {
+		// Beside "< .001", a right value of "0.001" would look like the same figure.
+		looksLikeBound := p.relation != equal && p.relation != unreadable && shown == p.value && shown != p.right
+		isJudgedAlike := c.reference.accepts(p.figure, shown) == c.reference.accepts(p.figure, p.right)
+		if isJudgedAlike && !hidesSide && !looksLikeBound || precision >= mostDigits {
 			return text
 		}
 	}
-}
-
-// uncompared lists the numbers with decimals that are in the test's sentence, and in none of the paper's tests.
-func (p *Paper) uncompared(c *comparison) []string {
-	sentence := c.test.sentence()
-	limit := c.test.surroundings()
-	sentence = span{max(sentence.start, limit.start), min(sentence.end, limit.end)}
-
-	known := map[int32]bool{}
-	for _, pair := range c.pairs {
-		known[pair.written.end] = true
-	}
-	byStart := func(t Test, at int32) int { return int(t.core.start - at) }
-	from, _ := slices.BinarySearchFunc(p.tests, sentence.start, byStart)
-	for i := from; i < len(p.tests) && p.tests[i].core.start < sentence.end; i++ {
-		if &p.tests[i] != c.test {
-			for _, f := range p.tests[i].figures {
-				known[f.written.end] = true
-			}
-		}
-	}
-
-	var numbers []string
-	l := lexer{cursor: cursor{c.test.text[:sentence.end], int(sentence.start)}}
-	for l.peek() != endOfText {
-		if !l.mayStartPhrase() || !l.seesNumber() {
-			l.skipWord()
-			continue
-		}
-		found, _ := l.takeNumber()
-		if found.place < 0 && !known[found.written.end] && !l.takePhrase("% ci") {
-			numbers = append(numbers, found.written.in(l.text))
-		}
-	}
-	return numbers
 }
 
 // String gives the study's result as a paper might print it.

@@ -63,26 +63,32 @@ func isEndOfBlock(text string, at int) bool {
 	return strings.Contains(blanks, "\n") && !isUnfinished && !goesOn
 }
 
-// isSameSentence reports whether one sentence runs through all of the gap between two phrases.
-func isSameSentence(text string, gap span) bool {
+// hasFewerStops reports whether a gap is short, and fewer than some number of sentences end in it.
+// The end of a paragraph counts as one more.
+func hasFewerStops(text string, gap span, limit int) bool {
 	if gap.end-gap.start > maxGap {
 		return false
 	}
-	for at := gap.start; at < gap.end; at++ {
+	stops := 0
+	for at := gap.start; at < gap.end && stops < limit; at++ {
 		if endsSentence(text, int(at)) {
-			return false
+			stops++
 		}
 	}
-	return true
+	return stops < limit
 }
+
+// joiningWords may stand between the figures of one list.
+var joiningWords = slices.Concat(sidePhrases[0], sidePhrases[1], []string{
+	"cohen's", "cohen’s", "hedges'", "hedges’", "welch's", "welch’s", "welch", "satterthwaite",
+	"corrected", "adjusted", "uncorrected", "unadjusted", "exact", "with", "on",
+})
 
 // isPunctuation reports whether a gap has nothing that would part two figures, so that they are one list.
 func isPunctuation(gap string) bool {
 	c := cursor{text: gap}
 	for c.peek() != endOfText {
-		isJoiningWord := c.takePhrase("two tailed", "two sided", "one tailed", "one sided", "2 tailed", "2 sided",
-			"cohen's", "cohen’s", "hedges'", "hedges’", "with", "on")
-		if isJoiningWord {
+		if c.takePhrase(joiningWords...) {
 			continue
 		}
 		if isLetterOrDigit(c.peek()) {
@@ -99,23 +105,24 @@ func isPunctuation(gap string) bool {
 // surroundings is as much of the text as a quotation of the test may show.
 func (t *Test) surroundings() span { return span{t.core.start - maxGap, t.core.start + maxGap} }
 
-// sentence finds the sentence around the test. It looks only a little past the surroundings.
+// sentence finds the row or the sentence that holds the test, with any sentence that it borrows from.
 func (t *Test) sentence() span {
-	if t.row != (span{}) {
+	if t.isRow() {
 		return t.row
 	}
-	whole := t.core
-	for _, figure := range t.figures {
-		whole.start = min(whole.start, figure.phrase.start)
-		whole.end = max(whole.end, figure.phrase.end)
-	}
-	limit := t.surroundings()
-	for whole.start > max(limit.start-1, 0) && !endsSentence(t.text, int(whole.start-1)) {
+	return sentenceAround(t.text, t.extentOf(func(figure) bool { return true }), spanOf(0, len(t.text)))
+}
+
+// sentenceAround widens a stretch of the text to whole sentences. It stays within a limit, and
+// looks only a little further than a quotation reaches, so that the quotation can mark the cut.
+func sentenceAround(text string, inner, limit span) span {
+	whole := inner
+	for whole.start > max(inner.start-maxGap-1, limit.start) && !endsSentence(text, int(whole.start-1)) {
 		whole.start--
 	}
-	for int(whole.end) < len(t.text) && whole.end <= limit.end {
+	for whole.end < min(inner.end+maxGap+1, limit.end) {
 		whole.end++
-		if endsSentence(t.text, int(whole.end-1)) {
+		if endsSentence(text, int(whole.end-1)) {
 			break
 		}
 	}

@@ -12,12 +12,14 @@ const alpha = 0.05
 
 // A Study is what the observations of two groups give. It is not safe for concurrent use.
 type Study struct {
+	// labels are phrases, as [cursor.takePhrase] takes them.
 	labels [2]string
 	// right has the result of the protocol's arithmetic, and then that of exact arithmetic if it is another.
 	// A paper may print either.
 	right []*reference
 	// student is the equal-variance test, or nil if it cannot be computed.
-	student *reference
+	student     *reference
+	lastHeading headingOrder
 }
 
 // NewStudy returns false if the test cannot be computed. Each group needs at least two values.
@@ -26,7 +28,7 @@ func NewStudy(labels [2]string, values [2][]float64) (*Study, bool) {
 	if failure != welch.None {
 		return nil, false
 	}
-	study := &Study{labels: labels, right: []*reference{{Result: result}}}
+	study := &Study{labels: [2]string{asPhrase(labels[0]), asPhrase(labels[1])}, right: []*reference{{Result: result}}}
 	if exact, failure := welch.Exact(values); failure == welch.None && math.Abs(exact.T-result.T) > 1e-9 {
 		study.right = append(study.right, &reference{Result: exact})
 	}
@@ -34,6 +36,12 @@ func NewStudy(labels [2]string, values [2][]float64) (*Study, bool) {
 		study.student = &reference{Result: pooled}
 	}
 	return study, true
+}
+
+// asPhrase lets the label "high_dose" be printed as "High dose" or "high-dose".
+func asPhrase(label string) string {
+	isGap := func(r rune) bool { return isBlank(r) || r == '_' || r == '-' }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(strings.Map(plain, label)), isGap), " ")
 }
 
 // A studyKey is the same for two studies of the same observations, in either order of the groups.
@@ -45,32 +53,6 @@ func (s *Study) key() studyKey {
 		return studyKey{second, first}
 	}
 	return studyKey{first, second}
-}
-
-// namedGroup returns the group whose label is among some lower-case words, unless both labels are.
-func (s *Study) namedGroup(words string) (int, bool) {
-	hasFirst := containsWord(words, strings.ToLower(s.labels[0]))
-	hasSecond := containsWord(words, strings.ToLower(s.labels[1]))
-	if hasSecond {
-		return 1, !hasFirst
-	}
-	return 0, hasFirst
-}
-
-func containsWord(text, word string) bool {
-	for from := 0; word != ""; {
-		found := strings.Index(text[from:], word)
-		if found < 0 {
-			break
-		}
-		before := cursor{text, from + found}
-		after := cursor{text, from + found + len(word)}
-		if !isLetterOrDigit(before.previous()) && !isLetterOrDigit(after.peek()) {
-			return true
-		}
-		from += found + 1
-	}
-	return false
 }
 
 // A reference is a result to hold printed figures against: the right one, or one with a mistake in it.

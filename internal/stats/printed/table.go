@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -9,6 +10,10 @@ import (
 type table struct {
 	text    string
 	columns []column
+	// heading includes the line above it, if that has cells, since the groups are often named there.
+	heading span
+	// above is the last line that was read, if it had cells and came before any heading.
+	above span
 	// linesSinceRow counts the lines of other text since the heading or the last row.
 	linesSinceRow int
 }
@@ -20,6 +25,10 @@ type column struct {
 	df    number
 	hasDF bool
 	level uint16
+	// isDoubtful is for an interval that may be that of the column before it, such as an effect size.
+	isDoubtful bool
+	// isOneSided is for a heading such as "p (one-tailed)".
+	isOneSided bool
 }
 
 const (
@@ -36,8 +45,14 @@ func (t *table) readLine(line span) []Test {
 		return nil
 	}
 	cells := splitCells(t.text, line)
+	above := cmp.Or(t.above, line)
+	t.above = span{}
+	if len(cells) > 1 && t.columns == nil {
+		t.above = line
+	}
 	if columns := t.readHeading(cells); columns != nil {
 		t.columns = columns
+		t.heading = above.joinedWith(line)
 		t.linesSinceRow = 0
 		return nil
 	}
@@ -87,21 +102,26 @@ func (t *table) readHeading(cells []span) []column {
 		return nil
 	}
 	var columns []column
+	hasT := false
 	for _, cell := range cells {
 		c := t.cursorOn(cell)
 		if figures := (&lexer{cursor: c}).next(); figures != nil && figures[0].quantity == T {
 			return nil // this is a row with a result in it
 		}
-		columns = append(columns, c.readColumn())
+		next := c.readColumn()
+		next.isDoubtful = hasT && columns[len(columns)-1].quantity == otherFigure
+		hasT = hasT || next.quantity == T
+		columns = append(columns, next)
 	}
 	return columns
 }
 
 func (t *table) namesTOrP(cell span) bool {
 	c := t.cursorOn(cell)
+	c.takePhrase(joiningWords...)
 	c.skipBlanks()
-	if !c.seesAny("tTpPsSwW") {
-		return false
+	if !c.seesAny("tTpPsS") {
+		return false // this saves reading every cell of every row
 	}
 	quantity := c.readColumn().quantity
 	return quantity == T || quantity == P
@@ -109,7 +129,8 @@ func (t *table) namesTOrP(cell span) bool {
 
 func (c *cursor) readColumn() column {
 	found := column{quantity: otherFigure}
-	c.takePhrase("welch's", "welch’s", "welch")
+	start := c.at
+	c.takePhrase(joiningWords...)
 	level, isInterval := c.takeIntervalLabel()
 	switch {
 	case isInterval:
@@ -130,11 +151,16 @@ func (c *cursor) readColumn() column {
 			c.takeSubscript()
 		}
 	}
-	remark := c.takeRemark()
+	c.takeJoiningWord()
+	c.takePhrase("for the difference", "for difference")
+	c.takeRemark()
+	title := spanOf(start, c.at)
 	c.skipFootnoteMarks()
-	if !c.isAtEnd() || found.quantity == P && isAnotherP("", remark) {
+	isAdjusted := slices.Contains(wordsOf(title.in(c.text)), "adjusted") && found.quantity != P
+	if !c.isAtEnd() || isAdjusted || found.quantity == P && kindOfP("", title.in(c.text)) != P {
 		return column{quantity: otherFigure}
 	}
+	found.isOneSided = len(findMentions(c.text, title, [2][]string{sidePhrases[0]})) > 0
 	return found
 }
 
@@ -173,9 +199,10 @@ func (t *table) readRow(line span, cells []span) []Test {
 	for i := range figures {
 		figures[i].phrase = line
 	}
-	tests := gather(t.text, figures, false)
+	tests, _ := gather(t.text, line, figures, false)
 	for i := range tests {
 		tests[i].row = line
+		tests[i].heading = t.heading
 	}
 	return tests
 }
@@ -197,7 +224,11 @@ func (t *table) readAsProse(cell span, column column) []figure {
 // readUnder reads a cell that has just the figures that its column names.
 func (l *lexer) readUnder(column column) bool {
 	if column.quantity == Lower {
-		return l.readEnds(column.level)
+		if !l.readEnds(column.level) {
+			return false
+		}
+		l.found[0].isDoubtful = column.isDoubtful
+		return true
 	}
 	if column.quantity == P && l.readNS() {
 		return true
@@ -215,6 +246,7 @@ func (l *lexer) readUnder(column column) bool {
 		return l.isAtEnd() // a number that is not compared
 	}
 	l.add(column.quantity, relation, value)
+	l.found[0].isOneSided = column.isOneSided
 	l.skipFootnoteMarks()
 
 	switch column.quantity {

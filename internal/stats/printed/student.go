@@ -1,0 +1,45 @@
+package printed
+
+import "math"
+
+// This file recognizes Student's equal-variance test, which papers print in place of Welch's or beside it.
+
+// isStudents reports whether the t and what stands with it are those of the equal-variance test.
+func (c *comparison) isStudents() bool {
+	student := c.study.student
+	t, _ := c.test.first(T)
+	if student == nil || t.relation != equal || t.place >= 0 {
+		return false
+	}
+	if !student.accepts(t, math.Copysign(student.T, t.value)) {
+		return false
+	}
+	if df, hasDF := c.test.first(DF); hasDF {
+		return student.accepts(df, student.DF)
+	}
+	p, hasP := c.test.first(P)
+	return !hasP || student.accepts(p, student.P)
+}
+
+// The phrases for Welch's test and for Student's. They are in the order of a [mention]'s index.
+var testPhrases = [2][]string{
+	{
+		"welch", "satterthwaite", "unequal variance", "unequal variances",
+		"equal variances not", "not assuming equal", "without assuming equal", "not assume equal",
+	},
+	{"student's", "student’s", "student t", "pooled", "equal variance", "equal variances"},
+}
+
+// isRightAsStudents reports whether the text calls the test Student's, and every figure is right for that.
+func (c *comparison) isRightAsStudents() bool {
+	// A name before the figures is theirs. Only if there is none does a name after them count.
+	names := findMentions(c.test.text, span{c.test.words.start, c.test.core.start}, testPhrases)
+	if len(names) == 0 {
+		names = findMentions(c.test.text, c.test.words, testPhrases)
+	}
+	if len(names) == 0 || nearest(names, c.test.core).which == 0 {
+		return false
+	}
+	asStudents := c.study.compareWith(c.study.student, c.test, c.isExcerpt)
+	return asStudents.wrong() == 0
+}

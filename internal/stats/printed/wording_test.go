@@ -1,0 +1,219 @@
+package printed
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// expectTwins checks that a pattern's right text passes as a paper, and that each of its wrong ones is a mismatch.
+func expectTwins(t *testing.T, study *Study, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		right, wrong := twins(pattern)
+		if got := outcome(readPaper(t, right).Match(study)); got != "pass" {
+			t.Errorf("%q: got %s, want pass", right, got)
+		}
+		for _, text := range wrong {
+			if got := outcome(readPaper(t, text).Match(study)); got != "mismatch" {
+				t.Errorf("%q: got %s, want mismatch", text, got)
+			}
+		}
+	}
+}
+
+func TestAPIsComparedHoweverItIsWorded(t *testing.T) {
+	for _, p := range []string{
+		"Welch-corrected p = {.005/.03}",
+		"Satterthwaite-adjusted P = {.005/.03}",
+		"p (corrected for unequal variances) = {.005/.03}",
+		"without Bonferroni correction p = {.005/.03}",
+		"p < .05 (exact p = {.005/.03})",
+		"and the p-value for the test was {0.005/0.04}",
+		"and the P value from Welch's test in Study 2 was only {0.005/0.04}",
+		"with an associated probability of {0.005/0.04}",
+		"and the p-value ({0.005/0.04}) was small",
+		"P value, {0.005/0.04}",
+		"P for difference = {.005/.04}",
+		"p two-tailed = {.005/.04}",
+		"pWelch = {.005/.04}",
+		"Pr(>|t|) = {.005/.04}",
+		"and Cohen's d = 1.75, p = {.005/.04}",
+		"p = {.005/.04}, which survived Bonferroni correction",
+		"p = {.005/.04}, Bonferroni-corrected p = .12",
+		"P = {.005/.04}; P for interaction = .4",
+		"P = {.005/.04}; P = .4 for trend",
+		"P = {.005/.04}; *P < 0.05, **P < 0.01, ***P < 0.001",
+		"p = {.005/.04}, bootstrap 95% CI [1.1, 3.6]",
+	} {
+		expectTwins(t, seedlings(t), "It grew, t(12.8) = 3.44, "+p+".")
+	}
+	expectTwins(t, seedlings(t),
+		"Adjusted heights showed a trend (p = {.005/.04}; t(12.8) = 3.44).",
+		"The t statistic for this comparison was {3.44/3.64}, with 12.8 degrees of freedom.",
+		"Both differed, t(20) = 5.49 and t(12.8) = 3.44, p < .001 and p = {.005/.04}, respectively.",
+		"Both differed, t(12.8) = 3.44 and t(20) = 5.49, both ps < {.01/.001}.",
+		"Outcome | t | df | Two-sided p |\nHeight | 3.44 | 12.8 | {.005/.04} |",
+		"Outcome | t | df | p (Welch-corrected) |\nHeight | 3.44 | 12.8 | {.005/.04} |",
+		"Outcome | t | df | P for difference |\nHeight | 3.44 | 12.8 | {.005/.04} |",
+		"Outcome | t | df | p | d | 95% CI |\nHeight | 3.44 | 12.8 | {.005/.04} | 1.75 | [0.51, 2.94] |",
+	)
+}
+
+func TestAnAdjustedPCannotBeBelowTheRightOne(t *testing.T) {
+	expectTwins(t, seedlings(t),
+		"t(12.8) = 3.44, Bonferroni-corrected p = {.014/.001}.",
+		"t(12.8) = 3.44, p = {.014/.001} (Holm-adjusted).",
+		"t(12.8) = 3.44, p < {.05/.001} after correction for multiple comparisons.",
+		"t(12.8) = 3.44, p = .005, p_adj = {.014/.001}.",
+	)
+}
+
+func TestAPThatIsCalledOneSided(t *testing.T) {
+	expectTwins(t, seedlings(t),
+		"t(12.8) = 3.44, p = .005, {two/one}-tailed.",
+		"t(12.8) = 3.44, p ({two/one}-tailed) = .005.",
+		"A {2/1}-sided Welch test found that they differed, t(12.8) = 3.44, p = .005.",
+		"t(12.8) = 3.44, p < {.01/.003}, one-tailed.",
+		"t(12.8) = 3.44, p = {.005/.002}, two-tailed (p = {.002/.005}, one-tailed).",
+		"Outcome | t | df | p ({two/one}-tailed) |\nHeight | 3.44 | 12.8 | .005 |",
+		"Outcome | t | df | One-Sided p | Two-Sided p |\nHeight | 3.44 | 12.8 | {.002/.005} | {.005/.002} |",
+	)
+}
+
+func TestEachMeanMustBeItsOwnGroups(t *testing.T) {
+	for _, means := range []string{
+		"Means were 15.3 ± 1.1 in A and 12.9 ± 1.5 in B",
+		"Height was greater in compost than sand (15.3 ± 1.1 for A, 12.9 ± 1.5 for B)",
+		"M = 15.3 (A) vs. M = 12.9 (B)",
+		"They differed (M = 15.3, SD = 1.1, A; M = 12.9, SD = 1.5, B)",
+		"Means were 15.3 (1.1) and 12.9 (1.5) for A and B, respectively",
+		"Plants in A beat those in B (mean [SD], 15.3 [1.1] vs 12.9 [1.5])",
+		"Plants in A averaged M = 15.3, against M = 12.9 in B",
+		"M_A = 15.3, M_B = 12.9",
+		"Clay gave 14.1 ± 1.0, with 15.3 ± 1.1 in A and 12.9 ± 1.5 in B",
+		"The A pots (M = 15.3) beat the rest (M = 12.9)",
+		"The A pots (M = 15.3, SD = 1.1) did well",
+		"The A pots (M = 15.3) beat the B pots (M = 12.9). This was significant",
+	} {
+		right := strings.NewReplacer("A", "compost", "B", "sand").Replace(means)
+		swapped := strings.NewReplacer("A", "sand", "B", "compost").Replace(means)
+		expectTwins(t, seedlings(t), "{"+right+"/"+swapped+"}, "+rightResult)
+	}
+	expectTwins(t, seedlings(t),
+		"Compared with sand, compost gave taller plants (15.3 ± 1.1 vs. {12.9/12.5} ± 1.5), "+rightResult,
+		"Outcome | {Compost | Sand/Sand | Compost} | t | p |\nHeight | 15.3 (1.1) | 12.9 (1.5) | 3.44 | .005 |",
+		" | {Compost | | Sand/Sand | | Compost} | | | |\nOutcome | M | SD | M | SD | t | p |\n"+
+			"Height | 15.3 | 1.1 | 12.9 | 1.5 | 3.44 | .005 |",
+	)
+}
+
+func TestLabelsThatLookLikeSomethingElse(t *testing.T) {
+	for labels, pattern := range map[[2]string]string{
+		{"1", "2"}:                "In Study 2 (Table 1), groups {1 and 2/2 and 1} had 15.3 ± 1.1 and 12.9 ± 1.5",
+		{"M", "F"}:                "{M (M = 15.3) beat F/F (M = 15.3) beat M} (M = 12.9)",
+		{"smoker", "non_smoker"}:  "{Smokers (M = 15.3) beat non-smokers/Non-smokers (M = 15.3) beat smokers} (M = 12.9)",
+		{"drug", "drug and diet"}: "{Drug (M = 15.3) beat drug and diet/Drug and diet (M = 15.3) beat drug} (M = 12.9)",
+	} {
+		study := seedlings(t)
+		study.labels = [2]string{asPhrase(labels[0]), asPhrase(labels[1])}
+		expectTwins(t, study, pattern+", "+rightResult)
+	}
+}
+
+func TestAResultMayRunOverTwoSentences(t *testing.T) {
+	expectTwins(t, seedlings(t),
+		"It grew, t(12.8) = 3.44. The p-value was {.005/.04}.",
+		"It grew, t(12.8) = 3.44. This was significant (p < {.01/.001}).",
+		"It grew (p = {.005/.04}). Welch's test gave t(12.8) = 3.44.",
+		"It grew, t = 3.44, p = .005. There were {12.8/13.8} degrees of freedom.",
+		"One group (M = 15.30, SD = 1.15) beat the other (M = {12.93/11.93}, SD = 1.52). It mattered, "+rightResult,
+		// The other sentence is about something else.
+		"It grew, t(12.8) = 3.44, p = {.005/.04}. Age did not (p = .5).",
+		"It grew, t(12.8) = {3.44/3.46}. Age did not, F(1, 13) = 0.5, p = .5.",
+		"It grew, t(12.8) = {3.44/3.46}.\n\nAge did not (p = .5).",
+		"The level was p < .001. It grew, t(12.8) = {3.44/3.46}.",
+		"Compost (M = 4.10) and sand (M = 3.70) began alike. They grew apart, t(12.8) = {3.44/3.46}.",
+		"Means were 15.3 ± 1.1 and 12.9 ± 1.5. Age was alike, t(40) = 0.12, p = .91. Height was not, t(12.8) = {3.44/3.46}.",
+	)
+}
+
+func TestStudentsTestMayStandBesideWelchsUnderItsName(t *testing.T) {
+	expectTwins(t, seedlings(t),
+		rightResult+". {Student's/Welch's} test agreed, t(13) = 3.37, p = {.005/.03}.",
+		rightResult+" ({assuming/not assuming} equal variances, t(13) = 3.37, p = .005).",
+		"Welch's "+rightResult+"; t(13) = 3.37, p = .005 {by Student's test/among students}.",
+		"{"+rightResult+". /}Student's test gave t(13) = 3.37, p = .005.",
+	)
+}
+
+func TestFewDigitsDoNotIdentifyAStudy(t *testing.T) {
+	for text, want := range map[string]string{
+		"t(13) = 3, p < .05":   "not found",
+		"t = 3.4, p < .01":     "not found",
+		"t = 3, p = .005":      "not found",
+		"t(13) = 3.4, p < .01": "pass",
+		"t = 3.44, p < .01":    "pass",
+		"t = 3.4, p = .005":    "pass",
+		"t(13) = 3, p = .005":  "pass",
+		"t(12.8) = 3, p < .05": "pass",
+	} {
+		match := readPaper(t, "Anxiety fell, "+text).Match(seedlings(t))
+		if got := outcome(match); got != want || (len(match.Vague) > 0) != (want == "not found") {
+			t.Errorf("%q: got %s with %d vague tests, want %s", text, got, len(match.Vague), want)
+		}
+		// Whoever picks out an excerpt says that it is this study's.
+		if got := outcomeOfExcerpt(seedlings(t), text); got != "pass" {
+			t.Errorf("the excerpt %q: got %s", text, got)
+		}
+	}
+}
+
+func TestANearTestIsOnlyDoubtfulAmongManyLikeIt(t *testing.T) {
+	const near = rightResult + ". Also t(12.8) = 2.90, p = .013. "
+	const crowd = "t(12.1) = 0.31, p = .76; t(12.4) = 1.10, p = .29; t(13.0) = 6.25, p < .001; t(11.9) = 0.80, p = .44. "
+	for text, want := range map[string]string{
+		near:         "mismatch",
+		near + crowd: "doubtful",
+		near + crowd + "Again, t(12.8) = 3.46, p = .005.": "mismatch",
+		"Only t(12.8) = 2.90, p = .013. " + crowd:         "mismatch",
+	} {
+		if got := outcome(readPaper(t, text).Match(seedlings(t))); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestWhatWasNotComparedIsListed(t *testing.T) {
+	for text, want := range map[string][]string{
+		"It rained. It grew, " + rightResult + ". It stopped.":                      nil,
+		"Age differed, t(40) = 2.50, p = .02. It grew, " + rightResult:              nil,
+		"It was 21.5 °C.\n\nIt grew, " + rightResult:                                nil,
+		"It grew, " + rightResult + ". The 95% CI was [0.88, 3.87].":                nil,
+		"It grew, " + rightResult + ". The 95% CI was [0.1, 9.9].":                  {"95% CI was [0.1, 9.9]"},
+		"Compost (M = 30) beat sand (M = 20). It grew, " + rightResult:              {"M = 30", "M = 20"},
+		"They averaged 16.4 and 12.9 cm. It grew, " + rightResult:                   {"16.4", "12.9"},
+		"It grew, " + rightResult + ". That is significant (p = .04).":              {"p = .04"},
+		"With the rest (n = 9), it grew, " + rightResult + ", Holm p = .02":         {"n = 9", "p = .02"},
+		"Both grew, t(12.8) = 3.44 and t(20) = 5.49, p < .001.":                     {"p < .001"},
+		"Soil | M | t | p |\nCompost | 15.3 | 3.44 | .005 |\nSand | 11.9 | | |\n\n": {"11.9"},
+	} {
+		study, paper := seedlings(t), readPaper(t, text)
+		correct := paper.Match(study).Correct
+		if len(correct) == 0 {
+			t.Fatalf("%q: no test is correct", text)
+		}
+		if got := paper.Review(study, correct[0]).Uncompared; !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestATextOfNothingButFiguresIsRefused(t *testing.T) {
+	for repeats, want := range map[int]error{figuresInAnyPaper / 4: nil, figuresInAnyPaper: ErrTooDense} {
+		if _, err := ReadPaper(strings.Repeat("t(1)=1,", repeats)); !errors.Is(err, want) {
+			t.Errorf("%d tests: got %v, want %v", repeats, err, want)
+		}
+	}
+}
