@@ -39,9 +39,10 @@ func NewReader(src io.Reader, isHeader HeaderTest, fallbacks ...HeaderTest) (*Re
 		return nil, err
 	}
 	form, err := findDialect(sample, isHeader)
-	for ; err != nil && len(fallbacks) > 0; fallbacks = fallbacks[1:] {
-		if found, fallbackErr := findDialect(sample, fallbacks[0]); fallbackErr == nil {
-			form, isHeader, err = found, fallbacks[0], nil
+	for _, fallback := range fallbacks {
+		if err != nil {
+			isHeader = fallback
+			form, err = findDialect(sample, isHeader)
 		}
 	}
 	if err != nil {

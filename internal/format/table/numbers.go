@@ -7,37 +7,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // keptDigits is how many digits of a number a spreadsheet keeps. It turns the others into zeros.
 const keptDigits = 15
-
-// A Value is what a spreadsheet shows at one place of a row.
-type Value struct {
-	Text string
-	Kind Kind
-	// Line is the row that holds the value. That is an earlier one if its cell is merged over this place.
-	Line int
-
-	format string // a Number's format code, or "" for the general one
-}
-
-// Value returns what is shown in a column, which may be a merged cell from above.
-func (r Row) Value(column int) Value {
-	detail := r.detail(column)
-	if detail.mergedIn != nil {
-		return *detail.mergedIn
-	}
-	return Value{Text: r.Cell(column), Kind: detail.kind, Line: r.Line, format: detail.formatCode()}
-}
-
-// CellName returns a spreadsheet's name for a place, such as D5.
-func CellName(line, column int) string {
-	name, _ := excelize.CoordinatesToCellName(column+1, line) // a workbook has no cell out of range
-	return name
-}
 
 // A Fidelity says how well the text of a [Number] stands for what a person typed or sees.
 type Fidelity uint8
@@ -114,7 +87,7 @@ func fillFormat(code, digits string) (string, bool) {
 			tokens[i] = text
 		}
 	}
-	return strings.TrimSpace(strings.Join(tokens, "")), true
+	return Trim(strings.Join(tokens, "")), true
 }
 
 // fixedText returns what a token of a format shows, if that does not depend on the number.
@@ -131,37 +104,4 @@ func fixedText(token string) (string, bool) {
 		return "", true
 	}
 	return "", false
-}
-
-// findNumberFormats returns the format code of each style. It is "" where a number is shown plainly.
-func findNumberFormats(file *excelize.File) []string {
-	if file.Styles == nil || file.Styles.CellXfs == nil {
-		return nil
-	}
-	// These are the built-in formats that show only digits. Digits needs no code for the others.
-	codes := map[int]string{0: "", 1: "0", 49: ""}
-	const otherCode = "?"
-	if file.Styles.NumFmts != nil {
-		for _, format := range file.Styles.NumFmts.NumFmt {
-			code := format.FormatCode
-			if strings.EqualFold(code, "General") || code == "@" {
-				code = ""
-			} else if len(code) > longestCode {
-				code = otherCode
-			}
-			codes[format.NumFmtID] = code
-		}
-	}
-	formats := make([]string, len(file.Styles.CellXfs.Xf))
-	for i, style := range file.Styles.CellXfs.Xf {
-		if style.NumFmtID == nil {
-			continue
-		}
-		code, isKnown := codes[*style.NumFmtID]
-		if !isKnown {
-			code = otherCode
-		}
-		formats[i] = code
-	}
-	return formats
 }

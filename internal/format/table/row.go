@@ -44,15 +44,8 @@ type cellDetail struct {
 	kind     Kind
 	isTotal  bool
 	formula  *formula
-	format   *string // a number's format code, or nil
-	mergedIn *Value  // the cell above that was merged over this one
-}
-
-func (d cellDetail) formatCode() string {
-	if d.format == nil {
-		return ""
-	}
-	return *d.format
+	style    *cellStyle
+	mergedIn *Value // the cell above that was merged over this one
 }
 
 // Cell returns a cell, or "" if the row is short or column is negative.

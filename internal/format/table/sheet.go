@@ -69,8 +69,8 @@ func (w *workbook) newRow(markup rowMarkup, values []string) Row {
 		text, kind := w.interpret(cell, Trim(raw.Cell(column)))
 		row.Cells[column] = text
 		detail := cellDetail{column: column, kind: kind, formula: cell.formula}
-		if kind == Number && cell.style >= 0 && int(cell.style) < len(w.numberFormats) {
-			detail.format = &w.numberFormats[cell.style]
+		if cell.style >= 0 && int(cell.style) < len(w.styles) {
+			detail.style = &w.styles[cell.style]
 		}
 		row.details = append(row.details, detail)
 	}

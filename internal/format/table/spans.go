@@ -129,7 +129,7 @@ func (o openSpan) cover(row *Row, detail cellDetail) cellDetail {
 		detail.isTotal = true
 	case mergedSpan:
 		if row.Line > o.top && o.detail.kind != Uncalculated {
-			detail.mergedIn = &Value{Text: o.text, Kind: o.detail.kind, Line: o.top, format: o.detail.formatCode()}
+			detail.mergedIn = new(o.detail.value(o.text, o.top))
 		}
 	case arraySpan:
 		detail.formula = o.detail.formula

@@ -48,17 +48,7 @@ func (r *Reader) Column(name string) (int, error) {
 	if column, ok := onlyIndex(r.Header.Cells, name); ok {
 		return column, nil
 	}
-	return -1, &RepeatedNameError{Line: r.Header.Line, Name: name}
-}
-
-// A RepeatedNameError means that a name does not tell one column from another.
-type RepeatedNameError struct {
-	Line int
-	Name string
-}
-
-func (e *RepeatedNameError) Error() string {
-	return fmt.Sprintf("line %d: several columns are named %q; rename all but one", e.Line, e.Name)
+	return -1, fmt.Errorf("line %d: several columns are named %q; rename all but one", r.Header.Line, name)
 }
 
 // onlyIndex returns the index of name, and whether the list has it exactly once.

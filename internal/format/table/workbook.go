@@ -35,8 +35,11 @@ func NewWorkbookReader(data []byte, sheetName string, isHeader HeaderTest, fallb
 		return nil, notReadable(err)
 	}
 	search := book.search(isHeader)
-	for ; search.matching == nil && len(fallbacks) > 0; fallbacks = fallbacks[1:] {
-		search = book.search(fallbacks[0])
+	for _, fallback := range fallbacks {
+		// A sheet that cannot be read is the likelier place of the header.
+		if search.matching == nil && search.unreadable == nil {
+			search = book.search(fallback)
+		}
 	}
 	switch {
 	case len(search.matching) > 1:
@@ -113,11 +116,11 @@ func (search *sheetSearch) passOver(s sheet, widest Row) {
 
 // A workbook is an open .xlsx file. excelize holds all of it in memory, so it needs no closing.
 type workbook struct {
-	file          *excelize.File
-	sheetNames    []string
-	sheets        []sheet // those that may be read
-	dates         dateFormats
-	numberFormats []string // by style
+	file       *excelize.File
+	sheetNames []string
+	sheets     []sheet // those that may be read
+	dates      dateFormats
+	styles     []cellStyle
 	// recalculates means that the program which wrote the file left its formulas for a spreadsheet to calculate.
 	recalculates bool
 }
@@ -155,7 +158,7 @@ func openWorkbook(parts *archive, sheetName string) (*workbook, error) {
 		return nil, err
 	}
 	book.recalculates = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
-	book.numberFormats = findNumberFormats(file)
+	book.styles = findStyles(file)
 	book.dates, err = findDateFormats(file)
 	return book, err
 }

@@ -23,13 +23,10 @@ type guess struct {
 	settled string
 }
 
-// bestGuess tries each kind that the table may have. It returns nil if the rows would not need other options.
+// bestGuess tries each kind that the table may have.
 func (s *sheet) bestGuess() *guess {
 	if column, kinds := s.findKindColumn(); kinds != nil {
 		return s.guessAs(kinds, field{"kind", []int{column}})
-	}
-	if s.options.Mapping.kind == "" && slices.Contains(s.options.Mapping.members(), "kind") && s.problems == nil {
-		return nil
 	}
 	var best *guess
 	for _, kind := range kindOrAll(cmp.Or(s.options.Mapping.kind, s.options.Kind)) {

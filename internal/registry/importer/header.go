@@ -47,6 +47,9 @@ func (o Options) completesMapping(keys []string) bool {
 	return usesRow && slices.ContainsFunc(kinds, func(kind record.Kind) bool { return len(lackedBy(given, kind)) == 0 })
 }
 
+// maxComparedNames bounds the work on each row that may be the header.
+const maxComparedNames = 40
+
 // resemblesHeader accepts a row with some names that are mapped, or are common in other programs' exports.
 func (o Options) resemblesHeader(namesWanted int) table.HeaderTest {
 	var mapped []string
@@ -57,7 +60,7 @@ func (o Options) resemblesHeader(namesWanted int) table.HeaderTest {
 	}
 	return func(keys []string) bool {
 		names := 0
-		for _, key := range keys[:min(len(keys), maxGuessedColumns)] {
+		for _, key := range keys[:min(len(keys), maxComparedNames)] {
 			if key != "" && (slices.Contains(mapped, key) || isCommonHeader(key)) {
 				names++
 			}

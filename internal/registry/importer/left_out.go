@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
@@ -77,7 +78,7 @@ func (s *sheet) whatItHolds(column int) string {
 
 func isFlag(value string, want bool) bool {
 	json, _ := readFlag(value)
-	return string(json) == fmt.Sprint(want)
+	return string(json) == strconv.FormatBool(want)
 }
 
 func isFutureDate(value string) bool {

@@ -52,7 +52,7 @@ func newPlan(reader *table.Reader, options Options) *plan {
 			}
 		case record.IsComputed(key) || options.ignores(key):
 			p.ignored = append(p.ignored, column)
-		case options.IgnoreUnmapped && !kindAllows(p.kind, key):
+		case options.IgnoreUnmapped && mayGoUnmapped(p.kind, key):
 			p.unmapped = append(p.unmapped, column)
 		case key == "":
 			p.unnamed = append(p.unnamed, column)
@@ -73,6 +73,12 @@ func newPlan(reader *table.Reader, options Options) *plan {
 	return p
 }
 
+// mayGoUnmapped reports whether [Options.IgnoreUnmapped] covers a column. It covers a member of
+// another kind, such as notes in a table of credentials, but not one that could end a record.
+func mayGoUnmapped(kind record.Kind, key string) bool {
+	return !kindAllows(kind, key) && !holdsEnd(key) && !holdsState(key)
+}
+
 func (o Options) ignores(key string) bool {
 	return slices.ContainsFunc(o.Ignore, func(name string) bool { return table.Key(name) == key })
 }
@@ -88,6 +94,11 @@ func (p *plan) addMapped(mapped assignment, reader *table.Reader) {
 	names := splitHeaders(mapped.text, p.keys)
 	if names == nil {
 		p.refuse(absentColumn, "%s is mapped to %.80q, but %s", mapped.member, mapped.text, p.whyAbsent(mapped.text))
+		return
+	}
+	if holdsID(mapped.member) && len(names) > 1 {
+		p.refuse(joinedID, "%s cannot be a join, since an id has no spaces; "+
+			"add a column that holds the whole id, just as it is printed", mapped.member)
 		return
 	}
 	added := field{member: mapped.member}

@@ -32,7 +32,8 @@ var endTopics = sync.OnceValue(func() []topic {
 		{topicExpiry, wholly(ofExpiry + `|` + ofRenewal + `|.*(until|lapse|renew|recert|enddate|validity|validfor|` +
 			`validtill|bestbefore|ablauf|caduc|vencim|échéance).*|(use|sell)by` + aDate)},
 		{topicState, wholly(`.*(status|statut|estado|verdict|standing|authenticity).*|` + ofResult +
-			`|(is)?(valid|active|current|enabled|approved|verified|authentic|genuine|passed|gültig)|` + anAward + `state`)},
+			`|(is)?(valid|active|current|enabled|approved|verified|authentic|genuine|passed|gültig)|` +
+			anAward + `state`)},
 	}
 })
 

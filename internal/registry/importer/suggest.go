@@ -31,12 +31,11 @@ type Suggestion struct {
 // mayNotFit reports whether the header could be why rows are refused.
 func (p *plan) mayNotFit() bool {
 	given := p.members()
-	fits := func(kind record.Kind) bool {
-		isForeign := func(member string) bool { return !kindAllows(kind, member) }
-		return len(lackedBy(given, kind)) == 0 && !slices.ContainsFunc(given, isForeign)
-	}
+	isComplete := func(kind record.Kind) bool { return len(lackedBy(given, kind)) == 0 }
+	isForeign := func(member string) bool { return !kindAllows(p.kind, member) }
 	hasKind := p.kind != "" || slices.Contains(given, "kind")
-	return p.problems != nil || !hasKind || !slices.ContainsFunc(kindOrAll(p.kind), fits)
+	return p.problems != nil || !hasKind ||
+		slices.ContainsFunc(given, isForeign) || !slices.ContainsFunc(kindOrAll(p.kind), isComplete)
 }
 
 // suggestBlindly is for a table in which no header is familiar. It can only list what the kind needs.
@@ -64,15 +63,12 @@ func suggestBlindly(likely table.Row, options Options) *Suggestion {
 	return suggestion
 }
 
-// suggest returns nil if it has nothing to add to the given options.
+// suggest returns nil if the table itself must change first.
 func (s *sheet) suggest() *Suggestion {
-	if s.problems.Has(repeatedColumn) {
-		return nil // no option tells the columns apart
-	}
-	g := s.bestGuess()
-	if g == nil {
+	if s.problems.Has(repeatedColumn) || s.problems.Has(joinedID) {
 		return nil
 	}
+	g := s.bestGuess()
 	suggestion := &Suggestion{Ignore: slices.Clone(s.options.Ignore), DateOrder: s.options.DateOrder}
 	suggestion.kinds = g.kinds
 	suggestion.Kind = s.options.Kind
@@ -214,10 +210,12 @@ func (g *guess) leaveOutRest(suggestion *Suggestion) {
 		return
 	}
 	suggestion.notef("the command leaves out %s", s.listNames(free, ", "))
-	kindVaries := g.columnsOf("kind") != nil
+	kind := g.kinds[0]
+	if g.columnsOf("kind") != nil {
+		kind = ""
+	}
 	for _, column := range free {
-		// A column with a member's name is left out only by name.
-		if key := s.keys[column]; !isMember(key) || !kindVaries && !g.allows(key) {
+		if mayGoUnmapped(kind, s.keys[column]) {
 			suggestion.IgnoreUnmapped = true
 		} else if header := g.headerOf(column); !slices.Contains(suggestion.Ignore, header) {
 			suggestion.Ignore = append(suggestion.Ignore, header)

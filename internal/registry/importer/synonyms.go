@@ -126,20 +126,30 @@ func matchesAny(patterns []*regexp.Regexp, squeezed string) bool {
 	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(squeezed) })
 }
 
+// isCommonHeader is asked of every cell in the first rows of every sheet, so it rules out most values first.
 func isCommonHeader(header string) bool {
-	const longestHeader = 60
-	return len(header) <= longestHeader && (membersLike(header, "") != nil || matchesAny(nameParts(), squeeze(header)))
+	const longestHeader = 40
+	if len(header) > longestHeader || strings.ContainsAny(header, "0123456789@") {
+		return false
+	}
+	squeezed := squeeze(header)
+	return isMember(header) || matchesAny(nameParts(), squeezed) || synonymsOf(squeezed, "") != nil
 }
 
 // membersLike returns the members of a kind that a name may mean, as a synonym or a misspelling.
 func membersLike(name string, kind record.Kind) []string {
 	squeezed := squeeze(name)
-	var members []string
 	for _, member := range append(slices.Clone(membersOf(kind)), "kind") {
 		if isNearly(squeezed, squeeze(member)) {
 			return []string{member}
 		}
 	}
+	return synonymsOf(squeezed, kind)
+}
+
+// synonymsOf returns the members of a kind that other programs call by a name.
+func synonymsOf(squeezed string, kind record.Kind) []string {
+	var members []string
 	for _, candidate := range kindOrAll(kind) {
 		for _, s := range synonyms()[candidate] {
 			if matchesAny(s.patterns, squeezed) && !slices.Contains(members, s.member) {

@@ -190,19 +190,14 @@ func (s *sheet) textOf(f field, cells table.Row, found *findings) string {
 			parts = append(parts, part)
 		}
 	}
-	joined := strings.Join(parts, " ")
 	switch {
 	case len(found.problems) > problemsBefore || parts == nil:
 		return ""
 	case f.member == "assessed_skills":
 		// With a separator at the end too, a comma never splits an item, however few columns are filled.
 		return strings.Join(parts, ";") + ";"
-	case holdsID(f.member) && len(parts) < len(f.columns):
-		fault := faultWithFix(partOfID, "fill in each of the joined columns")
-		found.problems = append(found.problems, fault.in(f.member, joined))
-		return ""
 	}
-	return joined
+	return strings.Join(parts, " ")
 }
 
 func (s *sheet) cellText(member string, cells table.Row, column int, found *findings) string {

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,11 +23,18 @@ func isMarkedAsTotals(cells table.Row) bool {
 }
 
 var totalsLabel = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(grand |sub ?-?|record |row )?(totals?|sum|count|summe|gesamt|anzahl)($|[ :])`)
+	// Sum and Count also start people's names, so they count only alone.
+	const alone = `(sum|(record |row )?count|summe|gesamt|anzahl)($|:| of )`
+	return regexp.MustCompile(`(?i)^((grand |sub ?-?)?totals?($|[ :])|` + alone + `)`)
 })
 
 // seemsTotals accepts a row of numbers with at most one label, if the label or a formula says that it sums up.
+// Beside constants, it also accepts any row whose id is such a label.
 func (s *sheet) seemsTotals(cells table.Row) bool {
+	isLabelAsID := func(f field) bool { return holdsID(f.member) && totalsLabel().MatchString(cells.Cell(f.columns[0])) }
+	if s.options.Mapping.constants != nil && slices.ContainsFunc(s.fields, isLabelAsID) {
+		return true
+	}
 	label := ""
 	labelColumn := 0
 	sumsUp := false

@@ -3,6 +3,7 @@ package importer
 import (
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/assay/assay/internal/format/table"
@@ -32,6 +33,10 @@ func (s *sheet) checkWorkbookRow(cells table.Row, converted *row) {
 	if cells.Hidden {
 		converted.doubts = append(converted.doubts,
 			problemf(hiddenRow, "%s, and is imported all the same; to leave it out, delete it", hiddenRow))
+	}
+	if slices.ContainsFunc(s.fields, func(f field) bool { return cells.Value(f.columns[0]).IsStruck }) {
+		converted.doubts = append(converted.doubts,
+			problemf(struckRow, "%s, and is imported all the same; if it no longer holds, say so in its status", struckRow))
 	}
 	for _, f := range s.fields {
 		if column := f.columns[0]; holdsDate(f.member) {
