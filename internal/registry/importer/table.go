@@ -115,7 +115,7 @@ func (s *sheet) refuseAboveHeader(cells table.Row) row {
 // nextRow returns a row whose error is [io.EOF] after the last one.
 func (s *sheet) nextRow() row {
 	cells, err := s.reader.Next()
-	for err == nil && isMarkedAsTotals(cells) {
+	for err == nil && s.isWorkbook() && isMarkedAsTotals(cells) {
 		s.totalsLines = append(s.totalsLines, cells.Line)
 		cells, err = s.reader.Next()
 	}
@@ -126,7 +126,8 @@ func (s *sheet) nextRow() row {
 	} else if err != nil {
 		return row{err: err}
 	}
-	if s.seemsTotals(cells) {
+	// In text under plain headers, the rules for records refuse a row of totals anyway.
+	if (s.isWorkbook() || s.survey != nil) && s.seemsTotals(cells) {
 		return row{line: cells.Line, problems: refusef(totalsRow, "%s; delete it", totalsRow)}
 	}
 	if s.survey != nil {
