@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/assay/assay/internal/testkit"
@@ -43,6 +44,13 @@ func TestSignaturesWorkBothWaysWithSSHKeygen(t *testing.T) {
 	d.assay(0, "sign", "r.json", "--key", "rsa")
 	mustContain(t, d.assay(2, "sign", "r.json", "--key", "ecdsa"), "--overwrite")
 	d.expect(1, append([]string{"--revoked-keys", "rsa.pub"}, signed...), "signer_revoked")
+	for list, wantsWarning := range map[string]bool{"": true, "# none yet\n": true, string(d.read("ecdsa.pub")): false} {
+		d.write("revoked", []byte(list))
+		output := d.assay(0, "verify", "--signers", "allowed", "--revoked-keys", "revoked", "r.json")
+		if strings.Contains(output, "warning: revoked lists no key") != wantsWarning {
+			t.Errorf("with the revoked keys %q: %s", list, output)
+		}
+	}
 	d.write("lapsed", append([]byte(`a valid-before="20200101" `), d.read("rsa.pub")...))
 	d.expect(1, []string{"--signers", "lapsed", "r.json"}, "signer_lapsed")
 	d.write("others", append([]byte("a "), d.read("ecdsa.pub")...))

@@ -93,6 +93,7 @@ func registryTrustFlags(command *cobra.Command) func() (trust.Settings, error) {
 func (a *app) withWarnings(settings trust.Settings) trust.Settings {
 	settings.OnGuess = func(path string, guess charset.Guess) { a.warnOfGuess(path, guess) }
 	settings.OnSkippedLine = func(path string, line sshsig.SkippedLine) { a.note("warning: %s: %s", path, line) }
+	settings.OnNoneRevoked = func(path string) { a.note("warning: %s lists no key, so none counts as revoked", path) }
 
 	// The next two may run on a worker, so they must not flush standard output as note does.
 	tell := func(message string) { fmt.Fprintln(a.stderr, "assay: "+printable.Escape(message)) }

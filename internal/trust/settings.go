@@ -32,6 +32,7 @@ type Settings struct {
 	OnWait        func(time.Duration)
 	OnGuess       func(path string, guess charset.Guess)
 	OnSkippedLine func(path string, line sshsig.SkippedLine)
+	OnNoneRevoked func(path string)
 }
 
 // Apply gives a policy the trust checks for one run. Signatures are read from files.
@@ -81,6 +82,10 @@ func (s Settings) LoadSigners() (*sshsig.Signers, error) {
 	if s.Revoked != "" {
 		if err := s.readRevoked(signers); err != nil {
 			return nil, fmt.Errorf("the list of revoked keys: %w", err)
+		}
+		// A failed download leaves an empty list, and so does having nothing to revoke.
+		if !signers.HasRevoked() && s.OnNoneRevoked != nil {
+			s.OnNoneRevoked(s.Revoked)
 		}
 	}
 	return signers, nil

@@ -135,6 +135,9 @@ func (s *Signers) Revoke(data []byte, decoding charset.Options) error {
 	})
 }
 
+// HasRevoked reports whether any key was revoked, listed as a signer or not.
+func (s *Signers) HasRevoked() bool { return len(s.revoked) > 0 }
+
 // plainText decodes a text file, and ends its lines in LF. Left alone, a bare CR would hide
 // every key after a comment, and a hidden key would stay unrevoked.
 func plainText(data []byte, decoding charset.Options) ([]byte, error) {
