@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/assay/assay/internal/render"
-	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/scan/scope"
 	"github.com/assay/assay/internal/sys/printable"
 	"github.com/assay/assay/verify"
 )
@@ -30,7 +30,7 @@ func rankOf(result *verify.Result) rank {
 		return rankPassed
 	case result.Gate == verify.Fail:
 		return rankFailed
-	case scan.IsUnrecognized(result):
+	case scope.IsUnrecognized(result):
 		return rankAttachment
 	}
 	return rankUnchecked

@@ -8,7 +8,8 @@ import (
 	"github.com/assay/assay/verify"
 )
 
-func isSignature(path string, data []byte) bool {
+// IsSignature reports whether a file is named like a signature, and holds one and nothing else.
+func IsSignature(path string, data []byte) bool {
 	return strings.HasSuffix(path, sshsig.Suffix) && sshsig.IsSignature(data)
 }
 

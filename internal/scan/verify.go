@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/assay/assay/internal/scan/scope"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/verify"
 )
@@ -45,19 +46,12 @@ func (v *Verifier) Run(ctx context.Context, items []Item, emit func(*verify.Resu
 	return counts.total, err
 }
 
-// accountsForEveryFile reports whether a file of no known format leaves its folder unchecked.
-// Stripping a file's seal and renaming it must not get it past a policy.
-func (v *Verifier) accountsForEveryFile() bool {
-	p := v.Policy
-	return p.Strict || p.Permits != "" || p.Signatures != nil || p.Registry != nil
-}
-
 // check returns nil for an item that is skipped.
 func (v *Verifier) check(ctx context.Context, item Item) *verify.Result {
 	switch {
 	case item.Kind == Excluded || item.Kind == EndOfFolder:
 		return nil
-	case item.Kind == Leftover && !v.accountsForEveryFile():
+	case item.Kind == Leftover && !scope.AccountsForEveryFile(v.Policy):
 		return nil
 	case item.Kind == Leftover:
 		return v.unread(item, errLeftover) // anyone can give a file such a name
@@ -94,10 +88,10 @@ const largestReadWhole = 4 << 20
 func (v *Verifier) skipsUnexamined(item Item, data []byte) bool {
 	if item.Kind == Named {
 		// A shell pattern such as report.pdf* names a signature along with its file.
-		return item.SignsAnother && v.Policy.Signatures != nil && isSignature(item.Path, data)
+		return item.SignsAnother && v.Policy.Signatures != nil && IsSignature(item.Path, data)
 	}
-	hasCheckForOtherKinds := v.accountsForEveryFile() || v.Policy.ExpectHash != ""
-	if hasCheckForOtherKinds && !isSignature(item.Path, data) {
+	hasCheckForOtherKinds := scope.AccountsForEveryFile(v.Policy) || v.Policy.ExpectHash != ""
+	if hasCheckForOtherKinds && !IsSignature(item.Path, data) {
 		return false
 	}
 	return verify.Detect(item.Path, data) == verify.Unknown
@@ -105,17 +99,10 @@ func (v *Verifier) skipsUnexamined(item Item, data []byte) bool {
 
 // finish adds what only a walk knows to a result, or returns nil if the file is skipped.
 func (v *Verifier) finish(item Item, result *verify.Result) *verify.Result {
-	if item.Kind == Found && !v.accountsForEveryFile() {
-		// An expected hash is one file's, so the folder's other files are not failed for lacking it.
-		lacksTheHash := result.Format == verify.RawBytes && result.Gate == verify.Fail
-		if IsUnrecognized(result) || lacksTheHash {
-			return nil
-		}
-	}
-	if item.Kind == Found && v.Policy.FailsOnlyAsNotARecord(result) {
+	if item.Kind == Found && scope.IsSkippedInFolder(result, v.Policy) {
 		return nil
 	}
-	if item.Kind == Found && IsUnrecognized(result) {
+	if item.Kind == Found && scope.IsUnrecognized(result) {
 		result.SHA256 = ""
 		result.Findings[0].Fix = "If it is meant to be here unchecked, name it with --exclude. " +
 			"It could be a file whose seal was stripped."
@@ -128,11 +115,6 @@ func (v *Verifier) finish(item Item, result *verify.Result) *verify.Result {
 	}
 	result.Content = verify.Content{}
 	return result
-}
-
-// IsUnrecognized reports whether a file was read, and is of no format that assay knows.
-func IsUnrecognized(result *verify.Result) bool {
-	return len(result.Findings) > 0 && result.Findings[0].Code == verify.CodeUnrecognizedFormat
 }
 
 // LikelyReported guesses from its name alone whether a file is one that assay checks.
@@ -150,7 +132,7 @@ func hasNoContent(err error) bool {
 
 // unread returns the result for an item that could not be read, or nil if it is skipped.
 func (v *Verifier) unread(item Item, err error) *verify.Result {
-	if item.Kind == Found && !v.accountsForEveryFile() && hasNoContent(err) && !LikelyReported(item.Path) {
+	if item.Kind == Found && !scope.AccountsForEveryFile(v.Policy) && hasNoContent(err) && !LikelyReported(item.Path) {
 		return nil
 	}
 	reason := err.Error()

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/assay/assay/internal/render"
+	"github.com/assay/assay/internal/scan/scope"
 	"github.com/assay/assay/verify"
 )
 
@@ -111,10 +112,7 @@ func (r *run) check(ctx context.Context, file File, hasSignature bool) {
 	if result.Format == verify.Answer && r.policy.Answers == nil {
 		r.wanted = RegistryKeyField
 	}
-	// As on the command line, a folder's other files are skipped unless signatures are required.
-	isOtherKind := result.Format == verify.Unknown && result.Findings[0].Code == verify.CodeUnrecognizedFormat
-	isSkipped := isOtherKind && r.policy.Signatures == nil || r.policy.FailsOnlyAsNotARecord(result)
-	if isSkipped && file.InFolder {
+	if file.InFolder && scope.IsSkippedInFolder(result, r.policy) {
 		r.summary.Skipped++
 		return
 	}

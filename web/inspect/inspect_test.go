@@ -151,3 +151,12 @@ func TestAFieldThatCannotBeUsedChecksNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAFoldersOtherFilesAreSkippedAsOnTheCommandLine(t *testing.T) {
+	note, signature, key := signedNote(t)
+	photo := []byte{0xFF}
+	folder := []File{file("d/n.md", note), file("d/n.md.sig", signature), file("d/photo.jpg", photo)}
+	expect(t, Request{Files: folder}, "pass", "1 other file skipped")
+	expect(t, Request{Files: folder, SignerKey: pasted(key)}, "unchecked", "photo.jpg")
+	expect(t, Request{Files: []File{file("n.md", note), file("photo.jpg", photo)}}, "unchecked", "photo.jpg")
+}

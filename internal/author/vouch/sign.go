@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"strings"
 
 	"golang.org/x/crypto/ssh"
 
 	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/scan/scope"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/internal/trust/sshsig"
 	"github.com/assay/assay/verify"
@@ -44,7 +44,8 @@ type Signed struct {
 
 // Sign checks the file at path, and writes its signature.
 func (s Signer) Sign(ctx context.Context, path string) (Signed, error) {
-	if isSignature(path) {
+	// A file that cannot be read like this is too large to be a signature, or is reported below.
+	if data, err := safefile.Read(path, sshsig.MaxSignatureSize); err == nil && scan.IsSignature(path, data) {
 		return Signed{}, safefile.Describe(path, ErrIsSignature)
 	}
 	file, size, err := safefile.FS{}.Open(path)
@@ -55,7 +56,7 @@ func (s Signer) Sign(ctx context.Context, path string) (Signed, error) {
 	content := scan.NewContent(ctx, path, file, size, s.OnProgress)
 
 	result := verify.Reader(ctx, path, content, verify.Policy{Answers: s.Answers})
-	if result.Gate != verify.Pass && !scan.IsUnrecognized(result) {
+	if result.Gate != verify.Pass && !scope.IsUnrecognized(result) {
 		return Signed{}, &RefusedError{result, doesNotPass}
 	}
 	target := path + sshsig.Suffix
@@ -69,14 +70,6 @@ func (s Signer) Sign(ctx context.Context, path string) (Signed, error) {
 	}
 	err = safefile.Write(target, signature, safefile.WriteOptions{Overwrite: mayReplace})
 	return Signed{SignaturePath: target, Resaved: result.Damage != nil}, err
-}
-
-func isSignature(path string) bool {
-	if !strings.HasSuffix(path, sshsig.Suffix) {
-		return false
-	}
-	data, err := safefile.Read(path, sshsig.MaxSignatureSize)
-	return err == nil && sshsig.IsSignature(data)
 }
 
 func (s Signer) mayReplace(target string) (bool, error) {

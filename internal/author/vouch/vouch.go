@@ -11,7 +11,7 @@ import (
 	"encoding/hex"
 	"io"
 
-	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/internal/scan/scope"
 	"github.com/assay/assay/verify"
 )
 
@@ -47,7 +47,7 @@ func Claim(ctx context.Context, name string, content io.ReadSeeker, purpose Purp
 	}
 
 	result := verify.Reader(ctx, name, toCheck, verify.Policy{OmitSHA256: true})
-	if !scan.IsUnrecognized(result) {
+	if !scope.IsUnrecognized(result) {
 		return sealedClaim(result, purpose)
 	}
 
