@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -101,7 +102,7 @@ func (e *examination) reportDamage(undone restore.Candidate, proven, fix string)
 		}
 	}
 	if slices.Contains(undone.Damage, restore.CRLF) {
-		fix += ` In git, prevent it with the line "*.knobe.md -text" in .gitattributes.`
+		fix += " " + gitAdvice(e.Path)
 	}
 	message := fmt.Sprintf(
 		"the file was changed on its way: %s. With that undone, %s; the other checks ran on the restored content",
@@ -149,4 +150,18 @@ func remainingRecordFault(restored []byte) string {
 		return faults[0].Message
 	}
 	return ""
+}
+
+// gitAdvice says how to stop git from changing the line ends of a file with this name.
+func gitAdvice(name string) string {
+	const advice = `In git, prevent it with the line "*%s -text" in .gitattributes.`
+	const knobeEnding = ".knobe.md"
+	ending := path.Ext(name)
+	switch {
+	case strings.HasSuffix(name, knobeEnding):
+		return fmt.Sprintf(advice, knobeEnding)
+	case slices.Contains([]string{".md", ".markdown", ".json"}, strings.ToLower(ending)):
+		return fmt.Sprintf(advice, ending)
+	}
+	return fmt.Sprintf(advice, knobeEnding) + ` A file with another ending needs its own line, such as "*.md -text".`
 }

@@ -202,3 +202,19 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestTheAdviceForGitCoversTheFile(t *testing.T) {
+	note := testkit.Example(t, "notes.knobe.md")
+	resaved := bytes.ReplaceAll(note, []byte("\n"), []byte("\r\n"))
+	for name, pattern := range map[string]string{
+		"a.knobe.md": "*.knobe.md", "club/pond.md": "*.md", "a.markdown": "*.markdown", "-": "*.md",
+	} {
+		if fix := checkNamed(t, name, resaved).Findings[0].Fix; !strings.Contains(fix, `"`+pattern+` -text"`) {
+			t.Errorf("%s: got %s", name, fix)
+		}
+	}
+	marked := checkNamed(t, "pond.md", slices.Concat([]byte("\uFEFF"), note))
+	if slices.ContainsFunc(marked.Findings, func(f Finding) bool { return strings.Contains(f.Fix, "git") }) {
+		t.Errorf("git adds no byte order mark, but got %+v", marked.Findings)
+	}
+}
