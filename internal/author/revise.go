@@ -50,6 +50,7 @@ func (n *SealedNote) Revise(overrides Overrides) (Revision, error) {
 		return revision, err
 	}
 	revision.File = sealed.File
+	revision.warnOfOverriddenEdits(n, payload)
 	revision.warnOfHiddenAuthors(n.note, resealed, changes)
 	revision.Changes = n.describe(changes)
 	if len(revision.Changes) == 0 {
@@ -101,6 +102,22 @@ func (r *Revision) checkLoosening(changes []Change, payload fields, overridden m
 		return &LoosenedError{refused}
 	}
 	return nil
+}
+
+// warnOfOverriddenEdits names each value that was typed in the frontmatter and then gave way to an override.
+// It may be stricter than the override, and yet no sealed term is loosened.
+func (r *Revision) warnOfOverriddenEdits(n *SealedNote, payload fields) {
+	isTyped := map[string]bool{}
+	for _, edit := range changesBetween(n.sealed, n.edited) {
+		isTyped[edit.Field] = edit.after.Exists()
+	}
+	stated := statedIn(n.note)
+	for _, override := range changesBetween(n.edited, payload) {
+		dropsAuthor := override.Field == "attribution" && override.loosens(payload)
+		if isTyped[override.Field] && (stated[override.Field] != nil || dropsAuthor) {
+			r.warn(Replaced, "this overrides an edit to the frontmatter: %s", override)
+		}
+	}
 }
 
 // warnOfHiddenAuthors says when an author was written over in the frontmatter, since the seal still credits them.

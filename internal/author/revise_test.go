@@ -184,3 +184,34 @@ func TestSealingANoteThatLostItsSealDrawsAWarning(t *testing.T) {
 		t.Errorf("for a note that never had one: got %q", got)
 	}
 }
+
+func TestAnOverrideOfATypedValueDrawsAWarning(t *testing.T) {
+	sealed := sealPond(t).Bytes()
+	privacy := func(level string) Overrides { return Overrides{Draft: knobe.Draft{PrivacyLevel: level}} }
+	for _, test := range []struct {
+		old, typed string
+		overrides  Overrides
+		want       string
+	}{
+		{"internal", "restricted", privacy("internal"), `privacy_level from "restricted" to "internal"`},
+		{"internal", "restricted", privacy("sensitive"), `privacy_level from "restricted" to "sensitive"`},
+		{"internal", "restricted", privacy("restricted"), ""},
+		{"Text.", "More.", privacy("sensitive"), ""},
+		{"noai: true", "noai: true\nno-training: yes", Overrides{NoTraining: new(false)}, "no-training removed"},
+		{"draft: true", "use_conditions: {ask: Ann}",
+			Overrides{Draft: knobe.Draft{UseConditions: []byte(`{"ask":"Bo"}`)}}, `use_conditions from {"ask":"Ann"}`},
+		{"author: Ann", "author: [Ann, Bo]", Overrides{Draft: knobe.Draft{Author: "Cy"}}, ""},
+		{"author: Ann", "author: [Ann, Bo]",
+			Overrides{Draft: knobe.Draft{Sources: []byte(`[{"author":"Ann","contribution":"author"}]`)}}, `"Ann; Bo"`},
+	} {
+		var got string
+		for _, warning := range mustRevise(t, testkit.Replace(t, sealed, test.old, test.typed), test.overrides).Warnings {
+			if warning.Kind == Replaced {
+				got += warning.Message
+			}
+		}
+		if (got == "") != (test.want == "") || !strings.Contains(got, test.want) {
+			t.Errorf("%q: got the warning %q, want %q", test.typed, got, test.want)
+		}
+	}
+}
