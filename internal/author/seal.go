@@ -58,6 +58,8 @@ const (
 	NotSealed
 	// LinkNotFollowed means that a symbolic link in a folder was passed over.
 	LinkNotFollowed
+	// OutsideVocabulary means that a field has a value which the protocol does not list.
+	OutsideVocabulary
 )
 
 // ErrNoLicense is the error for a draft without a licence, for which there is no default.

@@ -133,6 +133,11 @@ func causeOfWarning(kind author.WarningKind) render.Cause {
 		return render.Cause{What: "skipped for lack of a seal", Fix: "run: assay knobe create PATH --in-place"}
 	case author.LinkNotFollowed:
 		return render.Cause{What: "skipped as a symbolic link"}
+	case author.OutsideVocabulary:
+		return render.Cause{
+			What: "with a value that the protocol does not list",
+			Fix:  "use a listed value, or start your own with ext-; then run: assay knobe revise PATH",
+		}
 	case author.Misread:
 		return render.Cause{What: "perhaps not read as its author meant"}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay/assay/internal/author"
 	"github.com/assay/assay/internal/scan"
+	"github.com/assay/assay/knobe"
 )
 
 // SealInPlace seals each note of a [List] that has no seal yet. Its error is the context's.
@@ -52,6 +53,7 @@ func Revise(ctx context.Context, items []scan.Item, options Options, emit func(R
 		result.Earlier = result.Hash
 		result.Hash = string(revision.File.Verdict.Computed)
 		result.Changes = revision.Changes
+		result.warnOfVocabulary(revision.File.Verdict)
 		return r.replace(item, request.Data, revision.File, result)
 	})
 }
@@ -102,5 +104,15 @@ func resultOfSealing(path string, sealed author.Sealed, err error) Result {
 		return result.failed(err)
 	}
 	result.Hash = string(sealed.File.Verdict.Computed)
+	result.warnOfVocabulary(sealed.File.Verdict)
 	return result
+}
+
+// warnOfVocabulary passes on the protocol's own warnings, since a folder's report shows no verdicts.
+func (r *Result) warnOfVocabulary(verdict knobe.Verdict) {
+	for i, issue := range verdict.IssueCodes {
+		if issue == knobe.IssueCustomVocabulary {
+			r.warn(author.OutsideVocabulary, verdict.Issues[i])
+		}
+	}
 }
