@@ -2,7 +2,6 @@ package knobe
 
 import (
 	"encoding/json"
-	"strings"
 
 	"github.com/assay/assay/internal/format/frontmatter"
 	"github.com/assay/assay/internal/format/optout"
@@ -69,8 +68,7 @@ func (f *File) visibleTrainingTerm() (found frontmatter.Entry, strongest optout.
 	entries, _ := frontmatter.Visible(f.layout.Frontmatter.In(f.data)) // faulty YAML is still read by eye
 	for entry := range entries {
 		consider(entry)
-		// Hugo and Zola keep an author's own keys in these tables.
-		if strings.EqualFold(entry.Key, "params") || strings.EqualFold(entry.Key, "extra") {
+		if frontmatter.HoldsOwnKeys(entry.Key) {
 			for _, member := range entry.Members() {
 				consider(member)
 			}

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/assay/assay/internal/format/frontmatter"
@@ -10,6 +11,8 @@ import (
 	"github.com/assay/assay/internal/format/restore"
 	"github.com/assay/assay/knobe"
 )
+
+const goByTheSeal = "Go by the seal, and correct the frontmatter to match it."
 
 // compareFrontmatter compares what a reader sees at the top of a KNOBE with what is sealed.
 // Nothing seals the frontmatter, so this is where a file can show terms that it does not have.
@@ -21,8 +24,15 @@ func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
 	}
 
 	fields := sealedFields{file: file, known: map[string]sealedField{}}
+	conditions := sealedConditions{file: file}
 	var differences findingPile
-	for entry := range entries {
+	for entry := range withTermsInTables(entries) {
+		if name, isCondition := frontmatter.ConditionNamed(entry.Key); isCondition {
+			if difference := conditions.compare(name, entry); difference != "" {
+				differences.add(entry.Line, CodeFrontmatterContradictsSeal, difference, goByTheSeal)
+			}
+			continue
+		}
 		key, isTerm := frontmatter.TermNamed(entry.Key)
 		sealed := fields.lookUp(key, isTerm)
 		// The protocol compares spec_version itself.
@@ -37,11 +47,42 @@ func (e *examination) compareFrontmatter(text []byte, file *knobe.File) {
 			code = CodeFrontmatterContradictsSeal
 		}
 		if isTerm || sealed.exists {
-			differences.add(entry.Line, code, describeDifference(key, entry, sealed),
-				"Go by the seal, and correct the frontmatter to match it.")
+			differences.add(entry.Line, code, describeDifference(key, entry, sealed), goByTheSeal)
 		}
 	}
 	e.addPile(&differences)
+}
+
+// withTermsInTables yields the entries, and then the terms that sealing would take from a table such as params.
+// As in sealing, a term there counts only if nothing before it has given that term a value.
+func withTermsInTables(entries iter.Seq[frontmatter.Entry]) iter.Seq[frontmatter.Entry] {
+	return func(yield func(frontmatter.Entry) bool) {
+		var members []frontmatter.Entry
+		isRead := map[string]bool{}
+		isGiven := map[string]bool{}
+		for entry := range entries {
+			if !yield(entry) {
+				return
+			}
+			if name, isTerm := frontmatter.AnyTermNamed(entry.Key); isTerm && !entry.IsBlank() {
+				isGiven[name] = true
+			}
+			if frontmatter.HoldsOwnKeys(entry.Key) && !isRead[entry.Key] {
+				isRead[entry.Key] = true
+				members = append(members, entry.Members()...)
+			}
+		}
+		for _, member := range members {
+			name, isTerm := frontmatter.AnyTermNamed(member.Key)
+			if !isTerm || isGiven[name] || member.IsBlank() {
+				continue
+			}
+			isGiven[name] = true
+			if !yield(member) {
+				return
+			}
+		}
+	}
 }
 
 // saysNothingElse is true of a key that a template left blank, of the sealed day written with

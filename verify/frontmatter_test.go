@@ -33,3 +33,33 @@ func TestRepeatedFrontmatterKeysTakeLinearWork(t *testing.T) {
 		t.Errorf("ten times the input took %d bytes, against %d", large, small)
 	}
 }
+
+func TestAVisibleConditionMustBeTheSealedOne(t *testing.T) {
+	file, err := knobe.Create(knobe.Draft{License: "MIT", Body: "Text.", ExtraFields: []byte(
+		`{"use_conditions": {"ask": "Zoë", "days": 30}, "ext-review": "true", "noai": true}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for shown, want := range map[string]verify.Gate{
+		"use_conditions: {days: 30, ask: Zoë}":               verify.Pass,
+		"Use Conditions:\n  ask: Zoe\u0308\n  days: '30'":    verify.Pass,
+		"use_conditions: {days: 30, ask: ZoÃ«}":              verify.Pass,
+		"use_conditions: {days: 31, ask: Zoë}":               verify.Fail,
+		"use_conditions: {ask: Zoë}":                         verify.Fail,
+		"use_conditions: {days: 30, ask: Zoë, also: this}":   verify.Fail,
+		"use_conditions: none":                               verify.Fail,
+		"other: &a {days: 31, ask: Zoë}\nuse_conditions: *a": verify.Fail,
+		"ext-review: true":                                   verify.Pass,
+		"ext-review: false":                                  verify.Fail,
+		"noai: true":                                         verify.Pass,
+		"noai: false":                                        verify.Fail,
+	} {
+		data := testkit.Replace(t, file.Bytes(), "---\n", "---\n"+shown+"\n")
+		if result := verify.Bytes(t.Context(), "a.md", data, verify.Policy{}); result.Gate != want {
+			t.Errorf("%q: got %s, want %s; %+v", shown, result.Gate, want, result.Findings)
+		}
+		if verdict := knobe.Verify(data).Verdict; verdict.String() != file.Verdict.String() {
+			t.Errorf("%q: the protocol's verdict became %s", shown, verdict)
+		}
+	}
+}

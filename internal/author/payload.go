@@ -73,35 +73,10 @@ func shows(field string, stated, sealed json.RawMessage) bool {
 	if markdown.TextField(&knobe.Draft{}, field) != nil {
 		return singleSpaced(parse(stated).Text()) == singleSpaced(parse(sealed).Text())
 	}
-	return sealed != nil && isSameValue(parse(asSealed(parse(stated))), parse(asSealed(parse(sealed))))
+	return sealed != nil && frontmatter.Shows(stated, sealed)
 }
 
 func singleSpaced(text string) string { return strings.Join(strings.Fields(nfc.String(text)), " ") }
-
-// isSameValue compares two values in their sealed form. A number from TOML or JSON
-// is sealed as it was spelt there, but is visible as YAML spells it.
-func isSameValue(visible, sealed strictjson.Value) bool {
-	switch {
-	case visible.Kind() != sealed.Kind():
-		return false
-	case visible.Kind() == strictjson.String:
-		return visible.Is(sealed.Text()) || visible.Is(frontmatter.Respell(sealed.Text()))
-	case visible.Kind() == strictjson.Array || visible.Kind() == strictjson.Object:
-		return slices.EqualFunc(partsOf(visible), partsOf(sealed), isSameValue)
-	}
-	return bytes.Equal(visible.Raw(), sealed.Raw())
-}
-
-// partsOf returns the items of a list, or the keys and values of a mapping.
-func partsOf(container strictjson.Value) (parts []strictjson.Value) {
-	for _, item := range container.Elements() {
-		parts = append(parts, item)
-	}
-	for key, value := range container.Members() {
-		parts = append(parts, key, value)
-	}
-	return parts
-}
 
 // listOf returns the items of a list. Any other value is one item, unless it is absent or null.
 func listOf(value strictjson.Value) (items []json.RawMessage) {

@@ -41,13 +41,3 @@ func sealedFieldsComment(fields []string) string {
 	}
 	return sealedFieldsPrefix + "[" + strings.Join(items, ", ") + "]\n"
 }
-
-// TermNamed returns the term of use that a reader would take a key for, or else the key itself.
-func TermNamed(key string) (name string, isTerm bool) {
-	for _, spellings := range [][]string{{"license", "licence"}, {"privacy_level"}, {"quarantine_status"}} {
-		if ReadsAs(key, spellings...) {
-			return spellings[0], true
-		}
-	}
-	return key, false
-}

@@ -16,9 +16,12 @@ const maxDepth = 500
 // could multiply the text without limit.
 const noAliases = "an alias or a merge of a list or a mapping, or inside one, cannot be sealed; write the value out"
 
-// JSON returns the value of a parsed entry. Scalars other than true, false
+// JSON returns an entry's value. Scalars other than true, false
 // and null become strings of their own spelling. The error is a [*Problem].
 func (e Entry) JSON() ([]byte, error) {
+	if e.node == nil {
+		return strictjson.AppendQuote(nil, []byte(e.Value)), nil // the entry was read by eye
+	}
 	if e.isAlias && e.node.Kind != yaml.ScalarNode {
 		return nil, &Problem{e.Line, noAliases}
 	}

@@ -34,7 +34,7 @@ func (w *yamlWriter) entry(key string, value *yaml.Node) {
 // topLevelKey escapes the colon in a key such as license:url, whose line a reader would take for the licence.
 func topLevelKey(key string) string {
 	start, _, hasColon := strings.Cut(key, ":")
-	if _, isTerm := TermNamed(start); hasColon && isTerm {
+	if _, isTerm := AnyTermNamed(start); hasColon && isTerm {
 		return strings.ReplaceAll(Quote(key), ":", `\x3A`)
 	}
 	return Scalar(key)
