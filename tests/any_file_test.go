@@ -61,6 +61,12 @@ func TestSigningAFolderOfAnyFiles(t *testing.T) {
 	mustContain(t, d.assay(1, "sign", "set", "--key", "lab"), "edited.txt: not signed", "report.pdf.sig")
 	d.expect(1, []string{"--signers", "allowed", "set/edited.txt"}, "unsigned")
 	mustContain(t, d.assay(2, "sign", "set/raw", "--exclude", "*", "--key", "lab"), "nothing to sign")
+
+	// A signature is not signed, but another file under such a name is.
+	d.write("pair/real.sig", d.read("set/report.pdf.sig"))
+	d.write("pair/memo.sig", []byte("# Memo"))
+	mustContain(t, d.assay(0, "sign", "pair/real.sig", "pair/memo.sig", "--key", "lab"),
+		"real.sig: is a signature", "memo.sig.sig")
 }
 
 func TestAnExpectedHashFailsNoBystanderInAFolder(t *testing.T) {
