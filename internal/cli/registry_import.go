@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -75,6 +77,7 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 	defer file.Close()
 
 	collectLessOften()
+	capImportHeap()
 	missing := createIfMissing
 	if f.dryRun {
 		missing = scratchIfMissing
@@ -94,6 +97,14 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 		o.printImportCounts(result.Counts, f.dryRun)
 		return nil
 	})
+}
+
+// capImportHeap has the collector run sooner once the heap is large. Only a workbook, which is held whole, gets there.
+func capImportHeap() {
+	const softLimit = 256 << 20
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softLimit)
+	}
 }
 
 func (o *operator) importOptions(command *cobra.Command, path string, f importFlags) (importer.Options, error) {

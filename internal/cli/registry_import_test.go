@@ -10,7 +10,8 @@ func TestAShellReadsAQuotedWordAsItWas(t *testing.T) {
 	if err != nil {
 		t.Skip("there is no sh to read the words")
 	}
-	for _, word := range []string{"", "a=B+C", "Cert#", "#1", "it's", `"$(echo x)" $HOME`, "`echo x`", `a\`, "~", "*", "é;"} {
+	words := []string{"", "a=B+C", "Cert#", "#1", "it's", `"$(echo x)" $HOME`, "`echo x`", `a\`, "~", "*", "é;"}
+	for _, word := range words {
 		got, err := exec.CommandContext(t.Context(), shell, "-c", "printf '[%s]' "+shellQuote(word)).Output()
 		if err != nil || string(got) != "["+word+"]" {
 			t.Errorf("%q came back as %q, %v", word, got, err)

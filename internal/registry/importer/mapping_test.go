@@ -94,15 +94,19 @@ func TestMappedColumns(t *testing.T) {
 		"case and spaces": {"Diploma  No\n7", "ID = diploma_no", outcome{record: `"id":"7"`}},
 		"title rows":      {"Awards\nNo\nNo;A\n7;x", "id=No|holder_name=A", outcome{record: `"holder_name":"x"`}},
 		"a join":          {"id,A,B,C\n7,x,,z", "holder_name=A + B+C", outcome{record: `"holder_name":"x z"`}},
-		"an empty join":   {"id,A,B,C\n7,,,z", "holder_name=A+B|ignore C", outcome{record: `"verification_url":"","holder_public"`}},
+		"an empty join": {
+			"id,A,B,C\n7,,,z", "holder_name=A+B|ignore C", outcome{record: `"verification_url":"","holder_public"`},
+		},
 		"+ and = in names": {
 			"id,C++,a=b\n7,x,y", "holder_name=C+++a=b", outcome{record: `"holder_name":"x y"`},
 		},
 		"a whole name first": {
 			"id,A,B,A+B\n7,x,y,z", "holder_name=A+B|ignore A|ignore B", outcome{record: `"holder_name":"z"`},
 		},
-		"a joined list":       {"id,A,B\n7,\"x, y\",", "assessed_skills=A+B", outcome{record: `["x, y"]`}},
-		"a joined date":       {"id,A,B\n7,2030-01-05,9:30", "expires_at=A+B", outcome{record: "2030-01-05T09:30:00"}},
+		"a joined list": {"id,A,B\n7,\"x, y\",", "assessed_skills=A+B", outcome{record: `["x, y"]`}},
+		"a joined date": {
+			"id,A,B\n7,2030-01-05,9:30", "expires_at=A+B", outcome{record: "2030-01-05T09:30:00"},
+		},
 		"a joined id":         {"A,B\n1,2", "id=A+B", outcome{problem: "id cannot be a join"}},
 		"one for two":         {"No\n7", "id=No|holder_name=No", outcome{record: `"holder_name":"7"`}},
 		"another kind's name": {"id,Name\n7,x", "holder_name=Name", outcome{record: `"holder_name":"x"`}},
@@ -111,8 +115,12 @@ func TestMappedColumns(t *testing.T) {
 			outcome{record: `"2030-01-25T00:00:00+00:00","assessed_skills":["a=1","b"],"verification_url":"",` +
 				`"holder_name":"x","holder_public":true`},
 		},
-		"an absent header": {"id,First,Last\n7,x,y", "holder_name=First+Lst", outcome{problem: `no column is named "Lst"`}},
-		"a bare +":         {"id,First,\n7,x,", "holder_name=First+", outcome{problem: "needs a header on both sides"}},
+		"an absent header": {
+			"id,First,Last\n7,x,y", "holder_name=First+Lst", outcome{problem: `no column is named "Lst"`},
+		},
+		"a bare +": {
+			"id,First,\n7,x,", "holder_name=First+", outcome{problem: "needs a header on both sides"},
+		},
 		"duplicates":       {"id,A,a \n7,x,y", "holder_name=A_", outcome{problem: "several columns are named"}},
 		"an unused column": {"id,Room\n7,x", "", outcome{problem: `a member named "Room"`}},
 		"no id":            {"First,Last\nx,y", "holder_name=First+Last", outcome{problem: "no column gives id"}},
@@ -121,14 +129,24 @@ func TestMappedColumns(t *testing.T) {
 		},
 		"a mapped field's own column": {"ID,No\n1,7", "id=No|unmapped", outcome{problem: `also has the column "ID"`}},
 		"that column ignored":         {"ID,No\n1,7", "id=No|ignore id", outcome{record: `"id":"7"`}},
-		"a short row":                 {"id,A,Ends\n7,2021-01-05", "holder_name=A|expires_at=Ends", outcome{problem: "could be expires_at"}},
-		"above the header":            {"6,x\nid,A\n7,y", "holder_name=A", outcome{problem: "stands above the header"}},
-		"totals":                      {"A,id\nx,7\nTotal,1", "holder_name=A", outcome{problem: "line 3: the row seems to hold totals"}},
-		"totals as an id":             {"id,A\n7,x\nTotal,one", "holder_name=A", outcome{problem: "seems to hold totals"}},
-		"no totals":                   {"A,id\nSum Example,7", "holder_name=A", outcome{record: "Sum Example"}},
-		"a last note":                 {"id,A\n7,x\nConfidential,", "holder_name=A", outcome{warning: "has only one value"}},
-		"JSON":                        {object, "", outcome{problem: ErrNotATable.Error()}},
-		"a sheet of text":             {"id\n7", "sheet S", outcome{problem: ErrNotAWorkbook.Error()}},
+		"a short row": {
+			"id,A,Ends\n7,2021-01-05", "holder_name=A|expires_at=Ends", outcome{problem: "could be expires_at"},
+		},
+		"above the header": {
+			"6,x\nid,A\n7,y", "holder_name=A", outcome{problem: "stands above the header"},
+		},
+		"totals": {
+			"A,id\nx,7\nTotal,1", "holder_name=A", outcome{problem: "line 3: the row seems to hold totals"},
+		},
+		"totals as an id": {
+			"id,A\n7,x\nTotal,one", "holder_name=A", outcome{problem: "seems to hold totals"},
+		},
+		"no totals": {"A,id\nSum Example,7", "holder_name=A", outcome{record: "Sum Example"}},
+		"a last note": {
+			"id,A\n7,x\nConfidential,", "holder_name=A", outcome{warning: "has only one value"},
+		},
+		"JSON":            {object, "", outcome{problem: ErrNotATable.Error()}},
+		"a sheet of text": {"id\n7", "sheet S", outcome{problem: ErrNotAWorkbook.Error()}},
 	} {
 		t.Run(name, func(t *testing.T) { test.want.check(t, readMapped(t, test.file, allButID+test.flags)) })
 	}
