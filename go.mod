@@ -30,6 +30,7 @@ require (
 )
 
 require (
+	github.com/boombuler/barcode v1.2.0 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/google/uuid v1.6.0 // indirect

@@ -56,18 +56,9 @@ func (q Question) normalize() (Question, error) {
 
 // request returns the request that asks a normalized question. Such a subject needs no escaping.
 func (q Question) request() request {
-	lookup := request{method: http.MethodGet, isLookup: true}
-	switch q.Kind {
-	case Claim:
-		lookup.method = http.MethodPost
-		lookup.path = "/v1/claims/verify"
-		lookup.body = []byte(`{"claim_hash":"` + q.Subject + `"}`)
-	case Credential:
-		lookup.path = "/v1/credentials/" + q.Subject
-	case Product:
-		lookup.path = "/v1/products/" + q.Subject
-	case Agent:
-		lookup.path = "/v1/agents/" + q.Subject + "/attestation"
+	if q.Kind == Claim {
+		body := []byte(`{"claim_hash":"` + q.Subject + `"}`)
+		return request{method: http.MethodPost, path: "/v1/claims/verify", body: body, isLookup: true}
 	}
-	return lookup
+	return request{method: http.MethodGet, path: npcwire.LookupPath(string(q.Kind), q.Subject), isLookup: true}
 }

@@ -75,7 +75,10 @@ func (r *Registry) readKeyList(ctx context.Context) (list npcwire.KeyList, err e
 
 // keyListOf sorts the keys that are not disowned into the list that clients get. It leaves out the log's.
 func keyListOf(keys []store.SigningKey) npcwire.KeyList {
-	list := npcwire.KeyList{Issuers: []npcwire.Key{}, Extensions: []string{npcwire.BindingExtension}}
+	list := npcwire.KeyList{
+		Issuers:    []npcwire.Key{},
+		Extensions: []string{npcwire.BindingExtension, npcwire.LinksExtension, npcwire.HoldersExtension},
+	}
 	list.Responses.History = []npcwire.Key{}
 	for _, key := range keys {
 		if key.Disowned {

@@ -22,7 +22,7 @@ func (e Entry) IsBlank() bool {
 }
 
 // Erase appends the entry of a [record.Erasure]. It blanks every version of that credential and its
-// revocations, and deletes the secret and the salts that tie them to their leaves.
+// revocations. It deletes the credential's link, and the secret and the salts that tie it to its leaves.
 //
 // It returns [ErrNotFound] if there is no such credential, and [ErrErased] if it is erased already.
 // The old bytes stay in the database's free pages and journal until [Store.Scrub] clears them.
@@ -36,6 +36,9 @@ func (t *Tx) Erase(ctx context.Context, erasure Entry) error {
 		return ErrErased
 	}
 	if err := t.Append(ctx, erasure); err != nil {
+		return err
+	}
+	if err := t.DeleteLink(ctx, kind, id); err != nil {
 		return err
 	}
 	return t.exec(ctx, `UPDATE entries SET answer = $1, private = NULL, not_before = $2, not_after = $3

@@ -51,5 +51,9 @@ func Tables() []Table {
 		}},
 		{"log_endings", []Column{{"seq", Integer}, {"origin", Text}, {"ended_at", Text}, {"reason", Text}}},
 		{"log_cosignatures", []Column{{"witness", Text}, {"size", Integer}, {"root", Bytes}, {"line", Bytes}}},
+		{"links", []Column{{"token", Text}, {"kind", Text}, {"id", Text}, {"base_url", Text}}},
+		{"name_checks", []Column{
+			{"credential_id", Text}, {"checks", Integer}, {"wrong_guesses", Integer}, {"first_wrong_at", Integer},
+		}},
 	}
 }
