@@ -22,6 +22,8 @@ const (
 	Lapsed Standing = "lapsed"
 	// NotYetValid means that the record's start date has not come.
 	NotYetValid Standing = "not_yet_valid"
+	// WrongHolder would be a yes, but the name given to [Client.CheckHolder] is not the holder's.
+	WrongHolder Standing = "wrong_holder"
 	// Inconclusive is a record that settles nothing. Its verdict is unknown or unfamiliar,
 	// it contradicts itself, a date is unreadable, or its issuer's signature is invalid.
 	// From a registry that binds its answers, a record without that signature is inconclusive too.

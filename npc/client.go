@@ -14,11 +14,7 @@ import (
 	"github.com/assay/assay/internal/format/npcwire"
 )
 
-const (
-	defaultTimeout = 10 * time.Second
-	// maxClockSkew is how far an answer's signed time may be from this machine's clock.
-	maxClockSkew = 5 * time.Minute
-)
+const defaultTimeout = 10 * time.Second
 
 // Config says which registry to ask and which keys to trust.
 type Config struct {
@@ -108,108 +104,26 @@ func (c *Client) AskWithProof(
 	if err != nil {
 		return nil, err
 	}
-	return againstHistory(ctx, c, earlier, func(known history) (*AnswerWithProof, error) {
-		return c.askOnce(ctx, question, known)
-	})
+	return c.lookUp(ctx, question, "", earlier)
 }
 
-func (c *Client) askOnce(ctx context.Context, question Question, known history) (*AnswerWithProof, error) {
-	// The keys come first, so that a server with the wrong ones never sees the API key.
-	keys, pin, err := c.trustedKeys(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	request := question.request()
-	reply, err := c.send(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	if !isAnswerStatus(reply.Status) {
-		return nil, c.statusError(reply, request.path, keys)
-	}
-	if keyID := keys.unexpectedKeyID(reply.Response); keyID != "" {
-		keys, pin, err = c.trustedKeys(ctx, keyID)
+// lookUp asks a normalized question. linkToken is empty, or stands in for the API key.
+func (c *Client) lookUp(
+	ctx context.Context, question Question, linkToken string, earlier []EarlierCheckpoint,
+) (*AnswerWithProof, error) {
+	asked := question.request()
+	asked.linkToken = linkToken
+	return againstHistory(ctx, c, earlier, func(known history) (*AnswerWithProof, error) {
+		got, err := c.exchange(ctx, asked)
 		if err != nil {
 			return nil, err
 		}
-	}
-
-	answer, err := reply.verifyLive(question, keys, pin)
-	if err != nil {
-		return nil, err
-	}
-	answer.Trust = c.trustUnder(pin)
-	proven, err := c.checkAgainstLog(ctx, answer, reply, keys, known)
-	if err != nil {
-		return nil, err
-	}
-	seen := sighting{signedAt: answer.Time, received: reply.Received, bound: answer.Bound}
-	if err := c.updatePin(keys, pin, seen); err != nil {
-		return nil, err
-	}
-	return proven, nil
-}
-
-// verifyLive checks the signatures and the time of an answer that has just arrived.
-func (r *reply) verifyLive(question Question, keys *keyList, pin Pin) (*Answer, error) {
-	evidence := r.Evidence
-	evidence.Question = question
-	evidence.Keys = keys.signed
-	now := evidence.Received
-	answer, err := evidence.verify(keys, pin.updatedFrom(keys, now), now)
-	if err != nil {
-		return nil, err
-	}
-	if skew := answer.Time.Sub(now).Abs(); skew > maxClockSkew {
-		return nil, withheld("its signed time is %v from this machine's; one of the two clocks is wrong",
-			skew.Round(time.Second))
-	}
-	return answer, nil
-}
-
-// trustUnder says why an answer was trusted, given the pin as it was before the answer.
-func (c *Client) trustUnder(pin Pin) Trust {
-	switch {
-	case len(c.config.TrustedKeys) > 0:
-		return Configured
-	case pin.isZero():
-		return FirstUse
-	}
-	return Pinned
-}
-
-// A sighting is an occasion on which a registry's key was seen at work.
-type sighting struct {
-	signedAt time.Time
-	received time.Time
-	// bound means that the response had the second signature.
-	bound bool
-}
-
-// updatePin saves what a response showed about the registry, if pin lacks any of it. It decides
-// on trust again under the store's lock, because another process may have changed the pin meanwhile.
-func (c *Client) updatePin(keys *keyList, pin Pin, seen sighting) error {
-	update := func(old Pin) Pin {
-		updated := old.updatedFrom(keys, seen.received)
-		updated.Binds = updated.Binds || seen.bound
-		return updated
-	}
-	if update(pin).equal(pin) {
-		return nil
-	}
-	return c.config.Pins.Update(c.config.URL, func(stored Pin) (Pin, error) {
-		if stored.hasRetired(keys.current) {
-			// Another question has already seen a later rotation, so the stored pin stays.
-			return stored, stored.checkKeyWasValid(keys.current, seen.signedAt)
+		answer := got.answer
+		answer.Question = question
+		answer.Evidence.Question = question
+		if err := answer.interpret(got.Status, got.body, got.keys.issuers, got.Received); err != nil {
+			return nil, err
 		}
-		return update(stored), c.checkTrust(keys, stored)
+		return c.accept(ctx, got, known)
 	})
-}
-
-// checkTrust is [Pin.checkTrust], except that it allows a first use if the Config does.
-func (c *Client) checkTrust(keys *keyList, pin Pin) error {
-	if pin.isZero() && c.config.PinOnFirstUse && len(c.config.TrustedKeys) == 0 {
-		return nil
-	}
-	return pin.checkTrust(keys, c.config.TrustedKeys)
 }

@@ -29,6 +29,11 @@
 // A client remembers the log as long as it lasts. [Client.WithLog] gives it a [CheckpointStore]
 // that lasts longer, or a [WitnessPolicy]. [Client.AskWithProof] returns the proof with the answer.
 //
+// # Links and holders
+//
+// An assay registry can give a record a link. [Client.AskByLink] checks one with no API key.
+// A valid credential need not belong to whoever shows it: [Client.CheckHolder] compares the name.
+//
 // # Connections
 //
 // A client connects directly, and ignores the proxy settings of its environment. It

@@ -38,7 +38,13 @@ var (
 	ErrLogMismatch = errors.New("the registry's database has lost or changed part of its history")
 	// ErrNotWitnessed means that a yes does not satisfy the [WitnessPolicy]. It comes together with ErrWithheld.
 	ErrNotWitnessed = errors.New("it is not witnessed")
+	// ErrHolderUnchecked means that the registry cannot compare a name with the holder's, so its yes is withheld.
+	// It comes together with ErrWithheld.
+	ErrHolderUnchecked = errors.New("the holder's name cannot be checked")
 )
+
+// errNotOffered means that a request was not sent, because the registry lacks the extension that it needs.
+var errNotOffered = errors.New("the registry does not offer this")
 
 // An unreachableError is [ErrUnreachable] with its cause.
 type unreachableError struct {

@@ -71,39 +71,45 @@ func (e Evidence) verify(keys *keyList, pin Pin, now time.Time) (*Answer, error)
 	if err != nil {
 		return nil, err
 	}
-	key, body, err := keys.verify(e.Response)
+	answer, body, err := e.verifySignatures(question.request(), keys, pin)
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Question: question, Body: e.Response.Body, KeyID: key.ID, Time: e.Received, Evidence: e}
-
-	answer.Bound = !e.binding().IsZero()
-	if answer.Bound {
-		answer.Time, err = e.verifyBinding(question, key)
-		if err != nil {
-			return nil, err
-		}
-	} else if pin.Binds || keys.binds {
-		return nil, withheld("this registry binds each answer to its question, and this one is not bound; " +
-			"it is a replay, or a proxy drops the Assay-Nonce, Signature or Signature-Input header")
-	}
-
-	if err := keys.checkKeyWasValid(key, answer.Time); err != nil {
-		return nil, err
-	}
-	if err := pin.checkKeyWasValid(key, answer.Time); err != nil {
-		return nil, err
-	}
-	answer.KeyRetired = key.ID != keys.current.ID || pin.hasRetired(key)
-
-	// A slow clock on this machine must not keep a lapsed record in force.
-	if answer.Bound && answer.Time.After(now) {
-		now = answer.Time
-	}
+	answer.Question = question
 	if err := answer.interpret(e.Status, body, keys.issuers, now); err != nil {
 		return nil, err
 	}
 	return answer, nil
+}
+
+// verifySignatures checks that a valid key signed the response to a request. The answer that it
+// returns says who signed, and when. The body is left for the caller to interpret.
+func (e Evidence) verifySignatures(asked request, keys *keyList, pin Pin) (*Answer, strictjson.Value, error) {
+	key, body, err := keys.verify(e.Response)
+	if err != nil {
+		return nil, body, err
+	}
+	answer := &Answer{Body: e.Response.Body, KeyID: key.ID, Time: e.Received, Evidence: e}
+
+	answer.Bound = !e.binding().IsZero()
+	if answer.Bound {
+		answer.Time, err = e.verifyBinding(asked, key)
+		if err != nil {
+			return nil, body, err
+		}
+	} else if pin.Binds || keys.binds {
+		return nil, body, withheld("this registry binds each answer to its question, and this one is not bound; " +
+			"it is a replay, or a proxy drops the Assay-Nonce, Signature or Signature-Input header")
+	}
+
+	if err := keys.checkKeyWasValid(key, answer.Time); err != nil {
+		return nil, body, err
+	}
+	if err := pin.checkKeyWasValid(key, answer.Time); err != nil {
+		return nil, body, err
+	}
+	answer.KeyRetired = key.ID != keys.current.ID || pin.hasRetired(key)
+	return answer, body, nil
 }
 
 // binding returns the second signature, which is zero if there was none.
@@ -112,12 +118,11 @@ func (e Evidence) binding() httpsig.Signature {
 }
 
 // verifyBinding checks the second signature, and returns the time that it signs.
-func (e Evidence) verifyBinding(question Question, key responseKey) (time.Time, error) {
-	request := question.request()
+func (e Evidence) verifyBinding(asked request, key responseKey) (time.Time, error) {
 	exchange := httpsig.Exchange{
-		Method:       request.method,
-		Path:         request.path,
-		RequestBody:  request.body,
+		Method:       asked.method,
+		Path:         asked.path,
+		RequestBody:  asked.body,
 		Nonce:        e.Nonce,
 		Status:       e.Status,
 		ResponseBody: e.Response.Body,

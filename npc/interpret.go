@@ -12,6 +12,10 @@ import (
 // interpret fills in what a signed body says. The status is not signed in v1, so
 // the body has to agree with it.
 func (a *Answer) interpret(status int, body strictjson.Value, issuers []npcwire.Key, now time.Time) error {
+	// A slow clock on this machine must not keep a lapsed record in force.
+	if a.Bound && a.Time.After(now) {
+		now = a.Time
+	}
 	switch {
 	case body.Get("error").Is("not_found") && strings.Contains(a.Question.Subject, "/"):
 		return withheld("the registry has no route for an id with a /, which says nothing about the subject")

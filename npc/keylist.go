@@ -30,6 +30,8 @@ type keyList struct {
 	issuers   []npcwire.Key
 	issuerIDs map[string]bool
 
+	// extensions are what the registry offers beyond v1.
+	extensions []string
 	// binds means that the registry promises a second signature on every answer.
 	binds bool
 	// log is nil unless the registry keeps a log, and so promises a proof with every record.
@@ -50,11 +52,12 @@ func parseKeyList(signed Signed) (*keyList, error) {
 		return nil, err
 	}
 	list := &keyList{
-		signed:    signed,
-		byID:      map[string]responseKey{},
-		issuers:   wire.Issuers,
-		issuerIDs: map[string]bool{},
-		binds:     slices.Contains(wire.Extensions, npcwire.BindingExtension),
+		signed:     signed,
+		byID:       map[string]responseKey{},
+		issuers:    wire.Issuers,
+		issuerIDs:  map[string]bool{},
+		extensions: wire.Extensions,
+		binds:      slices.Contains(wire.Extensions, npcwire.BindingExtension),
 	}
 	for _, issuer := range wire.Issuers {
 		list.issuerIDs[issuer.ID] = true

@@ -24,6 +24,11 @@ type AnswerWithProof struct {
 	HadPolicy bool
 	// Proof is what to keep beside [Answer.Evidence]. It is zero unless the answer is Logged.
 	Proof Proof
+	// Holder says whether [Client.CheckHolder] has compared a name with the holder's, and with what result.
+	Holder HolderCheck
+
+	// linkToken is that of the link by which the answer was asked for, if any.
+	linkToken string
 }
 
 // A Proof shows offline that an answer is in a log. Each member is empty, or is a proof

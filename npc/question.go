@@ -21,6 +21,9 @@ const (
 	Agent      Kind = "agent"
 )
 
+// Link is the kind in the answer about a link that the registry does not know. See [Client.AskByLink].
+const Link Kind = "link"
+
 // A Question names one subject.
 type Question struct {
 	Kind Kind

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
+	"github.com/assay/assay/internal/sys/printable"
 )
 
 // The wait after a rate limit, in seconds.
@@ -19,9 +20,15 @@ const (
 	longestRetrySeconds  = 24 * 60 * 60
 )
 
-// statusError describes a refusal. The result is, or wraps, a [*StatusError]. keys is nil if no key is trusted yet.
+// statusError describes a refusal, as a [*StatusError] or [ErrHolderUnchecked]. keys is nil if no key is trusted yet.
 func (c *Client) statusError(r *reply, path string, keys *keyList) error {
 	explanation := r.signedExplanation(keys)
+	if explanation.Get("error").Is(npcwire.TooManyGuesses) {
+		// This is no rate limit to wait out, and it concerns one credential alone.
+		hours := int(math.Ceil(r.retryDelay().Hours()))
+		return holderUnchecked("too many wrong names were given for this credential; try again in %s, or ask its issuer",
+			printable.Count(hours, "hour"))
+	}
 	refusal := &StatusError{Path: path, Status: r.Status, Detail: c.redact(explanation.Get("detail").Text())}
 	if r.Status == http.StatusTooManyRequests {
 		refusal.RetryAfter = r.retryDelay()

@@ -30,6 +30,20 @@ func (a *Answer) Summary() string {
 	return summary
 }
 
+// Summary is [Answer.Summary], and also says what is known about a credential's holder.
+func (a *AnswerWithProof) Summary() string {
+	summary := a.Answer.Summary()
+	switch {
+	case a.Holder == HolderMatches:
+		return summary + "; the name matches the holder's"
+	case a.Holder == HolderDiffers && a.Standing != WrongHolder:
+		return summary + "; the name is not the holder's"
+	case a.Question.Kind == Credential && a.isYes():
+		return summary + "; the holder was not checked"
+	}
+	return summary
+}
+
 func (a *Answer) describeStanding() string {
 	switch a.Standing {
 	case InForce:
@@ -48,6 +62,9 @@ func (a *Answer) describeStanding() string {
 		return "lapsed" + dateClause(", with the end date ", a.Until)
 	case NotYetValid:
 		return "not in force" + dateClause(" before ", a.Since)
+	case WrongHolder:
+		return "the name is not the holder's, although the credential itself is valid; accents, " +
+			"middle names and the order of names count"
 	case Unknown:
 		return a.Question.describeUnknown()
 	}
@@ -58,6 +75,9 @@ func (a *Answer) describeStanding() string {
 }
 
 func (q Question) describeUnknown() string {
+	if q.Kind == Link {
+		return "unknown: the registry has no such link, which may be cut short, mistyped or replaced; ask for it again"
+	}
 	text := fmt.Sprintf("unknown: the registry holds no record of this %s, which does not show that it is false", q.Kind)
 	if q.Kind == Claim {
 		return text

@@ -42,6 +42,10 @@ type request struct {
 	body   []byte
 	// isLookup is set for a question. Only those carry the API key and a nonce.
 	isLookup bool
+	// linkToken, if set, is sent in place of the API key.
+	linkToken string
+	// needs is the extension that the registry must offer, if v1 has no such request.
+	needs string
 }
 
 // A reply is a response that has not been checked yet.
@@ -105,10 +109,12 @@ func (c *Client) newHTTPRequest(ctx context.Context, asked request, nonce string
 	header.Set(httpsig.NonceHeader, nonce)
 	header.Set(httpsig.DigestHeader, httpsig.Digest(asked.body))
 	header.Set(logwire.RequestHeader, logwire.RequestValue)
-	if c.config.APIKey != "" {
+	if asked.linkToken != "" {
+		header.Set(npcwire.LinkHeader, asked.linkToken)
+	} else if c.config.APIKey != "" {
 		header.Set("Authorization", "Bearer "+c.config.APIKey)
 	}
-	// A look-up changes nothing. This empty entry is not sent, but tells net/http that it may
+	// A question changes no record. This empty entry is not sent, but tells net/http that it may
 	// repeat a POST when an idle connection turns out to be closed.
 	header["Idempotency-Key"] = nil
 	return httpRequest, nil
