@@ -57,6 +57,12 @@ func (r *Registry) MatchHolder(ctx context.Context, credentialID, name string) (
 	return npcwire.NameDiffers, nil
 }
 
+// HasHolder reports whether a credential has a holder's name, public or private.
+func (r *Registry) HasHolder(ctx context.Context, credentialID string) (bool, error) {
+	holder, err := r.holderOf(ctx, credentialID)
+	return record.FoldName(holder) != "", err
+}
+
 func digestOf(name string) []byte { return []byte(npcwire.Digest([]byte(name))) }
 
 // holderOf reads a credential as a look-up does, so that a name that was changed in the database is noticed.

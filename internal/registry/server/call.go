@@ -25,6 +25,8 @@ type call struct {
 
 	// caller is zero unless the request has a valid API key.
 	caller store.APIKey
+	// link is zero unless the caller was admitted by one.
+	link store.Link
 	// countedByKey means that the API key's rate limit applied, and not that of the caller's address.
 	countedByKey bool
 	signer       npcwire.Signer
@@ -34,21 +36,33 @@ type call struct {
 	body        strictjson.Value
 }
 
-var errBodyTooLarge = fmt.Errorf("the body is over the limit of %d bytes", npcwire.MaxRequest)
+// maxSmallBody is in bytes. It has room for the longest name, with every byte escaped.
+const maxSmallBody = 8 << 10
 
-// readBody reads and parses the request's body, if it has one. The error is for the caller to see.
+func (c *call) bodyLimit() int64 {
+	if c.route.takesSmallBody {
+		return maxSmallBody
+	}
+	return npcwire.MaxRequest
+}
+
+func (c *call) bodyTooLarge() error {
+	return fmt.Errorf("the body is over the limit of %d bytes", c.bodyLimit())
+}
+
+// readBody reads the request's body, if it has one, and parses all but a page's form. The error is for the caller to see.
 func (c *call) readBody(w http.ResponseWriter) (err error) {
 	if c.ContentLength == 0 {
 		return nil
 	}
 	c.bodyWasRead = true
-	c.rawBody, err = io.ReadAll(http.MaxBytesReader(w, c.Body, npcwire.MaxRequest))
+	c.rawBody, err = io.ReadAll(http.MaxBytesReader(w, c.Body, c.bodyLimit()))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return errBodyTooLarge
+		return c.bodyTooLarge()
 	} else if err != nil {
 		return errors.New("the body did not arrive whole")
 	}
-	if len(c.rawBody) == 0 {
+	if len(c.rawBody) == 0 || c.route.isPage {
 		return nil
 	}
 	c.body, err = strictjson.Decode(c.rawBody, record.MaxDepth)

@@ -14,6 +14,8 @@ import (
 	"github.com/assay/assay/internal/registry/record"
 )
 
+const unknownSubject = `{"verdict":"unknown"}`
+
 // answerAbout looks a subject up. unknownBody is for one that the registry lacks.
 func (s *Server) answerAbout(c *call, subject logwire.Subject, unknownBody string) response {
 	withProof := c.Header.Get(logwire.RequestHeader) == logwire.RequestValue
@@ -29,7 +31,10 @@ func (s *Server) answerAbout(c *call, subject logwire.Subject, unknownBody strin
 
 func (s *Server) lookup(kind record.Kind) func(*call) response {
 	return func(c *call) response {
-		return s.answerAbout(c, logwire.Subject{Kind: string(kind), ID: c.id}, `{"verdict":"unknown"}`)
+		if !c.mayAskAbout(kind, c.id) {
+			return forbidden(linkIsForAnother)
+		}
+		return s.answerAbout(c, logwire.Subject{Kind: string(kind), ID: c.id}, unknownSubject)
 	}
 }
 

@@ -20,6 +20,8 @@ type response struct {
 	status      int
 	body        []byte
 	contentType string
+	// fileName, if set, has a browser save the body under that name.
+	fileName string
 	// neverChanges lets caches keep the response.
 	neverChanges bool
 	// proof is zero unless the caller asked for one.
@@ -65,7 +67,7 @@ func rateLimited(seconds int) response {
 // write signs a response and sends it.
 func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	header := w.Header()
-	// What the log publishes is signed by the log's own key, or checked against what is.
+	// What the log publishes is signed by the log's own key, or checked against what is. No browser checks a page.
 	if answer.contentType == "" {
 		s.sign(header, c, answer)
 	}
@@ -78,6 +80,9 @@ func (s *Server) write(w http.ResponseWriter, c *call, answer response) {
 	if answer.neverChanges {
 		// A new log has other tiles at the same paths, so they are kept for only a day.
 		header.Set("Cache-Control", "public, max-age=86400, immutable")
+	}
+	if c.route.isPage {
+		setPageHeaders(header, answer)
 	}
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Server", version.Name)

@@ -8,6 +8,7 @@ import (
 	"github.com/assay/assay/internal/format/logwire"
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/pages"
 	"github.com/assay/assay/internal/registry/record"
 )
 
@@ -20,42 +21,83 @@ type route struct {
 	method string
 	// pattern is a path in which {id} stands for an id, or a final {tile} for the rest of the path.
 	pattern string
-	role    registry.Role
-	handle  func(*call) response
+	access
+	handle func(*call) response
+}
+
+// access says who may use a route, and how.
+type access struct {
+	role registry.Role
+	// orLink lets a link stand in for the API key. The handler must then ask [call.mayAskAbout].
+	orLink bool
+	// takesSmallBody means that even a caller without an API key may send a body.
+	takesSmallBody bool
+	// isPage means that a person is reading, so that a failure is shown as a page too.
+	isPage bool
 }
 
 func (s *Server) makeRoutes() []route {
+	const get, head, post = http.MethodGet, http.MethodHead, http.MethodPost
+	const linkPage = npcwire.LinkPagePrefix + "{id}"
+	var (
+		public        = access{role: anyone}
+		publicBody    = access{role: anyone, takesSmallBody: true}
+		verifier      = access{role: registry.Verifier}
+		keyOrLink     = access{role: registry.Verifier, orLink: true}
+		keyOrLinkBody = access{role: registry.Verifier, orLink: true, takesSmallBody: true}
+		issuer        = access{role: registry.Issuer}
+		registrar     = access{role: registry.Registrar}
+		page          = access{role: anyone, isPage: true}
+		form          = access{role: anyone, isPage: true, takesSmallBody: true}
+	)
 	return []route{
-		{"credential", http.MethodGet, "/v1/credentials/{id}", registry.Verifier, s.lookup(record.KindCredential)},
-		{"product", http.MethodGet, "/v1/products/{id}", registry.Verifier, s.lookup(record.KindProduct)},
-		{"agent", http.MethodGet, "/v1/agents/{id}/attestation", registry.Verifier, s.lookup(record.KindAgent)},
-		{"claim", http.MethodPost, "/v1/claims/verify", registry.Verifier, s.claim},
-		{"attest", http.MethodPost, "/v1/attestations", registry.Issuer, writing(s.attest)},
-		{"issue", http.MethodPost, "/v1/records", registry.Registrar, writing(s.issue)},
-		{"revoke", http.MethodPost, "/v1/revocations", registry.Registrar, writing(s.revoke)},
-		{"health", http.MethodGet, "/v1/health", anyone, s.health},
-		{"health_head", http.MethodHead, "/v1/health", anyone, s.health},
-		{"keys", http.MethodGet, "/v1/keys", anyone, s.keys},
-		{"openapi", http.MethodGet, "/v1/openapi.json", anyone, openAPI},
-		{"log_checkpoint", http.MethodGet, logwire.CheckpointPath, anyone, s.checkpoint},
-		{"log_witnessed", http.MethodGet, logwire.WitnessedPath, anyone, s.witnessed},
-		{"log_tile", http.MethodGet, logwire.PathPrefix + "tile/{tile}", anyone, s.tile},
+		{"credential", get, "/v1/credentials/{id}", keyOrLink, s.lookup(record.KindCredential)},
+		{"product", get, "/v1/products/{id}", keyOrLink, s.lookup(record.KindProduct)},
+		{"agent", get, "/v1/agents/{id}/attestation", keyOrLink, s.lookup(record.KindAgent)},
+		{"claim", post, "/v1/claims/verify", verifier, s.claim},
+		{"attest", post, "/v1/attestations", issuer, writing(s.attest)},
+		{"issue", post, "/v1/records", registrar, writing(s.issue)},
+		{"revoke", post, "/v1/revocations", registrar, writing(s.revoke)},
+		{"resolve_link", post, npcwire.ResolveLinkPath, publicBody, s.resolveLink},
+		{"verify_holder", post, npcwire.VerifyHolderPath, keyOrLinkBody, s.verifyHolder},
+		{"health", get, "/v1/health", public, s.health},
+		{"health_head", head, "/v1/health", public, s.health},
+		{"keys", get, "/v1/keys", public, s.keys},
+		{"openapi", get, "/v1/openapi.json", public, openAPI},
+		{"log_checkpoint", get, logwire.CheckpointPath, public, s.checkpoint},
+		{"log_witnessed", get, logwire.WitnessedPath, public, s.witnessed},
+		{"log_tile", get, logwire.PathPrefix + "tile/{tile}", public, s.tile},
+		{"page_download", get, linkPage + "/" + pages.DownloadName, page, s.download},
+		{"page", get, linkPage, page, s.recordPage},
+		{"page_head", head, linkPage, page, s.recordPage},
+		{"page_name", post, linkPage, form, s.recordPage},
 	}
 }
 
-// match returns the route of a raw path, and the id in it. If the API has
+// match returns the route of a request's raw path, and the id in it. If there is
 // no such route, it returns one that answers so.
-func (s *Server) match(method, path string) (route, string) {
+func (s *Server) match(request *http.Request, path string) (route, string) {
 	path = withoutParameters(path)
 	for _, r := range s.routes {
-		if id, ok := r.matchPath(path); ok && r.method == method {
+		if id, ok := r.matchPath(path); ok && r.method == request.Method {
 			return r, id
 		}
 	}
-	if method == http.MethodHead || method == http.MethodOptions {
-		return route{name: "none", role: anyone, handle: notImplemented}, ""
+	switch {
+	case isBrowsing(request, path) && path == "/":
+		return route{name: "page_home", access: access{isPage: true}, handle: s.homePage}, ""
+	case isBrowsing(request, path):
+		return route{name: "page_none", access: access{isPage: true}, handle: routeMiss}, ""
+	case request.Method == http.MethodHead || request.Method == http.MethodOptions:
+		return route{name: "none", handle: notImplemented}, ""
 	}
-	return route{name: "none", role: anyone, handle: routeMiss}, ""
+	return route{name: "none", handle: routeMiss}, ""
+}
+
+// isBrowsing reports whether a browser asks for a page. Whatever a client accepts, the API's own paths stay JSON.
+func isBrowsing(request *http.Request, path string) bool {
+	acceptsHTML := strings.Contains(request.Header.Get("Accept"), "text/html")
+	return request.Method == http.MethodGet && acceptsHTML && !strings.HasPrefix(path, "/v1/")
 }
 
 // withoutParameters drops a fragment, and anything after a semicolon in the last segment, as v1's server does.

@@ -1,4 +1,5 @@
 // Package server answers NPC Verification API v1 from a registry, and signs every answer.
+// It also serves the pages that links open.
 package server
 
 import (
@@ -26,12 +27,17 @@ const logLimitFactor = 10
 
 // Options adjust a [Server].
 type Options struct {
-	// Log gets one line for each request. None holds a secret, a claim or a subject's id.
+	// Log gets one line for each request. None holds a secret, a token, a name, a claim or a subject's id.
 	Log *slog.Logger
 	// AnonymousLimit applies to requests that no API key's limit counts.
 	AnonymousLimit int
 	// Witnesses are asked to cosign the log for as long as [Server.Serve] runs.
 	Witnesses []witness.Remote
+	// Name is what the pages call the registry. It may be empty.
+	Name string
+	// BaseURL is the registry's public address. If it is empty, a page gives the one that its link was made with.
+	// A request's Host header is never used, since any caller can set it.
+	BaseURL string
 }
 
 // A Server is an [http.Handler] for the whole API. It does its own routing, since
@@ -75,9 +81,12 @@ func New(ctx context.Context, r *registry.Registry, options Options) (*Server, e
 func (s *Server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	started := time.Now()
 	c := &call{Request: request, path: rawPath(request), signer: *s.lastSigner.Load()}
-	c.route, c.id = s.match(request.Method, c.path)
+	c.route, c.id = s.match(request, c.path)
 
 	answer := s.answer(w, c)
+	if c.route.isPage && answer.contentType == "" {
+		answer = s.troublePage(answer)
+	}
 	if c.hasUnreadBody() {
 		// Otherwise net/http would wait for the body before it sends the answer.
 		w.Header().Set("Connection", "close")
@@ -98,19 +107,18 @@ func (s *Server) answer(w http.ResponseWriter, c *call) (answer response) {
 	if refusal, refused := s.admit(c); refused {
 		return refusal
 	}
-	// No route that is open to anyone has a use for a body.
-	if c.caller.ID != "" {
+	if c.caller.ID != "" || c.route.takesSmallBody {
 		if err := c.readBody(w); err != nil {
 			return badRequest(err.Error())
 		}
 	}
-	if c.route.role != anyone && !registry.Role(c.caller.Role).Includes(c.route.role) {
+	if c.route.role != anyone && !c.hasLink() && !registry.Role(c.caller.Role).Includes(c.route.role) {
 		return forbidden(fmt.Sprintf("this needs an API key with the role %s", c.route.role))
 	}
 	return c.route.handle(c)
 }
 
-// admit makes the checks that need only the headers: the rate limit, the body's stated size and the API key.
+// admit makes the checks that need only the headers: the rate limit, the body's stated size, and the API key or link.
 func (s *Server) admit(c *call) (refusal response, refused bool) {
 	err := s.identify(c)
 	wait := s.count(c)
@@ -119,12 +127,12 @@ func (s *Server) admit(c *call) (refusal response, refused bool) {
 		return rateLimited(wait), true
 	case err != nil:
 		return unavailable(err), true
-	case c.ContentLength > npcwire.MaxRequest:
-		return badRequest(errBodyTooLarge.Error()), true
-	case c.route.role != anyone && c.caller.ID == "":
-		return failure(http.StatusUnauthorized, "unauthorized", ""), true
+	case c.ContentLength > c.bodyLimit():
+		return badRequest(c.bodyTooLarge().Error()), true
+	case c.route.role == anyone || c.caller.ID != "":
+		return response{}, false
 	}
-	return response{}, false
+	return s.admitByLink(c)
 }
 
 // count applies the rate limit of the call's API key, or else that of its address. It returns the seconds to wait.
