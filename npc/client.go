@@ -59,7 +59,7 @@ func NewClient(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if base.Scheme == "http" && !npcwire.IsLoopback(base.Hostname()) && !config.AllowPlainHTTP {
+	if npcwire.IsExposed(base.String()) && !config.AllowPlainHTTP {
 		return nil, ErrPlainHTTP
 	}
 	config.URL = base.String()

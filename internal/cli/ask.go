@@ -18,13 +18,16 @@ func (a *app) askCommand() *cobra.Command {
 		a.askAbout(npc.Claim, "TEXT", "Ask whether a claim was tested; only its hash is sent"),
 		a.askAbout(npc.Credential, "ID", "Ask whether a credential is valid"),
 		a.askAbout(npc.Product, "TAG", "Ask whether a product is authentic"),
-		a.askAbout(npc.Agent, "ID", "Ask whether an agent is verified"))
+		a.askAbout(npc.Agent, "ID", "Ask whether an agent is verified"),
+		a.askAbout(npc.Link, "URL", "Ask about the record behind a link or a QR code, with no API key"))
 	command.Long = command.Short + ".\n\n" + askHelp
 	return command
 }
 
 const askHelp = `NPC_VERIFY_API_URL names the registry, and NPC_VERIFY_API_KEY holds your API key.
 To try it out, start: assay registry serve --demo
+
+A link needs no API key, and is followed only to that registry or to a pinned one.
 
 With - or no subject, subjects are read from standard input, one a line.
 
@@ -47,6 +50,9 @@ func (a *app) askAbout(kind npc.Kind, subject, short string) *cobra.Command {
 	if kind == npc.Claim {
 		flags.BoolVar(&ask.byHash, "hash", false, "the subjects are claim hashes, not text")
 	}
+	if kind == npc.Credential || kind == npc.Link {
+		flags.StringVar(&ask.holder, "holder", "", "say yes only if the credential's holder has this `NAME`")
+	}
 	return command
 }
 
@@ -57,10 +63,13 @@ type asker struct {
 	asJSON       bool
 	byHash       bool
 	save         string
+	holder       string
 	encoding     *encodingFlag
 	readSettings func() (trust.Settings, error)
 
-	client *trust.Client
+	registries *trust.Registries
+	// configured is nil for links, which name their own registries.
+	configured *trust.Client
 	// stoppedBy is an error after which no subject can be checked.
 	stoppedBy error
 }
@@ -72,6 +81,10 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 	if s.save != "" && (len(args) != 1 || args[0] == scan.Stdin) {
 		return usageError(command, "--save takes exactly one subject, as an argument")
 	}
+	// An empty variable in a script must not turn the check of the name off.
+	if command.Flags().Changed("holder") && npcwire.Trim(s.holder) == "" {
+		return usageError(command, "--holder needs a name")
+	}
 	settings, err := s.readSettings()
 	if err != nil {
 		return err
@@ -79,7 +92,10 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 	options := s.withWarnings(settings).ClientOptions()
 	options.MayPin = true
 	options.Patient = true
-	s.client, s.stoppedBy = trust.NewClient(options)
+	s.registries = trust.NewRegistries(options)
+	if s.kind != npc.Link {
+		s.configured, s.stoppedBy = s.registries.Configured()
+	}
 	// With --json the run goes on even when it is stopped, so that each subject still gets its line.
 	if s.stoppedBy != nil && !s.asJSON {
 		return s.stoppedBy

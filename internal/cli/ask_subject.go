@@ -21,12 +21,15 @@ func (s *asker) askOne(ctx context.Context, subject string) error {
 		s.writeErrorLine(subject, s.stoppedBy)
 		return nil //nolint:nilerr // run returns that error, once every subject has its line
 	}
+	if s.kind == npc.Link {
+		return s.askByLink(ctx, subject)
+	}
 	question, err := s.question(subject)
 	if err != nil {
 		s.unchecked(subject, err)
 		return nil
 	}
-	answer, err := s.client.Ask(ctx, question)
+	answer, err := s.configured.Ask(ctx, question, s.holder)
 	switch {
 	case err == nil:
 		return s.report(subject, answer)
@@ -41,10 +44,23 @@ func (s *asker) askOne(ctx context.Context, subject string) error {
 	return nil
 }
 
+// askByLink goes on after any error, since the next link may be to another registry.
+func (s *asker) askByLink(ctx context.Context, link string) error {
+	answer, err := s.registries.AskByLink(ctx, link, s.holder)
+	if err != nil {
+		s.unchecked(link, err)
+		return ctx.Err()
+	}
+	return s.report(link, answer)
+}
+
 func (s *asker) asksByText() bool { return s.kind == npc.Claim && !s.byHash }
 
 func (s *asker) question(subject string) (npc.Question, error) {
 	question := npc.Question{Kind: s.kind, Subject: subject}
+	if _, err := npcwire.ParseLink(subject); err == nil && s.kind != npc.Claim {
+		return question, errors.New("that is a link; check it with: assay ask link")
+	}
 	if s.kind != npc.Claim {
 		return question, npcwire.CheckID(subject)
 	}
@@ -58,7 +74,7 @@ func (s *asker) question(subject string) (npc.Question, error) {
 	return npc.ClaimQuestion(subject)
 }
 
-func (s *asker) report(subject string, answer *npc.AnswerWithProof) error {
+func (s *asker) report(subject string, answer answers.Reply) error {
 	if answer.Standing != npc.InForce {
 		s.exitCode = max(s.exitCode, exitDoesNotHold)
 	}
@@ -68,7 +84,7 @@ func (s *asker) report(subject string, answer *npc.AnswerWithProof) error {
 		render.Answer(s.stdout, subject, answer)
 	}
 	if answer.Trust == npc.FirstUse {
-		s.noteFirstUse(s.client.URL())
+		s.noteFirstUse(answer.Registry)
 	}
 	if s.save != "" {
 		return s.saveAnswer(subject, answer)
@@ -80,14 +96,18 @@ func (a *app) noteFirstUse(url string) {
 	a.note("pinned the key of %s on first use; compare it with the operator's: assay pins list", url)
 }
 
-func (s *asker) saveAnswer(subject string, answer *npc.AnswerWithProof) error {
+func (s *asker) saveAnswer(subject string, answer answers.Reply) error {
 	claimText := ""
 	if s.asksByText() {
 		claimText = subject
 	}
-	err := trust.SaveAnswer(s.save, answers.Encode(s.client.URL(), answer, claimText))
-	if errors.Is(err, fs.ErrExist) {
+	err := trust.SaveAnswer(s.save, answer, claimText)
+	switch {
+	case errors.Is(err, fs.ErrExist):
 		return fmt.Errorf("--save: %s exists and is not a saved answer; choose another name", s.save)
+	case errors.Is(err, trust.ErrNotSaved):
+		s.note("%v", err)
+		return nil
 	}
 	return err
 }

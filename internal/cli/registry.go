@@ -26,7 +26,7 @@ func (a *app) registryCommand() *cobra.Command {
 	o := &operator{app: a}
 	command := group("registry", "Run a registry of your own",
 		o.serveCommand(), o.importCommand(), o.exportCommand(), o.listCommand(), o.attestCommand(), o.revokeCommand(),
-		o.editCommand(), o.apiKeyCommand(), o.keyCommand(), o.logCommand(), o.auditCommand(),
+		o.editCommand(), o.linksCommand(), o.apiKeyCommand(), o.keyCommand(), o.logCommand(), o.auditCommand(),
 		o.backupCommand(), o.restoreCommand(), o.moveCommand(), o.eraseCommand())
 	command.Long = command.Short + ".\n\nStart with: assay registry serve --demo"
 	flags := command.PersistentFlags()

@@ -118,7 +118,7 @@ func (o *operator) readIDs(path string, encoding *encodingFlag) ([]string, error
 		ids = append(ids, npcwire.Trim(line))
 	}
 	if len(ids) == 0 {
-		return nil, fmt.Errorf("%s lists no id, so nothing was revoked", name)
+		return nil, fmt.Errorf("%s lists no id, so nothing was done", name)
 	}
 	return ids, nil
 }

@@ -1,16 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -20,19 +18,12 @@ import (
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/server"
 	"github.com/assay/assay/internal/registry/witness"
-	"github.com/assay/assay/internal/trust"
-)
-
-const (
-	// demoAddress is not a real registry's, so that the demonstration's key is never pinned for one.
-	demoAddress = "127.0.0.1:8788"
-	// demoRateLimit is in requests a minute.
-	demoRateLimit = 600
 )
 
 type serveFlags struct {
 	listen, metrics         string
 	certificate, privateKey string
+	name, baseURL           string
 	anonymousLimit          int
 	quiet                   bool
 	witnesses               []witness.Remote
@@ -43,7 +34,7 @@ func (o *operator) serveCommand() *cobra.Command {
 	var witnesses []string
 	command := &cobra.Command{
 		Use:   "serve",
-		Short: "Answer look-ups over HTTP",
+		Short: "Answer look-ups over HTTP, and serve the pages that links open",
 		Args:  takes(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if o.place.Demo && !command.Flags().Changed("listen") {
@@ -54,6 +45,12 @@ func (o *operator) serveCommand() *cobra.Command {
 			}
 			if f.anonymousLimit < 1 {
 				return usageError(command, "--anonymous-limit must be at least 1")
+			}
+			if command.Flags().Changed("base-url") {
+				f.baseURL, err = registry.ParseBaseURL(f.baseURL)
+				if err != nil {
+					return usageError(command, "--base-url: %v", err)
+				}
 			}
 			f.witnesses, err = witness.ParseAll(witnesses)
 			if err != nil {
@@ -67,6 +64,9 @@ func (o *operator) serveCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.listen, "listen", npcwire.DefaultAddress, "the `ADDR` to listen on; with --demo, "+demoAddress)
 	flags.BoolVar(&o.place.Demo, "demo", false, "serve fictional records, apart from any real ones")
+	flags.StringVar(&f.name, "name", "", "the `NAME` by which the pages call this registry")
+	flags.StringVar(&f.baseURL, "base-url", "",
+		"the public `URL` that the pages give (default: the one that each link was made with)")
 	flags.StringVar(&f.certificate, "tls-cert", "", "serve HTTPS with the certificate chain in `FILE`")
 	flags.StringVar(&f.privateKey, "tls-key", "", "the `FILE` of that certificate's private key")
 	flags.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at `ADDR`/metrics")
@@ -95,7 +95,9 @@ func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags
 	collectLessOften()
 	log := o.serverLog(f.quiet)
 	r.Warn = func(warning error) { log.Warn(warning.Error()) }
-	api, err := server.New(ctx, r, server.Options{Log: log, AnonymousLimit: f.anonymousLimit, Witnesses: f.witnesses})
+	api, err := server.New(ctx, r, server.Options{
+		Log: log, AnonymousLimit: f.anonymousLimit, Witnesses: f.witnesses, Name: f.name, BaseURL: f.baseURL,
+	})
 	if err != nil {
 		return err
 	}
@@ -118,7 +120,7 @@ func (o *operator) serve(ctx context.Context, r *registry.Registry, f serveFlags
 		defer metricsListener.Close()
 	}
 
-	if err := o.announce(ctx, r, listener.URL()); err != nil {
+	if err := o.announce(ctx, r, listener.URL(), f.baseURL); err != nil {
 		return err
 	}
 	return api.Serve(ctx, listener, metricsListener)
@@ -146,8 +148,8 @@ func withAddressAdvice(err error, flag string) error {
 	return err
 }
 
-// announce prints what a client needs.
-func (o *operator) announce(ctx context.Context, r *registry.Registry, url string) error {
+// announce prints what a client needs. publicURL is empty unless it differs from the one that is listened on.
+func (o *operator) announce(ctx context.Context, r *registry.Registry, url, publicURL string) error {
 	keys, _, err := r.KeyList(ctx)
 	if err != nil {
 		return err
@@ -158,32 +160,9 @@ func (o *operator) announce(ctx context.Context, r *registry.Registry, url strin
 	fmt.Fprintln(o.stdout, "Its id and fingerprint:", key.ID)
 	fmt.Fprintln(o.stdout, "The log's verifier key, for witnesses:", keys.Log.VerifierKey)
 	if r.IsDemo() {
-		secret, _, err := r.CreateAPIKey(ctx, "demonstration", registry.Verifier, demoRateLimit)
-		if err != nil {
+		if err := o.printDemo(ctx, r, cmp.Or(publicURL, url)); err != nil {
 			return err
 		}
-		o.printDemoCommands(url, secret)
 	}
 	return o.stdout.Flush()
-}
-
-func (o *operator) printDemoCommands(url, apiKey string) {
-	setVariable := "  export %s=%s\n"
-	if runtime.GOOS == "windows" {
-		setVariable = "  $env:%s = '%s'\n"
-	}
-	fmt.Fprint(o.stdout, "\nEvery record here is fictional. In another terminal, run:\n\n")
-	fmt.Fprintf(o.stdout, setVariable, trust.URLVariable, url)
-	fmt.Fprintf(o.stdout, setVariable, trust.APIKeyVariable, apiKey)
-	for _, question := range registry.DemoQuestions() {
-		fmt.Fprint(o.stdout, "  assay ask ", question.Kind)
-		for _, subject := range question.Subjects {
-			if strings.Contains(subject, " ") {
-				subject = strconv.Quote(subject)
-			}
-			fmt.Fprint(o.stdout, " ", subject)
-		}
-		fmt.Fprintln(o.stdout)
-	}
-	fmt.Fprintln(o.stdout)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -17,11 +16,13 @@ import (
 	"github.com/assay/assay/npc"
 )
 
-// lookupAdvice ends the description of each tool that asks a registry.
+// lookupAdvice ends the description of each tool that asks the configured registry.
 const lookupAdvice = ` Use it when someone asks "is this real?", "is this authentic?" or says "verify this". ` +
-	`It asks the configured registry and checks the answer's signature. Read the member "assay" first: only the ` +
-	`standing in_force is a yes, and only within the record's scope. "unknown" means that the registry has no ` +
-	`record, not that the subject is false; never guess in its place.`
+	`It asks the configured registry and checks the answer's signature.` + readingAdvice
+
+const readingAdvice = ` Read the member "assay" first: only the standing in_force is a yes, and only within the ` +
+	`record's scope. "unknown" means that the registry has no record, not that the subject is false; ` +
+	`never guess in its place.`
 
 // explanation is the whole answer of explain_verification.
 const explanation = `A registry holds records that its operator has issued. An attestation records what was ` +
@@ -34,17 +35,19 @@ const explanation = `A registry holds records that its operator has issued. An a
 	`that log. Neither shows that no later entry changed the record. "Unknown" means that this registry has no ` +
 	`record: it does not mean false. The issuer's testing methods are not disclosed through this service.`
 
-// lookups are the four tools that ask a registry.
-type lookups struct {
-	// client is made at the first call, so that a server with no registry still starts.
-	client func() (*trust.Client, error)
-}
+// lookups are the tools that ask a registry.
+type lookups struct{ registries *trust.Registries }
+
+var holderNameParam = optional("holder_name", stringParam,
+	"The full name on the certificate, or of the person who shows it. The registry says whether it is the holder's, "+
+		"even for a private holder. Without it, a yes does not show whose the credential is. "+
+		"Wrong names are limited, so never guess.")
 
 func (s *Server) addNPC() {
 	options := s.Trust.ClientOptions()
 	options.MayPin = true
 	options.PinsInMemory = s.ReadOnly
-	l := lookups{client: sync.OnceValues(func() (*trust.Client, error) { return trust.NewClient(options) })}
+	l := lookups{registries: trust.NewRegistries(options)}
 	s.addLookup(tool{
 		name:  "verify_claim",
 		title: "Verify a claim",
@@ -62,8 +65,11 @@ func (s *Server) addNPC() {
 		name:        "verify_credential",
 		title:       "Verify a credential",
 		description: "Find out whether a certificate, licence or badge was really issued and is still valid.",
-		params:      []param{required("credential_id", stringParam, "The id on the certificate, licence or badge.")},
-		run:         l.byID(npc.Credential, "credential_id"),
+		params: []param{
+			required("credential_id", stringParam, "The id on the certificate, licence or badge."),
+			holderNameParam,
+		},
+		run: l.byID(npc.Credential, "credential_id"),
 	})
 	s.addLookup(tool{
 		name:        "verify_product",
@@ -78,6 +84,18 @@ func (s *Server) addNPC() {
 		description: "Find out whether an AI or software agent has been assessed, for what, and until when.",
 		params:      []param{required("agent_id", stringParam, "The agent's id.")},
 		run:         l.byID(npc.Agent, "agent_id"),
+	})
+	s.add(tool{
+		name:  "verify_link",
+		title: "Verify a link or QR code",
+		description: "Find out whether the credential, product or agent behind a registry's link or QR code is valid. " +
+			"Use it for an address that has /check/ in it, instead of opening that page: it checks the signatures, " +
+			"and needs no API key. It contacts only the configured registry and pinned ones. Only the user can " +
+			"decide to trust another." + readingAdvice,
+		params:              []param{required("url", stringParam, "The whole link."), holderNameParam},
+		usesNetwork:         true,
+		givesRegistryAnswer: true,
+		run:                 l.verifyLink,
 	})
 	s.add(tool{
 		name:  "explain_verification",
@@ -121,13 +139,13 @@ func (l lookups) byID(kind npc.Kind, argument string) runFunc {
 		if err := npcwire.CheckID(id); err != nil {
 			return nil, fmt.Errorf("%s: %w", argument, err)
 		}
-		return l.ask(ctx, npc.Question{Kind: kind, Subject: id}, id)
+		return l.ask(ctx, npc.Question{Kind: kind, Subject: id}, id, args.text(holderNameParam.name))
 	}
 }
 
 func (l lookups) verifyClaim(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
 	if text := npcwire.Trim(args.text("claim_text")); text != "" {
-		return l.ask(ctx, npc.Question{Kind: npc.Claim, Subject: npcwire.ClaimHash(text)}, text)
+		return l.ask(ctx, npc.Question{Kind: npc.Claim, Subject: npcwire.ClaimHash(text)}, text, "")
 	}
 	hash := npcwire.Trim(args.text("claim_hash"))
 	if hash == "" {
@@ -136,7 +154,7 @@ func (l lookups) verifyClaim(ctx context.Context, args arguments) (*sdk.CallTool
 	if _, err := npcwire.ParseClaimHash(hash); err != nil {
 		return nil, fmt.Errorf("claim_hash: %w; to ask about the words, use claim_text", err)
 	}
-	return l.ask(ctx, npc.Question{Kind: npc.Claim, Subject: hash}, hash)
+	return l.ask(ctx, npc.Question{Kind: npc.Claim, Subject: hash}, hash, "")
 }
 
 // unusedClaimHash trims the two arguments as verifyClaim does.
@@ -147,15 +165,27 @@ func unusedClaimHash(args arguments) string {
 	return ""
 }
 
-// ask puts a question to the registry. asked is its subject as the caller gave it, before any hashing.
-func (l lookups) ask(ctx context.Context, question npc.Question, asked string) (*sdk.CallToolResult, error) {
-	client, err := l.client()
+// ask puts a question to the configured registry. asked is its subject as the caller gave it, before any hashing.
+func (l lookups) ask(ctx context.Context, question npc.Question, asked, holder string) (*sdk.CallToolResult, error) {
+	client, err := l.registries.Configured()
 	if err != nil {
 		return nil, err
 	}
-	answer, err := client.Ask(ctx, question)
+	reply, err := client.Ask(ctx, question, holder)
 	if err != nil {
 		return nil, err
 	}
-	return textResult(string(bytes.TrimSpace(answers.ResultJSON(answer, asked, strictjson.Indented)))), nil
+	return replyResult(reply, asked), nil
+}
+
+func (l lookups) verifyLink(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
+	reply, err := l.registries.AskByLink(ctx, args.text("url"), args.text(holderNameParam.name))
+	if err != nil {
+		return nil, err
+	}
+	return replyResult(reply, args.text("url")), nil
+}
+
+func replyResult(reply answers.Reply, asked string) *sdk.CallToolResult {
+	return textResult(string(bytes.TrimSpace(answers.ResultJSON(reply, asked, strictjson.Indented))))
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -42,13 +43,20 @@ func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
 
 		playRound() // fills the caches and pools
 		first := playRound()
-		var last usage
+		last := first
+		var growths []int64
 		for range rounds - 2 {
+			before := last
 			last = playRound()
+			growths = append(growths, last.heapBytes-before.heapBytes)
 		}
-		if last.heapBytes > first.heapBytes+1<<20 || last.goroutines > first.goroutines+2 {
-			t.Errorf("the usage grew from %+v to %+v", first, last)
+		// A leak grows the heap in every round. The runtime's own tables grow once, when a busy machine lets work pile up.
+		const allowedGrowth = 64 << 10
+		usualGrowth := slices.Sorted(slices.Values(growths))[len(growths)/2]
+		if usualGrowth > allowedGrowth || last.goroutines > first.goroutines+2 {
+			t.Errorf("the usage grew from %+v to %+v, by %v bytes", first, last, growths)
 		}
+		t.Log(growths)
 	})
 }
 
@@ -87,7 +95,7 @@ func sendMixedCalls(t *testing.T, toServer io.Writer, count int) (needReplies in
 }
 
 type usage struct {
-	heapBytes  uint64
+	heapBytes  int64
 	goroutines int
 }
 
@@ -96,5 +104,5 @@ func currentUsage() usage {
 	runtime.GC() // the second empties the pools
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	return usage{heapBytes: memory.HeapAlloc, goroutines: runtime.NumGoroutine()}
+	return usage{heapBytes: int64(memory.HeapAlloc), goroutines: runtime.NumGoroutine()}
 }

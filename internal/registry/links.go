@@ -10,7 +10,6 @@ import (
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
-	"github.com/assay/assay/internal/sys/printable"
 )
 
 // The reasons why [Registry.Links] refuses a request.
@@ -51,7 +50,7 @@ func ParseBaseURL(text string) (string, error) {
 }
 
 // Links gives each record a link if it has none, and visits the links once they are on disk.
-// If one of the ids is unknown, nothing changes.
+// If any of the ids is absent, nothing changes, and the error is an [*AbsentError].
 func (r *Registry) Links(ctx context.Context, request LinkRequest, visit func(store.Link) error) error {
 	switch {
 	case npcwire.LookupPath(string(request.Kind), "") == "":
@@ -129,27 +128,11 @@ func (l LinkRequest) put(ctx context.Context, tx *store.Tx, id string) (store.Li
 
 // checkIDs is the [idSource] of a request that names its records. It gives each id once.
 func (l LinkRequest) checkIDs(ctx context.Context, q store.Queries) (ids []string, err error) {
-	seen := map[string]bool{}
-	for _, id := range l.IDs {
-		if seen[id] {
-			continue
-		}
-		seen[id] = true
-		var entry store.Entry
-		if isStorableID(id) {
-			entry, err = orZero(q.Latest(ctx, l.Kind, id))
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case entry.Seq == 0:
-			return nil, fmt.Errorf(`%w: %s "%s"%s`, ErrUnknown, l.Kind, printable.Value(id), npcwire.CaseReminder(id))
-		case entry.IsBlank():
-			return nil, fmt.Errorf("%s %s can have no link: %w", l.Kind, id, store.ErrErased)
-		}
-		ids = append(ids, id)
+	found, err := findRecords(ctx, q, record.Withdrawal{Kind: l.Kind, IDs: l.IDs})
+	for _, each := range found {
+		ids = append(ids, each.ID)
 	}
-	return ids, nil
+	return ids, err
 }
 
 // Resolve returns the link that has a token. The error is [ErrUnknown] only if a sound database has none.

@@ -12,7 +12,12 @@ import (
 )
 
 // Answer writes a registry's answer for a person. subject is as they gave it.
-func Answer(w io.Writer, subject string, answer *npc.AnswerWithProof) {
+func Answer(w io.Writer, subject string, reply answers.Reply) {
+	answer := reply.AnswerWithProof
+	// A claim is shown by its text, and an unknown link as it was given. Any other link is shown by its record's id.
+	if kind := answer.Question.Kind; kind != npc.Claim && kind != npc.Link {
+		subject = answer.Question.Subject
+	}
 	fmt.Fprintf(w, "%s  %s %s: %s\n",
 		markOf(answer.Standing), answer.Question.Kind, printable.Value(subject), answer.Summary())
 	line := func(label, text string) { fmt.Fprintf(w, "  %-12s %s\n", label, text) }
@@ -20,6 +25,7 @@ func Answer(w io.Writer, subject string, answer *npc.AnswerWithProof) {
 		line(detail.Name, printable.Escape(detail.Value))
 	}
 
+	line("registry", printable.Escape(reply.Registry))
 	proof := fmt.Sprintf("%s (%s)", answer.KeyID, words(answer.Trust))
 	if answer.Bound {
 		proof += ", for this question at " + npcwire.FormatTime(answer.Time)

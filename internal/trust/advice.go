@@ -86,7 +86,7 @@ func conflictFix(conflict *npc.LogConflictError, registryURL string) string {
 	switch {
 	case conflict.Kind == npc.NewLog:
 		return "if its operator confirms this by another channel, approve it once with: assay pins approve-log " +
-			registryURL + " " + shellWord(conflict.Presented.Origin)
+			registryURL + " " + shellWord(conflict.Presented.Origin, "ORIGIN")
 	case conflict.Kind == npc.LogGone && !conflict.SameKeys:
 		return operatorsRemedy + "; if another registry has taken over this address, run: assay pins forget " +
 			registryURL
@@ -97,14 +97,14 @@ func conflictFix(conflict *npc.LogConflictError, registryURL string) string {
 	return operatorsRemedy
 }
 
-// shellWord returns an origin if a shell would take it for plain text, and otherwise a placeholder.
-// The registry chooses its origin, and the user may paste the command.
-func shellWord(origin string) string {
+// shellWord returns a word if a shell would take it for plain text, and otherwise the placeholder.
+// It is for a word that someone else chose, in a command that the user may paste.
+func shellWord(word, placeholder string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._/:"
-	if strings.Trim(origin, plain) != "" || strings.HasPrefix(origin, "-") {
-		return "ORIGIN"
+	if strings.Trim(word, plain) != "" || strings.HasPrefix(word, "-") {
+		return placeholder
 	}
-	return origin
+	return word
 }
 
 // refusalFix says what to do about a status that is not an answer.

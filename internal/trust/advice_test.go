@@ -29,7 +29,7 @@ func errorFrom(t *testing.T, url string, settings *tls.Config) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = (&Client{client: client}).Ask(t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"})
+	_, err = (&Client{client: client}).Ask(t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"}, "")
 	if err == nil {
 		t.Fatal("the question got an answer")
 	}

@@ -102,7 +102,7 @@ func TestAProcessThatWritesNothingStillNoticesARollback(t *testing.T) {
 		ask := func(url string) error {
 			t.Setenv(URLVariable, url)
 			client := registrytest.Must(NewClient(ClientOptions{Keys: keys, Logs: memory}))
-			_, err := client.Ask(t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"})
+			_, err := client.AskWithProof(t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"})
 			return err
 		}
 		if err := errors.Join(ask(yesterday.URL), ask(today.URL)); err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/trust/answers"
 	"github.com/assay/assay/npc"
 )
 
@@ -39,15 +40,17 @@ type ClientOptions struct {
 	Witnesses *npc.WitnessPolicy
 	// Logs remembers the registry's log. If nil, the client gets one of its own.
 	Logs *LogMemory
-	// LogOnly is for a client that asks no question, and so needs no API key.
-	LogOnly bool
+	// NoAPIKey is for a client that only reads the log or follows links. It is not given the API key.
+	NoAPIKey bool
 	// Patient waits out rate limits, and OnWait, if set, hears of each wait.
 	Patient bool
 	OnWait  func(time.Duration)
+
+	// firstUses, if set, is shared with other clients.
+	firstUses *firstUses
 }
 
-// A Client asks the registry that the environment names. Its errors say what a user
-// of assay can do about them. It is safe for concurrent use.
+// A Client asks one registry. Its errors say what a user of assay can do about them. It is safe for concurrent use.
 type Client struct {
 	client            *npc.Client
 	logs              *LogMemory
@@ -98,12 +101,20 @@ func RegistryURL(url string) (string, error) {
 	return "", err
 }
 
-// NewClient reads the environment. It touches neither the network nor the disk.
+// NewClient returns a client of the registry that the environment names. It touches neither the network nor the disk.
 func NewClient(options ClientOptions) (*Client, error) {
 	url, err := RegistryURL("")
 	if err != nil {
 		return nil, err
 	}
+	client, err := newClient(url, options)
+	if errors.Is(err, npc.ErrPlainHTTP) {
+		return nil, errPlainHTTP(err, !options.NoAPIKey)
+	}
+	return client, err
+}
+
+func newClient(url string, options ClientOptions) (_ *Client, err error) {
 	config := npc.Config{
 		URL:            url,
 		TrustedKeys:    options.Keys,
@@ -111,7 +122,7 @@ func NewClient(options ClientOptions) (*Client, error) {
 		AllowPlainHTTP: os.Getenv(PlainHTTPVariable) == "1",
 		OnWait:         options.OnWait,
 	}
-	if !options.LogOnly {
+	if !options.NoAPIKey {
 		config.APIKey = strings.TrimSpace(os.Getenv(APIKeyVariable))
 		if config.APIKey == "" {
 			return nil, errNoAPIKey(url)
@@ -127,7 +138,7 @@ func NewClient(options ClientOptions) (*Client, error) {
 	}
 	client, err := npc.NewClient(config)
 	if errors.Is(err, npc.ErrPlainHTTP) {
-		return nil, errPlainHTTP(err, !options.LogOnly)
+		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", APIKeyVariable, err)
@@ -140,7 +151,7 @@ func NewClient(options ClientOptions) (*Client, error) {
 func (o ClientOptions) pinStore() (npc.PinStore, error) {
 	pins, err := DefaultPins()
 	if !o.MayPin || o.PinsInMemory {
-		return &readOnlyPins{file: pins}, err
+		return readOnlyPins{file: pins, firstUses: cmp.Or(o.firstUses, newFirstUses())}, err
 	}
 	return pins, err
 }
@@ -157,8 +168,25 @@ func (c *Client) AskWithProof(
 }
 
 // Ask is [Client.AskWithProof], with no checkpoints but the kept ones.
-func (c *Client) Ask(ctx context.Context, question npc.Question) (*npc.AnswerWithProof, error) {
-	return c.AskWithProof(ctx, question)
+// If holder is not empty, the answer is a yes only for a credential whose holder has that name.
+func (c *Client) Ask(ctx context.Context, question npc.Question, holder string) (answers.Reply, error) {
+	answer, err := c.client.AskWithProof(ctx, question)
+	if err == nil && holder != "" {
+		answer, err = c.client.CheckHolder(ctx, answer, holder)
+	}
+	return answers.Reply{AnswerWithProof: answer, Registry: c.URL()}, c.handle(err)
+}
+
+// askByLink is [Client.Ask] for the record that a link is for.
+func (c *Client) askByLink(ctx context.Context, link npcwire.Link, holder string) (answers.Reply, error) {
+	answer, err := c.client.AskByLink(ctx, link.String())
+	if err == nil && holder != "" {
+		answer, err = c.client.CheckHolder(ctx, answer, holder)
+	}
+	if fix := linkFix(err); fix != "" {
+		return answers.Reply{}, fmt.Errorf("%w; %s", err, fix)
+	}
+	return answers.Reply{AnswerWithProof: answer, Registry: c.URL()}, c.handle(err)
 }
 
 // CheckLog is [npc.Client.CheckLog]. The errors wrap that method's.

@@ -26,7 +26,7 @@ func TestAClientThatMayNotPinNeverWrites(t *testing.T) {
 	r, running := registrytest.ServeToEnvironment(t)
 	question := npc.Question{Kind: npc.Credential, Subject: "c-1"}
 	pins := registrytest.Must(DefaultPins())
-	_, err := registrytest.Must(NewClient(ClientOptions{})).Ask(t.Context(), question)
+	_, err := registrytest.Must(NewClient(ClientOptions{})).Ask(t.Context(), question, "")
 	if err == nil || !strings.Contains(err.Error(), "assay pins add "+running.URL) {
 		t.Errorf("got %v", err)
 	}
@@ -39,7 +39,7 @@ func TestAClientThatMayNotPinNeverWrites(t *testing.T) {
 	}
 	before := testkit.Read(t, pins.Path)
 	registrytest.Must(r.Rotate(t.Context(), npcwire.Responses, false))
-	answer, err := registrytest.Must(NewClient(ClientOptions{})).Ask(t.Context(), question)
+	answer, err := registrytest.Must(NewClient(ClientOptions{})).Ask(t.Context(), question, "")
 	if err != nil || answer.Trust != npc.Pinned || !bytes.Equal(before, testkit.Read(t, pins.Path)) {
 		t.Fatalf("got %+v, %v", answer, err)
 	}

@@ -74,7 +74,7 @@ func TestAWitnessedAnswerIsSavedWithItsCosignatures(t *testing.T) {
 		t.Fatal(err)
 	}
 	for client, want := range map[*Client]verify.Status{withPolicy: verify.Passed, withoutPolicy: verify.Failed} {
-		saved := answers.Encode(running.URL, registrytest.Must(client.Ask(t.Context(), question)), "")
+		saved := answers.Encode(running.URL, registrytest.Must(client.AskWithProof(t.Context(), question)), "")
 		result := verify.Bytes(t.Context(), "answer.json", saved, policy)
 		isWanted := func(check verify.Check) bool { return check.Name == verify.CheckWitnessed && check.Status == want }
 		if !slices.ContainsFunc(result.Checks, isWanted) || (result.Gate == verify.Pass) != (want == verify.Passed) {

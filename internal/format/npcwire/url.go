@@ -35,6 +35,12 @@ func isWebAddress(address *url.URL) bool {
 	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
+// IsExposed reports whether what is sent to a base URL would cross a network in plain text.
+func IsExposed(baseURL string) bool {
+	base, err := url.Parse(baseURL)
+	return err != nil || (base.Scheme == "http" && !IsLoopback(base.Hostname()))
+}
+
 // IsLoopback reports whether host can only mean this machine.
 func IsLoopback(host string) bool {
 	if host == "localhost" {

@@ -61,7 +61,7 @@ func (s *Server) recordPage(c *call) response {
 	return answer
 }
 
-// checkTypedName also returns a response with the status that goes with the outcome.
+// checkTypedName checks the form's name, if there is one. Its response has the status that goes with the outcome.
 // It reads the name from the body alone, because proxies log the address.
 func (s *Server) checkTypedName(c *call, credentialID string) (pages.NameCheck, response) {
 	form, _ := url.ParseQuery(string(c.rawBody)) // a field that is malformed counts as absent

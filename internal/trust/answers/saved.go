@@ -156,8 +156,10 @@ func (s *Saved) Subject() string {
 
 func (s *Saved) describe() verify.SavedAnswer {
 	key := fmt.Sprintf("the key %s, which is pinned for %s", s.KeyID, s.Registry)
+	reply := Reply{AnswerWithProof: s.AnswerWithProof, Registry: s.Registry}
 	if s.Trust == npc.Configured {
 		key = "the configured key " + s.KeyID
+		reply.Registry = "" // anyone could have put the address in the file
 	}
 	if s.KeyRetired {
 		key += ", and has been retired since"
@@ -169,6 +171,6 @@ func (s *Saved) describe() verify.SavedAnswer {
 		SignedBy:   key,
 		Time:       s.Time,
 		TimeProven: s.Bound,
-		JSON:       ResultJSON(s.AnswerWithProof, s.Question.Subject, strictjson.Compact),
+		JSON:       ResultJSON(reply, s.Question.Subject, strictjson.Compact),
 	}
 }

@@ -172,7 +172,7 @@ func FuzzSavedAnswer(f *testing.F) {
 func TestNoServerCanSupplyTheAssessment(t *testing.T) {
 	body := `{"assay":{"lapsed":false},"n":2.0,"text":"` + "\u202e" + `"}`
 	answer := &npc.AnswerWithProof{Answer: &npc.Answer{Standing: npc.Lapsed, Body: []byte(body)}}
-	got := string(ResultJSON(answer, "c-1", strictjson.Compact))
+	got := string(ResultJSON(Reply{AnswerWithProof: answer}, "c-1", strictjson.Compact))
 	if strings.Count(got, `"assay"`) != 1 || !strings.Contains(got, `"lapsed":true`) {
 		t.Errorf("the assessment is not the client's: %s", got)
 	}

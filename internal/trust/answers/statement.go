@@ -16,7 +16,7 @@ import (
 func Statement(url string, answer *npc.AnswerWithProof) verify.Statement {
 	statement := verify.Statement{
 		Registry:  url,
-		Summary:   summarize(answer.Answer),
+		Summary:   summarize(answer),
 		Logged:    DescribeEntry(answer),
 		Witnessed: DescribeCosignatures(answer.Cosignatures),
 	}
@@ -34,7 +34,7 @@ func Statement(url string, answer *npc.AnswerWithProof) verify.Statement {
 }
 
 // summarize gives an answer in one line, with what it is about, its scope and its dates.
-func summarize(answer *npc.Answer) string {
+func summarize(answer *npc.AnswerWithProof) string {
 	parts := []string{answer.Summary()}
 	record := strictjson.Parse(answer.Body, strictjson.Limits{}).Root()
 	for _, name := range []string{"title", "holder_name", "issuer", "name", "creator", "notes", "findings_summary"} {

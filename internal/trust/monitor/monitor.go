@@ -25,7 +25,7 @@ type Monitor struct {
 // New returns a monitor of the registry that the environment names.
 func New(settings trust.Settings) (*Monitor, error) {
 	options := settings.ClientOptions()
-	options.LogOnly = true
+	options.NoAPIKey = true
 	options.MayPin = true
 	options.Patient = true
 	client, err := trust.NewClient(options)

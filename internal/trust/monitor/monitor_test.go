@@ -69,7 +69,7 @@ func (w *watched) inFrontOf(api http.Handler) http.HandlerFunc {
 // save returns a saved answer about the credential c-1.
 func (w *watched) save() File {
 	client := registrytest.Must(trust.NewClient(w.settings.ClientOptions()))
-	answer := registrytest.Must(client.Ask(w.t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"}))
+	answer := registrytest.Must(client.AskWithProof(w.t.Context(), npc.Question{Kind: npc.Credential, Subject: "c-1"}))
 	return File{Path: "answer.json", Data: answers.Encode(client.URL(), answer, "")}
 }
 
