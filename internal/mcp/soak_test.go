@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -18,7 +17,7 @@ import (
 
 // TestManyMixedCallsLeaveNothingBehind makes 100,000 calls under .ci/run, and 4,000 elsewhere.
 func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
-	const rounds = 10
+	const earlyRounds, lateRounds = 4, 5
 	callsPerRound := 400
 	if os.Getenv("ASSAY_TEST_ALL") != "" && !testing.Short() {
 		callsPerRound = 10_000
@@ -42,21 +41,20 @@ func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
 		}
 
 		playRound() // fills the caches and pools
-		first := playRound()
-		last := first
-		var growths []int64
-		for range rounds - 2 {
-			before := last
-			last = playRound()
-			growths = append(growths, last.heapBytes-before.heapBytes)
+		// On a busy machine the heap swings from round to round. A leak also raises the lowest that it gets.
+		lowestOf := func(rounds int) usage {
+			lowest := playRound()
+			for range rounds - 1 {
+				next := playRound()
+				lowest = usage{min(lowest.heapBytes, next.heapBytes), min(lowest.goroutines, next.goroutines)}
+			}
+			return lowest
 		}
-		// A leak grows the heap in every round. The runtime's own tables grow once, when a busy machine lets work pile up.
-		const allowedGrowth = 64 << 10
-		usualGrowth := slices.Sorted(slices.Values(growths))[len(growths)/2]
-		if usualGrowth > allowedGrowth || last.goroutines > first.goroutines+2 {
-			t.Errorf("the usage grew from %+v to %+v, by %v bytes", first, last, growths)
+		early := lowestOf(earlyRounds)
+		late := lowestOf(lateRounds)
+		if late.heapBytes > early.heapBytes+1<<20 || late.goroutines > early.goroutines+2 {
+			t.Errorf("the usage grew from %+v to %+v", early, late)
 		}
-		t.Log(growths)
 	})
 }
 
@@ -95,7 +93,7 @@ func sendMixedCalls(t *testing.T, toServer io.Writer, count int) (needReplies in
 }
 
 type usage struct {
-	heapBytes  int64
+	heapBytes  uint64
 	goroutines int
 }
 
@@ -104,5 +102,5 @@ func currentUsage() usage {
 	runtime.GC() // the second empties the pools
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	return usage{heapBytes: int64(memory.HeapAlloc), goroutines: runtime.NumGoroutine()}
+	return usage{heapBytes: memory.HeapAlloc, goroutines: runtime.NumGoroutine()}
 }

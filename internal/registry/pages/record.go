@@ -33,7 +33,7 @@ type recordPage struct {
 	AsksForName bool
 	NameField   string
 
-	CheckedAt, KeyID string
+	CheckedAt string
 	Link             string
 	QRCode           qrcode.Code
 	// Download is relative, so that it holds behind a proxy that adds a prefix.
@@ -54,7 +54,6 @@ func (r Record) Page() ([]byte, error) {
 		AsksForName: r.hasPrivateHolder() && r.NameCheck.Outcome != NameMatches,
 		NameField:   NameField,
 		CheckedAt:   r.Answer.Time.UTC().Format(dateAndTime),
-		KeyID:       r.Answer.KeyID,
 		Link:        link,
 		QRCode:      code,
 		Download:    r.Token + "/" + DownloadName,

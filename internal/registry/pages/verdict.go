@@ -120,7 +120,7 @@ func inForce(kind npc.Kind) string {
 	case npc.Agent:
 		return "This agent is verified, for its stated scope alone."
 	}
-	return "This credential is valid now."
+	return "The registry lists this credential as valid."
 }
 
 // on returns " on" and a date, or "" for the zero time.
