@@ -51,7 +51,11 @@ type replica struct {
 // start does not wait, so that several replicas can start at once.
 func (o operator) start(args ...string) *replica {
 	o.t.Helper()
-	command := o.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
+	return o.launch(o.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...))
+}
+
+func (o operator) launch(command *exec.Cmd) *replica {
+	o.t.Helper()
 	output, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()

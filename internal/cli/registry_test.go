@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -22,7 +23,11 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv("NPC_VERIFY_API_URL", running.URL)
 }
 
-// capture NAME sets a variable to the last command's output.
+// capture NAME [PATTERN] sets a variable to the last command's output, or to the pattern's first match in it.
 func capture(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+	output := strings.TrimSpace(ts.ReadFile("stdout"))
+	if len(args) > 1 {
+		output = regexp.MustCompile(args[1]).FindString(output)
+	}
+	ts.Setenv(args[0], output)
 }

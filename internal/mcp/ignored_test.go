@@ -66,7 +66,7 @@ func TestOtherToolsNameThemInTheFirstBlock(t *testing.T) {
 }
 
 func TestTheArgumentThatN8nAddsBreaksNoTool(t *testing.T) {
-	registrytest.ServeToEnvironment(t)
+	_, running := registrytest.ServeToEnvironment(t)
 	c := connect(t, Config{})
 	note := string(testkit.Example(t, "notes.knobe.md"))
 	sound := map[string]args{
@@ -83,6 +83,7 @@ func TestTheArgumentThatN8nAddsBreaksNoTool(t *testing.T) {
 		"verify_credential":    {"credential_id": "c-1"},
 		"verify_product":       {"tag_id": "p-1"},
 		"verify_agent":         {"agent_id": "a-1"},
+		"verify_link":          {"url": running.URL + "/check/ABSENT"},
 		"explain_verification": {},
 	}
 	for _, tool := range c.tools() {

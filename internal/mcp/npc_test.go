@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/testkit"
 	"github.com/assay/assay/internal/trust"
@@ -50,6 +51,28 @@ func TestLookUps(t *testing.T) {
 	c.refuses("verify_product", args{"tag_id": "p-1?x"}, "tag_id")
 	c.refuses("verify_agent", args{"agent_id": 7}, "agent_id")
 	c.refuses("verify_credential", nil, "credential_id")
+}
+
+func TestLinksAndHolders(t *testing.T) {
+	registry, running := registrytest.ServeToEnvironment(t)
+	link := registrytest.Link(t, registry, record.KindCredential, "c-1", running.URL).String()
+	c := connect(t, Config{Groups: []string{"npc"}})
+	for tool, subject := range map[string]args{"verify_link": {"url": link}, "verify_credential": {"credential_id": "c-1"}} {
+		for name, wants := range map[string][]string{
+			"":               {`"standing": "in_force"`, `"holder": "not_checked"`, "the holder was not checked"},
+			"private holder": {`"standing": "in_force"`, `"holder": "match"`},
+			"Someone Else":   {`"standing": "wrong_holder"`, `"holder": "mismatch"`},
+		} {
+			subject["holder_name"] = name
+			contains(t, c.answers(tool, subject)[0], append(wants, `"registry": "`+running.URL+`"`)...)
+		}
+	}
+	c.refuses("verify_link", args{"url": link, "holder_name": " "}, "name is empty")
+	c.refuses("verify_link", args{"url": link, "name": "Someone Else"}, "holder_name")
+	c.refuses("verify_link", args{"url": "https://college.example/check/ABC"}, "assay pins add https://college.example")
+
+	t.Setenv("NPC_VERIFY_API_KEY", "")
+	contains(t, connect(t, Config{}).answers("verify_link", args{"url": link})[0], `"standing": "in_force"`)
 }
 
 func TestALookUpNeedsATrustedKeyAndAReachableRegistry(t *testing.T) {

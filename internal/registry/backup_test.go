@@ -41,6 +41,8 @@ func wellUsed(t *testing.T, place registry.Options) *registry.Registry {
 	}
 	once := registry.Idempotency{APIKeyID: "key_1", Key: "once", Request: []byte("{}")}
 	rt.Must(r.Attest(t.Context(), rt.Must(draft.Check(r.Now())), once))
+	rt.Link(t, r, record.KindCredential, "c-1", college)
+	rt.Must(r.MatchHolder(t.Context(), "c-1", "Someone Else"))
 	rt.Exec(t, place, `INSERT INTO log_cosignatures VALUES ('witness', 1, $1, $2)`, make([]byte, 32), []byte{})
 	return r
 }

@@ -128,7 +128,7 @@ func (l LinkRequest) put(ctx context.Context, tx *store.Tx, id string) (store.Li
 
 // checkIDs is the [idSource] of a request that names its records. It gives each id once.
 func (l LinkRequest) checkIDs(ctx context.Context, q store.Queries) (ids []string, err error) {
-	found, err := findRecords(ctx, q, record.Withdrawal{Kind: l.Kind, IDs: l.IDs})
+	found, err := findRecords(ctx, q, l.Kind, l.IDs)
 	for _, each := range found {
 		ids = append(ids, each.ID)
 	}

@@ -69,6 +69,24 @@ func TestVersionTwoDatabase(t *testing.T) {
 	}
 }
 
+// Version 3 only adds tables, so its sample holds what it has beyond that of version 2.
+func TestVersionThreeDatabase(t *testing.T) {
+	place := rt.SQLite(t)
+	if err := os.MkdirAll(place.Data, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	rt.Exec(t, place, string(testkit.Read(t, "testdata/v2/registry.sql")))
+	rt.Exec(t, place, string(testkit.Read(t, "testdata/v3/additions.sql")))
+	r := rt.Open(t, place, "")
+	link, err := r.Resolve(t.Context(), "NUG67Q62TYIIEL6YIUPIKVXMAH")
+	if err != nil || link.ID != "demo-welding" || link.Registry != college {
+		t.Errorf("got %+v, %v", link, err)
+	}
+	if _, err := r.Resolve(t.Context(), "NUG67Q62TYIIEL6YIUPIKVXMAJ"); err == nil {
+		t.Error("another token has a link too")
+	}
+}
+
 func TestANewerSchemaIsRefused(t *testing.T) {
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 		rt.Open(t, place, "")

@@ -3,14 +3,10 @@ package registry
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
-	"github.com/assay/assay/internal/sys/printable"
 )
 
 // A RevokeResult says what a revocation did.
@@ -19,54 +15,6 @@ type RevokeResult struct {
 	Revoked, Already []string
 	// StillAnswering are newer attestations of the same claims, which go on deciding them.
 	StillAnswering []string
-}
-
-// An AbsentError names every id that has no record to act on. It is [ErrUnknown], [store.ErrErased] or both.
-type AbsentError struct {
-	Kind            record.Kind
-	Unknown, Erased []string
-	// found counts the other ids.
-	found int
-}
-
-// Many ids of which none is known mean a wrong file or kind. A few of them show that better than all.
-const (
-	manyIDs   = 100
-	sampleIDs = 3
-)
-
-func (e *AbsentError) Error() string {
-	if e.found == 0 && len(e.Erased) == 0 && len(e.Unknown) > manyIDs {
-		return fmt.Sprintf("the registry holds no %s with any of the %d ids, such as %s; "+
-			"check the kind, and that each line is one id, in which case matters",
-			e.Kind, len(e.Unknown), quoteAll(e.Unknown[:sampleIDs]))
-	}
-	var parts []string
-	if len(e.Unknown) > 0 {
-		parts = append(parts, fmt.Sprintf("%v: %s %s", ErrUnknown, e.Kind, quoteAll(e.Unknown)))
-	}
-	if slices.ContainsFunc(e.Unknown, hasLetter) {
-		parts = append(parts, "in an id, case matters")
-	}
-	if len(e.Erased) > 0 {
-		parts = append(parts, fmt.Sprintf("%v: %s %s", store.ErrErased, e.Kind, quoteAll(e.Erased)))
-	}
-	return strings.Join(parts, "; ")
-}
-
-// Is serves [errors.Is].
-func (e *AbsentError) Is(target error) bool {
-	return target == ErrUnknown && len(e.Unknown) > 0 || target == store.ErrErased && len(e.Erased) > 0
-}
-
-func hasLetter(id string) bool { return strings.ContainsFunc(id, unicode.IsLetter) }
-
-func quoteAll(ids []string) string {
-	quoted := make([]string, len(ids))
-	for i, id := range ids {
-		quoted[i] = `"` + printable.Value(id) + `"`
-	}
-	return strings.Join(quoted, ", ")
 }
 
 // Revoke withdraws one record for good.
@@ -92,23 +40,9 @@ func (r *Registry) RevokeAll(ctx context.Context, asked record.Withdrawal, mode 
 	return result, nil
 }
 
-// A revocable is what revoking needs to know of a record. There may be too many records to hold whole.
-type revocable struct {
-	record.Index
-	alreadyRevoked bool
-}
-
-func revocableOf(entry store.Entry) revocable {
-	return revocable{Index: entry.Index, alreadyRevoked: entry.Revocation != nil}
-}
-
 func (r *Registry) revoke(ctx context.Context, tx *store.Tx, asked record.Withdrawal) (RevokeResult, error) {
 	var result RevokeResult
-	find := findRecords
-	if asked.ClaimHash != "" {
-		find = findAttestations
-	}
-	targets, err := find(ctx, tx.Queries, asked)
+	targets, err := findTargets(ctx, tx.Queries, asked)
 	if err != nil {
 		return result, err
 	}
@@ -116,58 +50,32 @@ func (r *Registry) revoke(ctx context.Context, tx *store.Tx, asked record.Withdr
 	if err != nil {
 		return result, err
 	}
-	for _, target := range targets {
-		if target.alreadyRevoked {
-			result.Already = append(result.Already, target.ID)
+	for _, each := range targets {
+		if each.alreadyRevoked {
+			result.Already = append(result.Already, each.ID)
 			continue
 		}
-		revocation, err := record.NewRevocation(target.Index, r.timestamp(), asked.Reason)
+		revocation, err := record.NewRevocation(each.Index, r.timestamp(), asked.Reason)
 		if err != nil {
 			return result, err
 		}
 		if err := tx.Append(ctx, store.NewEntry(revocation, issuer, r.Now())); err != nil {
 			return result, err
 		}
-		result.Revoked = append(result.Revoked, target.ID)
+		result.Revoked = append(result.Revoked, each.ID)
 	}
 	result.StillAnswering, err = stillAnswering(ctx, tx.Queries, targets)
 	return result, err
 }
 
-// findRecords returns each record that is asked for, once. If any is absent, the error is an [AbsentError].
-func findRecords(ctx context.Context, q store.Queries, asked record.Withdrawal) ([]revocable, error) {
-	var targets []revocable
-	absent := &AbsentError{Kind: asked.Kind}
-	seen := map[string]bool{}
-	for _, id := range asked.IDs {
-		if seen[id] {
-			continue
-		}
-		seen[id] = true
-		entry, err := latestOrZero(ctx, q, asked.Kind, id)
-		switch {
-		case err != nil:
-			return nil, err
-		case entry.Seq == 0:
-			absent.Unknown = append(absent.Unknown, id)
-		case entry.IsBlank():
-			absent.Erased = append(absent.Erased, id)
-		default:
-			targets = append(targets, revocableOf(entry))
-		}
+// findTargets returns the records that are asked for, or every attestation of the claim that is.
+func findTargets(ctx context.Context, q store.Queries, asked record.Withdrawal) ([]target, error) {
+	if asked.ClaimHash == "" {
+		return findRecords(ctx, q, asked.Kind, asked.IDs)
 	}
-	absent.found = len(targets)
-	if absent.found < len(seen) {
-		return nil, absent
-	}
-	return targets, nil
-}
-
-// findAttestations returns every attestation of the claim that is asked for.
-func findAttestations(ctx context.Context, q store.Queries, asked record.Withdrawal) ([]revocable, error) {
-	var targets []revocable
+	var targets []target
 	err := q.Attestations(ctx, asked.ClaimHash, func(entry store.Entry) error {
-		targets = append(targets, revocableOf(entry))
+		targets = append(targets, targetOf(entry))
 		return nil
 	})
 	if err == nil && len(targets) == 0 {
@@ -178,15 +86,15 @@ func findAttestations(ctx context.Context, q store.Queries, asked record.Withdra
 }
 
 // stillAnswering returns the attestations in force that decide the claims of revoked ones.
-func stillAnswering(ctx context.Context, q store.Queries, revoked []revocable) ([]string, error) {
+func stillAnswering(ctx context.Context, q store.Queries, revoked []target) ([]string, error) {
 	var ids []string
 	seen := map[string]bool{}
-	for _, target := range revoked {
-		if target.ClaimHash == "" || seen[target.ClaimHash] {
+	for _, each := range revoked {
+		if each.ClaimHash == "" || seen[each.ClaimHash] {
 			continue
 		}
-		seen[target.ClaimHash] = true
-		deciding, err := q.LatestClaim(ctx, target.ClaimHash)
+		seen[each.ClaimHash] = true
+		deciding, err := q.LatestClaim(ctx, each.ClaimHash)
 		if err != nil {
 			return nil, err
 		}

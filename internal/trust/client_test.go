@@ -43,7 +43,7 @@ func TestAClientThatMayNotPinNeverWrites(t *testing.T) {
 	if err != nil || answer.Trust != npc.Pinned || !bytes.Equal(before, testkit.Read(t, pins.Path)) {
 		t.Fatalf("got %+v, %v", answer, err)
 	}
-	if saved := answers.Encode(running.URL, answer, ""); bytes.Contains(saved, []byte(os.Getenv(APIKeyVariable))) {
+	if saved := answers.Encode(running.URL, answer.AnswerWithProof, ""); bytes.Contains(saved, []byte(os.Getenv(APIKeyVariable))) {
 		t.Error("the API key was saved")
 	}
 }
@@ -106,10 +106,11 @@ func TestAVersionOnePinVouchesForAnEarlierAnswer(t *testing.T) {
 }
 
 func TestSavingReplacesOnlyAnAnswer(t *testing.T) {
-	answer, _ := testkit.SavedAnswer(t)
-	for old, want := range map[string]error{string(answer): nil, "": nil, `{"notes": "mine"}`: fs.ErrExist} {
+	saved, _ := testkit.SavedAnswer(t)
+	reply := answers.Reply{AnswerWithProof: &npc.AnswerWithProof{Answer: &npc.Answer{}}}
+	for old, want := range map[string]error{string(saved): nil, "": nil, `{"notes": "mine"}`: fs.ErrExist} {
 		path := testkit.Write(t, t.TempDir(), "a.json", []byte(old))
-		if err := SaveAnswer(path, answer); !errors.Is(err, want) {
+		if err := SaveAnswer(path, reply, ""); !errors.Is(err, want) {
 			t.Errorf("over %.20q: got %v, want %v", old, err, want)
 		}
 	}

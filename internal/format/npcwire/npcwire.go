@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/sys/printable"
@@ -83,12 +84,14 @@ func HasPlainSegments(id string) bool {
 	return true
 }
 
-// CaseReminder returns words to add where an id is unknown, or "" if it has no letters.
-func CaseReminder(id string) string {
-	if strings.ToLower(id) == strings.ToUpper(id) {
-		return ""
+// CaseReminder returns words to add where ids are unknown, or "" if none has a letter.
+func CaseReminder(ids ...string) string {
+	for _, id := range ids {
+		if strings.ContainsFunc(id, unicode.IsLetter) {
+			return "; in an id, case matters"
+		}
 	}
-	return "; check the id, in which upper and lower case matter"
+	return ""
 }
 
 func allowedInID(r rune) bool {

@@ -34,8 +34,8 @@ type recordPage struct {
 	NameField   string
 
 	CheckedAt string
-	Link             string
-	QRCode           qrcode.Code
+	Link      string
+	QRCode    qrcode.Code
 	// Download is relative, so that it holds behind a proxy that adds a prefix.
 	Download string
 }

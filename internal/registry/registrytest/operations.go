@@ -10,6 +10,7 @@ import (
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/importer"
 	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/registry/store"
 )
 
 // An Outcome is all that an import returned and reported.
@@ -90,4 +91,23 @@ func checkAnswer(t testing.TB, r *registry.Registry, answer []byte, wants []stri
 			t.Errorf("%s is not in %s", want, answer)
 		}
 	}
+}
+
+// Link returns a record's link, and makes one if it has none.
+func Link(t testing.TB, r *registry.Registry, kind record.Kind, id, baseURL string) npcwire.Link {
+	t.Helper()
+	return Links(t, r, registry.LinkRequest{Kind: kind, IDs: []string{id}, BaseURL: baseURL})[0].Link
+}
+
+// Links returns the links that a request gives.
+func Links(t testing.TB, r *registry.Registry, request registry.LinkRequest) (links []store.Link) {
+	t.Helper()
+	err := r.Links(t.Context(), request, func(link store.Link) error {
+		links = append(links, link)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return links
 }

@@ -17,7 +17,9 @@ import (
 func TestOpenAPIDocumentListsJustTheRoutes(t *testing.T) {
 	var routed, described []string
 	for _, r := range new(Server).makeRoutes() {
-		routed = append(routed, fmt.Sprintln(strings.ToLower(r.method), r.pattern, r.name, r.role))
+		if !r.isPage {
+			routed = append(routed, fmt.Sprintln(strings.ToLower(r.method), r.pattern, r.name, r.role))
+		}
 	}
 	document := strictjson.Parse([]byte(openAPIText), strictjson.Limits{}).Root()
 	for path, methods := range document.Get("paths").Members() {

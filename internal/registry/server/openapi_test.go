@@ -12,6 +12,7 @@ import (
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
+	"github.com/assay/assay/internal/registry/record"
 	rt "github.com/assay/assay/internal/registry/registrytest"
 	"github.com/assay/assay/internal/registry/server"
 	"github.com/assay/assay/internal/testkit"
@@ -74,6 +75,9 @@ func TestAnswersFitTheOpenAPIDocument(t *testing.T) {
 		{"x", s.registrar, `{"kind":"product","id":"shop-1"}`},
 		{"x", s.registrar, `{"kind":"product","id":"absent"}`},
 		{"x", s.registrar, failedTest("agent", "a-1")},
+		{"x", s.verifier, `{"credential_id":"c-1","holder_name":"Someone Else"}`},
+		{"x", "", `{"token":"` + rt.Link(t, s.registry, record.KindProduct, "p-1", anyBase).Token + `"}`},
+		{"x", "", `{"token":"absent"}`},
 		{"x", "", ""},
 		{"x", s.issuer, "{"},
 		{"x", rt.APIKey(t, s.registry, registry.Issuer, 1), ""},
