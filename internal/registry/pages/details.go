@@ -32,6 +32,17 @@ type row struct {
 	IsRemark bool
 }
 
+// IsWordy reports whether the record needs smaller type, to fit on one printed page.
+func (d details) IsWordy() bool {
+	const roomyBytes = 500
+	// The title's type is about twice as wide and twice as high.
+	size := 4 * len(d.Title)
+	for _, row := range d.Rows {
+		size += len(strings.Join(row.Lines, "; "))
+	}
+	return size > roomyBytes
+}
+
 // add adds a row, unless all its lines are empty.
 func (d *details) add(label string, lines ...string) {
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
