@@ -9,6 +9,8 @@
 //   - witness has that checkpoint cosigned by outside services.
 //   - backup reads and writes the file of a backup.
 //   - importer reads the operator's files.
+//   - handout writes links as CSV and QR codes.
+//   - pages writes what a browser is shown.
 //   - server puts a registry on the network.
 package registry
 

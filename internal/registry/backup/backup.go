@@ -2,7 +2,7 @@
 //
 // The file is JSON Lines, and is the same for both kinds of database:
 //
-//	{"schema":"assay.backup/1","database_version":2,"created_at":"…","private_keys":[{"key_id":"…","seed":"…"}]}
+//	{"schema":"assay.backup/1","database_version":3,"created_at":"…","private_keys":[{"key_id":"…","seed":"…"}]}
 //	{"table":"registry","columns":["demo"]}
 //	[false]
 //	… every other table, each followed by its rows …
