@@ -71,7 +71,8 @@ func (d deployment) serverCommand(t *testing.T, o operator) *exec.Cmd {
 	unit := testkit.Read(t, testkit.Repo("docs", "registry", "assay-registry.service"))
 	unit = testkit.Replace(t, unit, "/usr/local/bin/assay", o.binary)
 	unitFile := testkit.Write(t, t.TempDir(), "assay-registry.service", unit)
-	if complaints := mustRun(t, testkit.Program(t, "systemd-analyze"), "verify", unitFile); strings.Contains(complaints, "assay-registry") {
+	complaints := mustRun(t, testkit.Program(t, "systemd-analyze"), "verify", unitFile)
+	if strings.Contains(complaints, "assay-registry") {
 		t.Error(complaints)
 	}
 

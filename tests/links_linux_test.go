@@ -2,7 +2,6 @@ package tests
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -96,7 +95,7 @@ func TestFromAWorkbookToALinkOnAPhone(t *testing.T) {
 			t.Errorf("%q is in %s", secret, logs)
 		}
 	}
-	if log := rt.Must(os.ReadFile(filepath.Join(site.folder, "registry.log"))); !strings.Contains(string(log), "page_name") {
+	if log := testkit.Read(t, site.folder, "registry.log"); !strings.Contains(string(log), "page_name") {
 		t.Errorf("the registry's log lacks the check of a name:\n%s", log)
 	}
 }

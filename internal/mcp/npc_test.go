@@ -57,7 +57,8 @@ func TestLinksAndHolders(t *testing.T) {
 	registry, running := registrytest.ServeToEnvironment(t)
 	link := registrytest.Link(t, registry, record.KindCredential, "c-1", running.URL).String()
 	c := connect(t, Config{Groups: []string{"npc"}})
-	for tool, subject := range map[string]args{"verify_link": {"url": link}, "verify_credential": {"credential_id": "c-1"}} {
+	subjects := map[string]args{"verify_link": {"url": link}, "verify_credential": {"credential_id": "c-1"}}
+	for tool, subject := range subjects {
 		for name, wants := range map[string][]string{
 			"":               {`"standing": "in_force"`, `"holder": "not_checked"`, "the holder was not checked"},
 			"private holder": {`"standing": "in_force"`, `"holder": "match"`},

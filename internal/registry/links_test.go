@@ -102,7 +102,8 @@ func TestEveryRecordOfAKindGetsOneLink(t *testing.T) {
 }
 
 func TestParseBaseURL(t *testing.T) {
-	if got, err := registry.ParseBaseURL("HTTPS://College.example:443/prüfen/"); got != "https://college.example/pr%C3%BCfen" {
+	got, err := registry.ParseBaseURL("HTTPS://College.example:443/prüfen/")
+	if got != "https://college.example/pr%C3%BCfen" {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for _, text := range []string{

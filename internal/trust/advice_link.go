@@ -39,7 +39,8 @@ func errPlainHTTPLink(cause error) error {
 		"or set %s=1 on a network that you trust", cause, PlainHTTPVariable)
 }
 
-// linkFix says what to do about a link's registry that cannot be reached, or that refuses. It returns "" for any other error.
+// linkFix says what to do about a link's registry that cannot be reached, or that refuses.
+// It returns "" for any other error.
 func linkFix(err error) string {
 	const tryLater = "this says nothing about the record, so try again later, or tell its issuer"
 	untrusted, isCertificate := errors.AsType[*tls.CertificateVerificationError](err)

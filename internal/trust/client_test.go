@@ -43,7 +43,8 @@ func TestAClientThatMayNotPinNeverWrites(t *testing.T) {
 	if err != nil || answer.Trust != npc.Pinned || !bytes.Equal(before, testkit.Read(t, pins.Path)) {
 		t.Fatalf("got %+v, %v", answer, err)
 	}
-	if saved := answers.Encode(running.URL, answer.AnswerWithProof, ""); bytes.Contains(saved, []byte(os.Getenv(APIKeyVariable))) {
+	saved := answers.Encode(running.URL, answer.AnswerWithProof, "")
+	if bytes.Contains(saved, []byte(os.Getenv(APIKeyVariable))) {
 		t.Error("the API key was saved")
 	}
 }

@@ -10,6 +10,7 @@ import { assertAccessible, launch, markup, open, runAssay, shownResults } from "
 
 const registry = JSON.parse(process.env.ASSAY_TEST_REGISTRY);
 const folder = mkdtempSync(join(tmpdir(), "assay-links-"));
+const phone = { width: 360, height: 740 };
 const browser = await launch();
 after(async () => {
   await browser.close();
@@ -19,7 +20,7 @@ after(async () => {
 /** Runs a test on a phone's screen. It fails on any dialog, breach of the page's policy or request to another place. */
 function phoneTest(name, options, use) {
   test(name, async () => {
-    const context = await browser.newContext({ viewport: { width: 360, height: 740 }, ignoreHTTPSErrors: true, ...options });
+    const context = await browser.newContext({ viewport: phone, ignoreHTTPSErrors: true, ...options });
     const page = await context.newPage();
     const trouble = [];
     context.on("request", (request) => {
@@ -68,7 +69,8 @@ async function assertPrints(page) {
   await page.emulateMedia({ media: "print" });
   await page.setViewportSize({ width: 688, height: 950 }); // the printed part of A4
   assert.ok(await page.locator(".record").evaluate((part) => part.scrollHeight <= part.clientHeight), "a row is cut off");
-  await page.emulateMedia({ media: "screen" });
+  await page.emulateMedia({ media: null });
+  await page.setViewportSize(phone);
 }
 
 phoneTest("every state of the page is accessible, in the dark too", {}, async (page) => {

@@ -79,9 +79,10 @@ func (r Record) details() details {
 
 func (r Record) credentialDetails() details {
 	d := details{
-		Kind:        "Credential",
-		Title:       r.member("title").Text(),
-		CopyWarning: "A link, a QR code or a tag can be copied. Make sure that the credential belongs to the person who shows it.",
+		Kind:  "Credential",
+		Title: r.member("title").Text(),
+		CopyWarning: "A link, a QR code or a tag can be copied. " +
+			"Make sure that the credential belongs to the person who shows it.",
 	}
 	switch {
 	case r.hasPrivateHolder():

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"fmt"
 	"math"
 	"time"
 
@@ -94,16 +93,16 @@ func (r Record) standing() verdict {
 	case npc.WithCaveats:
 		return newVerdict(unsure, "Only with caveats", "This agent passed only in part. Read the scope and the notes.")
 	case npc.Withdrawn:
-		return newVerdict(no, "Revoked", fmt.Sprintf("The issuer revoked this %s%s.", noun, on(answer.RevokedAt)), doNotRely)
+		return newVerdict(no, "Revoked", "The issuer revoked this "+noun+on(answer.RevokedAt)+".", doNotRely)
 	case npc.Lapsed:
 		// An issuer may mark a record as expired before its end date.
 		end := answer.Until
 		if end.After(answer.Time) {
 			end = time.Time{}
 		}
-		return newVerdict(no, "Expired", fmt.Sprintf("This %s expired%s.", noun, on(end)))
+		return newVerdict(no, "Expired", "This "+noun+" expired"+on(end)+".")
 	case npc.NotYetValid:
-		return newVerdict(no, "Not in force yet", fmt.Sprintf("This %s starts only%s.", noun, on(answer.Since)))
+		return newVerdict(no, "Not in force yet", "This "+noun+" starts only"+on(answer.Since)+".")
 	case npc.Negative:
 		if answer.Verdict == npcwire.Counterfeit {
 			return newVerdict(no, "Counterfeit", "The registry lists the product with this tag as counterfeit.")

@@ -74,6 +74,7 @@ func SaveDatabase(t testing.TB, place registry.Options, name string) (restore fu
 // ForgetLog turns a database back into one from the release that had no log. It leaves the data folder alone.
 func ForgetLog(t testing.TB, place registry.Options) {
 	Exec(t, place, `DROP TABLE log_head; DROP TABLE log_chunks; DROP TABLE log_subjects; DROP TABLE log_endings;
-		DROP TABLE log_cosignatures; DELETE FROM schema_versions WHERE version > 1;
+		DROP TABLE log_cosignatures; DROP TABLE links; DROP TABLE name_checks;
+		DELETE FROM schema_versions WHERE version > 1;
 		DELETE FROM signing_keys WHERE purpose = 'log'`)
 }

@@ -110,7 +110,8 @@ func TestAPageSaysFirstHowTheRecordStands(t *testing.T) {
 	} {
 		s := newSite(t, rt.SQLite(t), server.Options{Name: "Example College"})
 		rt.Import(t, s.registry, c.record)
-		s.shows(s.browse(s.pageOf(c.kind, "x"), ""), 200, c.verdict, c.want, "Example College", anyBase, "Look at the address")
+		page := s.browse(s.pageOf(c.kind, "x"), "")
+		s.shows(page, 200, c.verdict, c.want, "Example College", anyBase, "Look at the address")
 	}
 }
 
