@@ -121,7 +121,7 @@ func (c printedCheck) reportCorrect(printing Printing, review printed.Review) {
 	}
 	if review.HasUnnamedGroups {
 		groups := c.Content.Observations().Groups
-		message := fmt.Sprintf("%s does not plainly give one mean to %.40q and one to %.40q, so whose each is was not compared",
+		message := fmt.Sprintf("%s does not plainly say which mean is of %.40q and which of %.40q, so that was not compared",
 			where, groups[0].Label, groups[1].Label)
 		c.addFinding(CodePrintedInPart, message, "Check by eye that each mean stands with its own group.")
 	}

@@ -41,7 +41,7 @@ func TestFindingsOnAPaper(t *testing.T) {
 		{"sand (M = 12.5), " + rightResult, "fail printed_mismatch", "mean of sand is printed as 12.5 and should be 12.9"},
 		{rightResult + ", one-tailed", "fail printed_mismatch", "printed as .005 (one-sided) and should be 0.005 (two-sided)"},
 		{"t(12.8) = 3.44, adjusted p = .001", "fail printed_mismatch", "adjusted p is printed as .001 and should be at least 0.005"},
-		{"M = 12.9 vs. 15.3, " + rightResult, "pass printed_found printed_in_part", "whose each is was not compared"},
+		{"M = 12.9 vs. 15.3, " + rightResult, "pass printed_found printed_in_part", "does not plainly say which mean"},
 		{rightResult + ". Student's t(13) = 3.37", "pass printed_found", "also prints Student's"},
 		{"t(13) = 3, p < .05", "fail printed_not_found", "fits it, but has too few digits"},
 		{"t(40) = 2.97, p = .005", "fail printed_not_found", "has 1 t-test, and none is this Record's"},

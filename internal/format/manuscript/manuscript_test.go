@@ -40,6 +40,7 @@ func TestMarkdown(t *testing.T) {
 		"*t*~12.8~ =&nbsp;3.\u200b44, <i>p</i> &lt; 1": "t_12.8 = 3.44, p < 1",
 		"p <.05 and a<b or c>d, 95% CI \\[1, 2\\]":     "p <.05 and a<b or c>d, 95% CI [1, 2]",
 		"> quoted,\n> t = 1, p\n> .05":                 "quoted, t = 1, p > .05",
+		"$`t_{12.8} \\le 3`$ and `a_{1}`":              "t_12.8 ≤ 3 and a_{1}",
 		"a `<!--` b":                                   "a <!-- b",
 		"a ~~ b\n\nc ~~ d":                             "a b c d",
 		"```\n## t = 1 <!-- x\n```\nb":                 "## t = 1 <!-- x b",

@@ -160,6 +160,10 @@ func (r *markdownReader) readPercentSign() {
 }
 
 func (r *markdownReader) readCode() {
+	if r.byteAt(-1) == '$' || r.byteAt(1) == '$' {
+		r.at++ // GitHub writes a formula as $`t_{12}`$
+		return
+	}
 	r.takeWhile(func(b byte) bool { return b == '`' })
 	if r.find("`") < r.find("\n") {
 		r.out.write(r.takeThrough("`"))

@@ -8,8 +8,10 @@ import (
 )
 
 // seedlings gives t(12.77) = 3.44, p = .0045, with means of 15.300 and 12.925 and the interval 0.88 to 3.87.
-func seedlings(t testing.TB) *Study {
-	return newStudy(t, [2]string{"compost", "sand"},
+func seedlings(t testing.TB) *Study { return seedlingsIn(t, [2]string{"compost", "sand"}) }
+
+func seedlingsIn(t testing.TB, labels [2]string) *Study {
+	return newStudy(t, labels,
 		[]float64{14.2, 15.8, 13.9, 16.4, 15.1, 14.7, 17.0}, []float64{12.6, 14.1, 11.2, 13.5, 15.3, 12.0, 10.9, 13.8})
 }
 
@@ -138,6 +140,7 @@ var printings = []string{
 	"Controls (M = 12.9, SD = {1.5/1.1}) were shorter than the rest (M = 15.3, SD = 1.1), t(12.8) = -3.44, p = .005",
 	"heights differed (15.3 ± {1.1/1.3} vs. {12.9/12.7} ± 1.5 cm; t = 3.44, P = 0.005)",
 	"heights (mean ± {SEM/SD}) were 15.3 ± 0.43 and 12.9 ± 0.54 (t = 3.44, P = 0.005)",
+	"heights (mean [{SD/SE}]; the figure shows mean ± SEM) were 15.3 [1.1] and 12.9 [1.5] (t = 3.44, P = 0.005)",
 	"heights were {15.3/15.8} cm (SD 1.1) and 12.9 cm (SD {1.5/1.8}), t(12.8) = 3.44, N = 15",
 	"Ms = 15.3 and {12.9/12.1}, SDs = 1.15 and {1.52/1.25}, ns = 7 and {8/9}, t(12.8) = 3.44, p = .005",
 	"Outcome | M (SD) | M (SD) | t | df | p |\n" +
@@ -268,7 +271,8 @@ func TestReview(t *testing.T) {
 		{Quantity: T, Group: noGroup, Printed: "−3.44", Right: "-3.44", Agrees: true},
 		{Quantity: P, Group: noGroup, Printed: "< .001", Right: "0.005"},
 	}
-	if !slices.Equal(review.Rows, want) || !review.HasOppositeSign || !slices.Equal(review.Uncompared, []string{"d = 1.75"}) {
+	listsEffectSize := slices.Equal(review.Uncompared, []string{"d = 1.75"})
+	if !slices.Equal(review.Rows, want) || !review.HasOppositeSign || !listsEffectSize {
 		t.Errorf("got %+v", review)
 	}
 }

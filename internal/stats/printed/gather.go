@@ -12,7 +12,7 @@ import (
 type gatherer struct {
 	text      string
 	isExcerpt bool
-	// anchor is the quantity that each test has one of. It is T, or Lower in a sentence without a t.
+	// anchor is the quantity that each test has one of.
 	anchor      Quantity
 	anchorsLeft int
 	// meansFollow is set for a sentence that gives each test first, and then its means.
@@ -35,13 +35,11 @@ const (
 	somethingElse
 )
 
-// gather returns the tests among the figures of a sentence. If it has none, it returns the figures that lack one.
+// gather returns the tests among the figures of a sentence.
+// If it has no t or interval, its figures are also returned as spare, since they may belong to a t nearby.
 func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests []Test, spare []figure) {
 	settleSpreads(text, sentence, figures)
-	g := gatherer{text: text, isExcerpt: isExcerpt, anchor: Lower}
-	if slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == T }) {
-		g.anchor = T
-	}
+	g := gatherer{text: text, isExcerpt: isExcerpt, anchor: anchorOf(figures, isExcerpt)}
 	g.survey(figures)
 	for i, figure := range figures {
 		before, isListed := listedBefore(text, figures, i)
@@ -53,17 +51,31 @@ func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests
 		}
 		if figure, isWanted := g.interpret(figures, i, before, isListed); isWanted {
 			g.place(figure)
+			if g.anchor == P {
+				spare = append(spare, figure)
+			}
 		}
 	}
 	g.finish()
-	if len(g.tests) == 0 {
-		return nil, g.waiting
-	}
 	if !isExcerpt {
 		g.tests = slices.DeleteFunc(g.tests, func(test Test) bool { return !test.looksLikeTest() })
 	}
 	shareWords(g.tests, sentence)
-	return g.tests, nil
+	return g.tests, spare
+}
+
+// anchorOf returns the best figure to tell a sentence's tests apart by. An excerpt with no t or interval is one test.
+func anchorOf(figures []figure, isExcerpt bool) Quantity {
+	has := func(quantity Quantity) bool {
+		return slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == quantity })
+	}
+	switch {
+	case has(T):
+		return T
+	case has(Lower) || isExcerpt:
+		return Lower
+	}
+	return P
 }
 
 // shareWords gives each test the part of the sentence that reaches to the tests on either side.

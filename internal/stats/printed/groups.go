@@ -3,7 +3,6 @@ package printed
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // This file decides which of the study's groups each printed mean, standard deviation and size is about.
@@ -179,48 +178,4 @@ func (c *comparison) pairLone(f figure) pair {
 		candidates = closer(candidates, []pair{c.pair(f, c.reference.StandardError)})
 	}
 	return candidates[0]
-}
-
-// settleSpreads takes each Spread for an SD or an SE, if the words in or near its sentence say which, as "mean ± SD" does.
-func settleSpreads(text string, sentence span, figures []figure) {
-	if !slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == Spread }) {
-		return
-	}
-	const reach = 150
-	kind := kindOfSpread(sentence.in(text))
-	if kind == Spread {
-		kind = kindOfSpread(text[max(sentence.start-reach, 0):min(int(sentence.end)+reach, len(text))])
-	}
-	for i := range figures {
-		if figures[i].quantity == Spread {
-			figures[i].quantity = kind
-		}
-	}
-}
-
-// kindOfSpread returns Spread if the words name neither kind, or both.
-func kindOfSpread(words string) Quantity {
-	if !strings.ContainsAny(words, "Ss") {
-		return Spread // this saves the slower search
-	}
-	kind := Spread
-	for c := (cursor{text: words}); c.peek() != endOfText; {
-		if !c.takeAny("±([") {
-			c.advance()
-			continue
-		}
-		if ahead := c; !ahead.takeSign("Ss") {
-			continue // every name of either starts with that letter
-		}
-		named, _ := c.takeGroupLabel()
-		_, hasSign := c.takeRelation()
-		if named != SD && named != SE || hasSign || c.seesNumber() {
-			continue
-		}
-		if kind != Spread && kind != named {
-			return Spread
-		}
-		kind = named
-	}
-	return kind
 }

@@ -9,9 +9,13 @@ import (
 
 // The words that tell what kind of p is printed.
 var (
-	testsOfAssumptions = []string{"levene", "shapiro", "bartlett", "forsythe", "kolmogorov", "normality"}
+	// otherTests are those that papers print beside a t-test.
+	otherTests = []string{
+		"levene", "shapiro", "wilk", "bartlett", "forsythe", "kolmogorov", "smirnov", "normality",
+		"mann", "whitney", "wilcoxon", "permutation", "anova", "ancova",
+	}
 	// otherPWords say that a p is for something other than the difference.
-	otherPWords = append([]string{"interaction", "trend", "heterogeneity", "rep"}, testsOfAssumptions...)
+	otherPWords = append([]string{"interaction", "trend", "heterogeneity", "rep"}, otherTests...)
 	// methodWords name a way to adjust for several tests.
 	methodWords = []string{"bonf", "bonferroni", "holm", "sidak", "šidák", "tukey", "hochberg", "bh", "fdr", "fwe"}
 	// adjustedWords say that a p is adjusted, but not for what.
@@ -19,9 +23,10 @@ var (
 	// welchWords name the correction that the study's own test makes.
 	welchWords = []string{"welch", "satterthwaite", "variance", "variances", "heteroscedasticity", "df", "freedom"}
 	negations  = []string{"no", "not", "non", "un", "without", "before", "prior", "uncorrected", "unadjusted"}
-	// adjustmentWords are all those of a remark such as "after Holm correction for multiple tests".
-	adjustmentWords = slices.Concat(methodWords, adjustedWords, []string{
-		"after", "with", "for", "correction", "adjustment", "multiple", "comparisons", "tests", "testing", "benjamini", "s",
+	// remarkWords are all those of a remark such as "after Holm correction for multiple tests".
+	remarkWords = slices.Concat(otherTests, methodWords, adjustedWords, []string{
+		"after", "with", "for", "correction", "adjustment", "multiple", "comparisons", "tests", "testing",
+		"benjamini", "by", "test", "rank", "sum", "u", "s",
 	})
 )
 
@@ -35,7 +40,7 @@ func kindOfP(clause, qualifiers string) Quantity {
 	}
 	all := slices.Concat(before, own)
 	switch {
-	case hasAny(wordsOf(qualifiers), otherPWords), hasAny(before, testsOfAssumptions) && !hasAny(before, []string{"welch"}):
+	case hasAny(wordsOf(qualifiers), otherPWords), hasAny(before, otherTests) && !hasAny(before, []string{"welch"}):
 		return otherFigure
 	case hasAny(all, negations):
 		return P
@@ -60,7 +65,7 @@ func (c *cursor) remarkAfterP() string {
 		return remark
 	}
 	for _, word := range words {
-		if !slices.Contains(adjustmentWords, word) {
+		if !slices.Contains(remarkWords, word) {
 			return ""
 		}
 	}
@@ -88,12 +93,23 @@ func markOneSided(text string, words span, figures []figure) {
 			ps = append(ps, &figures[i])
 		}
 	}
-	for i, p := range ps {
-		// If each p has a mention, they are in the same order, whether the mentions stand before or after.
-		if len(mentions) == len(ps) {
+	// If each p has a mention, they are in the same order, whether the mentions stand before or after.
+	if len(mentions) == len(ps) {
+		for i, p := range ps {
 			p.isOneSided = mentions[i].which == 0
-		} else {
-			p.isOneSided = nearest(mentions, p.phrase).which == 0
+		}
+		return
+	}
+	// A mention right beside a p is that p's alone. Any other is about the whole sentence.
+	const beside = int32(len(" ,("))
+	general := slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool {
+		return slices.ContainsFunc(ps, func(p *figure) bool { return m.distanceTo(p.phrase) <= beside })
+	})
+	for _, p := range ps {
+		if own := nearest(mentions, p.phrase); own.distanceTo(p.phrase) <= beside {
+			p.isOneSided = own.which == 0
+		} else if len(general) > 0 {
+			p.isOneSided = nearest(general, p.phrase).which == 0
 		}
 	}
 }
@@ -134,6 +150,6 @@ func sharePs(tests []Test) {
 // isPlural is for a p such as "ps < .01" or "both p < .01".
 func (f figure) isPlural(text string) bool {
 	label := cursor{text, int(f.phrase.start)}
-	return label.takePhrase("ps", "p values") ||
+	return label.takePhrase("ps", "p's", "p’s", "p values") ||
 		slices.Contains([]string{"both", "all", "each"}, wordBefore(text, f.phrase.start))
 }

@@ -243,17 +243,21 @@ func (l *lexer) readGroupFigure() bool {
 	return true
 }
 
-// takeOutcome takes the "height" of "the mean height was 15.3".
+// takeOutcome takes the "height" of "the mean height was 15.3", and the "in sand" of "the mean in sand was 12.9".
 // It leaves an age, which papers describe far more often than they test it.
 func (c *cursor) takeOutcome() {
 	ahead := *c
-	ahead.skipBlanks()
-	word := strings.ToLower(ahead.takeWhile(isLetter))
-	afterWord := ahead
+	if ahead.takeSubject() == "" {
+		ahead.skipBlanks()
+		ahead.takeWhile(isLetter)
+		ahead.takeSubject()
+	}
+	afterWords := ahead
+	isOther := hasAny(wordsOf(c.text[c.at:ahead.at]), []string{"age", "change", "difference", "sd", "se", "p", "t"})
 	_, hasSign := ahead.takeRelation()
 	value, hasValue := ahead.takeNumber()
-	if hasSign && hasValue && value.place < 0 && !slices.Contains([]string{"age", "change", "sd", "se", "p", "t"}, word) {
-		*c = afterWord
+	if hasSign && hasValue && value.place < 0 && !isOther {
+		*c = afterWords
 	}
 }
 

@@ -6,7 +6,7 @@ import "strings"
 
 func (c *cursor) takePLabel() bool {
 	return c.takePInWords() || c.takePhrase("pr(>|t|)", "pr(|t| > |t|)", "pr > |t|", "p > |t|",
-		"p val", "p level", "p wert", "p welch", "ps", "p", "sig.", "sig")
+		"p val", "p level", "p wert", "p welch", "p's", "p’s", "ps", "p", "sig.", "sig")
 }
 
 func (c *cursor) takePInWords() bool {
@@ -37,7 +37,19 @@ func (l *lexer) readP() bool {
 		l.found[0].written.start = int32(signStart)
 	}
 	l.found[0].quantity = kindOfP(clauseBefore(l.text, start), qualifiers+" "+l.remarkAfterP())
+	l.readBoundAfterP()
 	return true
+}
+
+// readBoundAfterP reads the second half of "p = .03 < .05".
+func (l *lexer) readBoundAfterP() {
+	ahead := l.cursor
+	relation, hasSign := ahead.takeBound()
+	if bound, ok := ahead.takeNumber(); hasSign && ok && bound.place < 0 {
+		bound.written.start = int32(l.at)
+		l.cursor = ahead
+		l.add(l.found[0].quantity, relation, bound)
+	}
 }
 
 // readPInApposition reads the number in "the p-value (0.04)" and "P value, 0.04".

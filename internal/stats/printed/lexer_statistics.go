@@ -40,10 +40,28 @@ func (l *lexer) readT() bool {
 		return false
 	}
 	l.readNumber(T, relation)
+	if !hasDF {
+		df, hasDF = l.takeDFAfterT()
+	}
 	if hasDF {
 		l.add(DF, equal, df)
 	}
 	return true
+}
+
+// takeDFAfterT takes the "(12.8)" of "t = 3.44 (12.8)". A number below 1 there is something else, such as a p.
+func (c *cursor) takeDFAfterT() (number, bool) {
+	ahead := *c
+	ahead.skipBlanks()
+	if !ahead.seesAny("(") {
+		return number{}, false
+	}
+	df, ok := ahead.takeAttachedDF()
+	if !ok || df.value < 1 {
+		return number{}, false
+	}
+	*c = ahead
+	return df, true
 }
 
 // readTWithUnreadableDF reads such as "t(1, 12.8) = 3.44" and "t(XX) = 3.44".

@@ -14,7 +14,7 @@ const (
 	vague
 	// possible has one telling figure in common with the study, as another test might by chance.
 	possible
-	// near has a wrong t, and one figure in common with the study. It is a misprint, unless many tests are alike.
+	// near has a wrong t or interval, and one figure in common with the study. It is a misprint, unless many tests are alike.
 	near
 	// misprinted has too much in common with the study to be another test, and a wrong figure.
 	misprinted
@@ -60,6 +60,9 @@ func (c *comparison) likeness() likeness {
 	case c.test.HasT():
 		return c.likenessOfStatistics()
 	}
+	if difference, _ := c.first(Difference); difference.agreesIn(tellingDigits) {
+		return near
+	}
 	return unrelated
 }
 
@@ -100,12 +103,6 @@ func (p pair) agreesTo(place int16) bool { return p.agreesIn(0) && p.place <= pl
 // sharesEstimates reports whether both means are the study's, or most of its interval.
 // One mean is not enough, since the same group may be compared with several others.
 func (c *comparison) sharesEstimates() bool {
-	means := 0
-	for _, pair := range c.pairs {
-		if pair.quantity == Mean && !pair.isBorrowed && pair.agreesIn(tellingDigits) {
-			means++
-		}
-	}
 	lower, _ := c.first(Lower)
 	upper, _ := c.first(Upper)
 	difference, _ := c.first(Difference)
@@ -117,7 +114,24 @@ func (c *comparison) sharesEstimates() bool {
 		}
 	}
 	hasSlipInOneEnd := lower.agreesIn(intervalDigits) && upper.isSlip() || upper.agreesIn(intervalDigits) && lower.isSlip()
-	return means >= 2 || agreeing >= 2 || hasSlipInOneEnd && (p.agrees || !hasP)
+	return c.hasBothMeans() || agreeing >= 2 || hasSlipInOneEnd && (p.agrees || !hasP)
+}
+
+// hasBothMeans reports whether the test's own sentence has the means of the two groups, whoever it says they are of.
+func (c *comparison) hasBothMeans() bool {
+	var isPrinted [2]bool
+	for _, f := range c.test.figures {
+		if f.quantity != Mean || f.isBorrowed {
+			continue
+		}
+		for group, summary := range c.reference.Groups {
+			if !isPrinted[group] && c.pair(f, summary.Mean).agreesIn(tellingDigits) {
+				isPrinted[group] = true
+				break
+			}
+		}
+	}
+	return isPrinted[0] && isPrinted[1]
 }
 
 // statistics are a test's t, df and p. One that is not printed is the zero pair, which does not agree.
@@ -188,7 +202,7 @@ func (s statistics) areNear() bool {
 	case s.hasTellingDF():
 		return s.df.agreesTo(hundredths) || s.t.isWithin(notFarOff) || s.t.isSlip()
 	case s.df.agrees:
-		return s.t.isWithin(veryClose)
+		return s.t.isWithin(veryClose) || s.t.isSlip() && s.t.isWithin(fairlyClose)
 	}
 	return s.p.agreesIn(1) && s.df.isSlip() && (s.t.isWithin(veryClose) || s.t.isSlip())
 }

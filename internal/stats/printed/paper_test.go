@@ -52,6 +52,7 @@ func TestAResultPrintedTwiceMustBeRightTwice(t *testing.T) {
 		"t(12.8) = 2.44, p = .03":     "mismatch",
 		"t(12.8) = 34.4, p < .001":    "mismatch",
 		"t(21.8) = 3.44, p = .005":    "mismatch",
+		"t(13) = 3.74, p < .001":      "mismatch",
 		"t(13) = 3.54, p < .01":       "mismatch",
 		"t(13) = 3.37, p = .005":      "mismatch",
 		"t = 3.44, p < .001":          "mismatch",

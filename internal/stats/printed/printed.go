@@ -99,7 +99,7 @@ type figure struct {
 	level uint16
 }
 
-// A Test is one printed result: a t, or failing that an interval, with the figures that go with it.
+// A Test is one printed result: a t, an interval, or two means and a p, with the figures that go with it.
 type Test struct {
 	// text is the whole paper.
 	text    string

@@ -11,7 +11,7 @@ type proseReader struct {
 	previous sentence
 }
 
-// A sentence is what was found in one. It has tests or spare figures, and never both.
+// A sentence is what was found in one.
 type sentence struct {
 	// figuresEnd is where its last figure ends, and words is all of it.
 	figuresEnd int32
@@ -89,7 +89,7 @@ func (r *proseReader) endSentence(part span, figures []figure) {
 	r.previous = current
 }
 
-// borrowFrom gives a t-test what it lacks, from a sentence beside it that has no test.
+// borrowFrom gives a t-test what it lacks, from a sentence beside it that has no t or interval.
 // A t without its p, next to a p without its t, is far more often one result than two.
 func (t *Test) borrowFrom(neighbour sentence) {
 	if len(neighbour.spare) == 0 || !t.HasT() {
@@ -104,6 +104,7 @@ func (t *Test) borrowFrom(neighbour sentence) {
 		isP := f.quantity == P || f.quantity == AdjustedP
 		if isP && lacksP || f.quantity == DF && lacksDF || f.quantity.describesGroup() && lacksMeans && lendsMeans {
 			f.isBorrowed = true
+			f.isLoose = true
 			t.figures = append(t.figures, f)
 		}
 	}

@@ -18,7 +18,7 @@ var (
 // A paper's tests may have so many figures, and one more for every few bytes of its text.
 // That bounds the memory for a text that is nothing but results, and no paper comes near it.
 const (
-	figuresInAnyPaper = 200_000
+	figuresInAnyPaper = 100_000
 	bytesPerFigure    = 8
 )
 
@@ -55,7 +55,7 @@ func ReadExcerpt(text string) (*Paper, error) {
 // looksLikeTest tells a t-test from the many other uses of the letter, as in "at t = 5 s".
 func (t *Test) looksLikeTest() bool {
 	if !t.HasT() {
-		return t.count(Upper) > 0
+		return t.count(Upper) > 0 || t.count(Mean) == 2 && t.count(P) > 0
 	}
 	hasOwnP := slices.ContainsFunc(t.figures, func(f figure) bool { return f.quantity == P && !f.isLoose })
 	return t.count(DF) > 0 || hasOwnP || !t.isWholeT() && len(t.figures) > 1

@@ -156,7 +156,8 @@ func (c *comparison) formatRight(p pair) string {
 	}
 	format, precision := byte('f'), max(decimals, 0)
 	size := math.Abs(p.right)
-	if size != 0 && (size < math.Pow10(-precision)/2 || size < smallestPlain || size >= largestPlain) || precision > mostDigits {
+	roundsToZero := size < math.Pow10(-precision)/2
+	if size != 0 && (roundsToZero || size < smallestPlain || size >= largestPlain) || precision > mostDigits {
 		format, precision = 'g', min(max(int(p.digits), 2), mostDigits)
 	}
 	for ; ; precision++ {

@@ -32,7 +32,10 @@ func isFullStop(text string, at int) bool {
 	if !isBlank(after.peek()) && !after.seesAny("^["+superscripts) && after.peek() != endOfText {
 		return false
 	}
-	abbreviations := []string{"vs", "al", "fig", "figs", "cf", "e.g", "i.e", "approx", "exp", "no", "ca", "s.d", "d.f"}
+	abbreviations := []string{
+		"vs", "al", "fig", "figs", "cf", "e.g", "i.e", "approx", "exp", "no", "ca",
+		"s.d", "s.e.m", "d.f",
+	}
 	if slices.Contains(abbreviations, word) {
 		return false
 	}

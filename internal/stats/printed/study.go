@@ -28,7 +28,11 @@ func NewStudy(labels [2]string, values [2][]float64) (*Study, bool) {
 	if failure != welch.None {
 		return nil, false
 	}
-	study := &Study{labels: [2]string{asPhrase(labels[0]), asPhrase(labels[1])}, right: []*reference{{Result: result}}}
+	study := &Study{right: []*reference{{Result: result}}}
+	// Labels that differ only as "High" and "high" do cannot tell the groups apart in a sentence.
+	if first, second := asPhrase(labels[0]), asPhrase(labels[1]); first != second {
+		study.labels = [2]string{first, second}
+	}
 	if exact, failure := welch.Exact(values); failure == welch.None && math.Abs(exact.T-result.T) > 1e-9 {
 		study.right = append(study.right, &reference{Result: exact})
 	}

@@ -192,7 +192,7 @@ func (t *table) readRow(line span, cells []span) []Test {
 			figures = append(figures, t.readAsProse(cell, column)...)
 		}
 	}
-	if !fitsHeading || !slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == T }) {
+	if !fitsHeading || len(figures) < 2 {
 		return nil
 	}
 	// Whatever the cells between them hold, the figures of a row are one list.

@@ -24,8 +24,9 @@ func (p *Paper) uncompared(c *comparison) []string {
 	for _, pair := range c.pairs {
 		known[pair.written.end] = true
 	}
-	for _, other := range p.testsIn(near) {
-		for _, f := range p.reportedFigures(c, other) {
+	from, to := p.testsIn(near)
+	for i := from; i < to; i++ {
+		for _, f := range p.reportedFigures(c, i) {
 			known[f.written.end] = true
 		}
 	}
@@ -64,20 +65,22 @@ func unknownIn(text string, phrase span, figures []figure, known map[int32]bool)
 	return unknown
 }
 
-func (p *Paper) testsIn(within span) []*Test {
+// testsIn returns the range of the indexes of the tests that start in a stretch of the text.
+func (p *Paper) testsIn(within span) (from, to int) {
 	byStart := func(t *Test, at int32) int { return int(t.core.start - at) }
-	from, _ := slices.BinarySearchFunc(p.tests, within.start, byStart)
-	to, _ := slices.BinarySearchFunc(p.tests, within.end, byStart)
-	return p.tests[from:to]
+	from, _ = slices.BinarySearchFunc(p.tests, within.start, byStart)
+	to, _ = slices.BinarySearchFunc(p.tests, within.end, byStart)
+	return from, to
 }
 
 // reportedFigures returns the figures of another test that a report accounts for. A t-test is either
-// compared or listed as unbacked. An interval on its own is reported only if it is this study's.
-func (p *Paper) reportedFigures(c *comparison, other *Test) []figure {
+// compared or listed as unbacked. One without a t is reported only if it is some study's.
+func (p *Paper) reportedFigures(c *comparison, index int) []figure {
+	other := p.tests[index]
 	if other == c.test {
 		return nil
 	}
-	if !other.HasT() {
+	if !other.HasT() && !p.claims[index].isTaken {
 		if comparison := c.study.compare(other, p.isExcerpt); comparison.likeness() < misprinted {
 			return nil
 		}
@@ -110,7 +113,8 @@ func (p *Paper) rowsAround(t *Test) span {
 	below := lineAround(t.text, min(t.row.end+1, int32(len(t.text))))
 	rows := t.row
 	for _, line := range []span{above, below} {
-		if len(splitCells(t.text, line)) > 1 && line.start > t.heading.end && len(p.testsIn(line)) == 0 {
+		from, to := p.testsIn(line)
+		if from == to && line.start > t.heading.end && len(splitCells(t.text, line)) > 1 {
 			rows = rows.joinedWith(line)
 		}
 	}

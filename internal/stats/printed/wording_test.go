@@ -37,6 +37,7 @@ func TestAPIsComparedHoweverItIsWorded(t *testing.T) {
 		"P value, {0.005/0.04}",
 		"P for difference = {.005/.04}",
 		"p two-tailed = {.005/.04}",
+		"p = .005 {</>} .05",
 		"pWelch = {.005/.04}",
 		"Pr(>|t|) = {.005/.04}",
 		"and Cohen's d = 1.75, p = {.005/.04}",
@@ -52,6 +53,7 @@ func TestAPIsComparedHoweverItIsWorded(t *testing.T) {
 	expectTwins(t, seedlings(t),
 		"Adjusted heights showed a trend (p = {.005/.04}; t(12.8) = 3.44).",
 		"The t statistic for this comparison was {3.44/3.64}, with 12.8 degrees of freedom.",
+		"It grew, t = 3.44 ({12.8/14.8}), p = .005.",
 		"Both differed, t(20) = 5.49 and t(12.8) = 3.44, p < .001 and p = {.005/.04}, respectively.",
 		"Both differed, t(12.8) = 3.44 and t(20) = 5.49, both ps < {.01/.001}.",
 		"Outcome | t | df | Two-sided p |\nHeight | 3.44 | 12.8 | {.005/.04} |",
@@ -75,6 +77,7 @@ func TestAPThatIsCalledOneSided(t *testing.T) {
 		"t(12.8) = 3.44, p = .005, {two/one}-tailed.",
 		"t(12.8) = 3.44, p ({two/one}-tailed) = .005.",
 		"A {2/1}-sided Welch test found that they differed, t(12.8) = 3.44, p = .005.",
+		"t(12.8) = 3.44, p = .005, and t(20) = 1.27, p = .11, {/both }one-tailed.",
 		"t(12.8) = 3.44, p < {.01/.003}, one-tailed.",
 		"t(12.8) = 3.44, p = {.005/.002}, two-tailed (p = {.002/.005}, one-tailed).",
 		"Outcome | t | df | p ({two/one}-tailed) |\nHeight | 3.44 | 12.8 | .005 |",
@@ -91,6 +94,8 @@ func TestEachMeanMustBeItsOwnGroups(t *testing.T) {
 		"Means were 15.3 (1.1) and 12.9 (1.5) for A and B, respectively",
 		"Plants in A beat those in B (mean [SD], 15.3 [1.1] vs 12.9 [1.5])",
 		"Plants in A averaged M = 15.3, against M = 12.9 in B",
+		"Compost beat sand (15.3 ± 1.1, A; 12.9 ± 1.5, B)",
+		"The mean for A was 15.3, and the mean height in B was 12.9",
 		"M_A = 15.3, M_B = 12.9",
 		"Clay gave 14.1 ± 1.0, with 15.3 ± 1.1 in A and 12.9 ± 1.5 in B",
 		"The A pots (M = 15.3) beat the rest (M = 12.9)",
@@ -111,14 +116,13 @@ func TestEachMeanMustBeItsOwnGroups(t *testing.T) {
 
 func TestLabelsThatLookLikeSomethingElse(t *testing.T) {
 	for labels, pattern := range map[[2]string]string{
-		{"1", "2"}:                "In Study 2 (Table 1), groups {1 and 2/2 and 1} had 15.3 ± 1.1 and 12.9 ± 1.5",
+		{"High", "high"}:          "The high ones (M = 12.9) trailed the High ones (M = {15.3/15.9})",
+		{"1", "2"}:                "In Table 2, groups {1 and 2/2 and 1} had 15.3 ± 1.1 and 12.9 ± 1.5",
 		{"M", "F"}:                "{M (M = 15.3) beat F/F (M = 15.3) beat M} (M = 12.9)",
 		{"smoker", "non_smoker"}:  "{Smokers (M = 15.3) beat non-smokers/Non-smokers (M = 15.3) beat smokers} (M = 12.9)",
 		{"drug", "drug and diet"}: "{Drug (M = 15.3) beat drug and diet/Drug and diet (M = 15.3) beat drug} (M = 12.9)",
 	} {
-		study := seedlings(t)
-		study.labels = [2]string{asPhrase(labels[0]), asPhrase(labels[1])}
-		expectTwins(t, study, pattern+", "+rightResult)
+		expectTwins(t, seedlingsIn(t, labels), pattern+", "+rightResult)
 	}
 }
 
@@ -137,6 +141,19 @@ func TestAResultMayRunOverTwoSentences(t *testing.T) {
 		"Compost (M = 4.10) and sand (M = 3.70) began alike. They grew apart, t(12.8) = {3.44/3.46}.",
 		"Means were 15.3 ± 1.1 and 12.9 ± 1.5. Age was alike, t(40) = 0.12, p = .91. Height was not, t(12.8) = {3.44/3.46}.",
 	)
+}
+
+func TestAResultWithoutItsTMustBeRightToo(t *testing.T) {
+	for _, second := range []string{
+		"Height (15.3 ± 1.1 vs 12.9 ± 1.5 cm; P = {.005/.04}) and age (4.1 ± 0.9 vs 3.7 ± 0.8; P = .38) were taken.",
+		"Height differed (15.3 ± 1.1 vs 12.9 ± 1.5; P = .009{, Mann–Whitney U test/}). Also " + rightResult + ".",
+		"Plants in {compost beat those in sand/sand beat those in compost} (15.3 ± 1.1 vs 12.9 ± 1.5; P = .005).",
+		"Height differed (difference 2.37, 95% CI {0.88 to 3.87/0.18 to 4.57}).",
+		"Outcome | Compost | Sand | P value |\nHeight | 15.3 (1.1) | 12.9 (1.5) | {.005/.04} |",
+		"Outcome | Difference (95% CI) | P value |\nHeight | 2.37 (0.88 to 3.87) | {.005/.04} |",
+	} {
+		expectTwins(t, seedlings(t), second, second+"\n\nResults\n\nIt grew, "+rightResult)
+	}
 }
 
 func TestStudentsTestMayStandBesideWelchsUnderItsName(t *testing.T) {
