@@ -64,7 +64,11 @@ func (c printedCheck) report(match printed.Match) {
 		c.addCheck(CheckPrinted, Failed, "its result was not found")
 		c.reportNotFound(match)
 	default:
-		compared := comparedIn(c.paper.results.Review(c.study, match.Correct[0]).Rows)
+		var rows []printed.Row
+		for _, test := range match.Correct[:min(len(match.Correct), maxListedAlike)] {
+			rows = append(rows, c.paper.results.Review(c.study, test).Rows...)
+		}
+		compared := comparedIn(rows)
 		c.addCheck(CheckPrinted, Passed, "the observations give the printed "+compared)
 		c.Headline += "; printed result matches (" + compared + ")"
 	}

@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -102,28 +103,63 @@ func TestStudiesShareAPaper(t *testing.T) {
 	}
 }
 
-// Ten outcomes of one design give results that resemble each other by chance.
-func TestAPaperWithAllItsStudiesPasses(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+// tenOutcomes returns the studies of one design, whose results resemble each other by chance, and a paper of them.
+func tenOutcomes(t *testing.T, random *rand.Rand, groupSize, decimalsOfDF int) ([]*Study, string) {
 	group := func(mean float64) []float64 {
-		values := make([]float64, 20)
+		values := make([]float64, groupSize)
 		for i := range values {
 			values[i] = mean + random.NormFloat64()
 		}
 		return values
 	}
-	for range 50 {
-		var studies []*Study
-		var text strings.Builder
-		for range 10 {
-			study := newStudy(t, [2]string{"a", "b"}, group(random.Float64()), group(0))
-			studies = append(studies, study)
-			text.WriteString("It was " + study.String() + ". ")
+	var studies []*Study
+	var text strings.Builder
+	for range 10 {
+		study := newStudy(t, [2]string{"a", "b"}, group(random.Float64()), group(0))
+		studies = append(studies, study)
+		result := study.right[0]
+		p := fmt.Sprintf("= %.3f", result.P)
+		if result.P < 0.001 {
+			p = "< .001"
 		}
-		paper := readPaper(t, text.String()).Among(slices.Values(studies))
+		fmt.Fprintf(&text, "It was t(%.*f) = %.2f, p %s. ", decimalsOfDF, result.DF, result.T, p)
+	}
+	return studies, text.String()
+}
+
+func TestAPaperWithAllItsStudiesPasses(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50 {
+		studies, text := tenOutcomes(t, random, 20, 1)
+		paper := readPaper(t, text).Among(slices.Values(studies))
 		for _, study := range studies {
 			if got := outcome(paper.Match(study)); got != "pass" {
-				t.Fatalf("%s in %q: got %s", study, text.String(), got)
+				t.Fatalf("%s in %q: got %s", study, text, got)
+			}
+		}
+	}
+}
+
+func TestAStudyAloneSeldomTakesAnotherForItsMisprint(t *testing.T) {
+	const papers, mostPercent = 200, 7
+	for _, groupSize := range []int{8, 20, 50} {
+		for decimalsOfDF := range 3 {
+			random := rand.New(rand.NewPCG(1, 2))
+			mismatches, total := 0, 0
+			for range papers {
+				studies, text := tenOutcomes(t, random, groupSize, decimalsOfDF)
+				paper := readPaper(t, text)
+				for _, study := range studies {
+					total++
+					if outcome(paper.Match(study)) == "mismatch" {
+						mismatches++
+					}
+				}
+			}
+			percent := 100 * float64(mismatches) / float64(total)
+			t.Logf("groups of %d, df with %d decimals: %.1f%%", groupSize, decimalsOfDF, percent)
+			if percent > mostPercent {
+				t.Errorf("that is more than %d%%", mostPercent)
 			}
 		}
 	}

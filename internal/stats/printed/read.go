@@ -15,15 +15,15 @@ var (
 		"freedom, an interval, or both means, since many tests give the same p")
 )
 
-// A paper's tests may have so many figures, and one more for every few bytes of its text.
+// A paper may have so many tests and figures together, and one more for every few bytes of its text.
 // That bounds the memory for a text that is nothing but results, and no paper comes near it.
 const (
 	figuresInAnyPaper = 100_000
-	bytesPerFigure    = 8
+	bytesPerFigure    = 6
 )
 
 // ErrTooDense is the error of [ReadPaper].
-var ErrTooDense = fmt.Errorf("its results have more figures than the limit of %d and one for every %d bytes; "+
+var ErrTooDense = fmt.Errorf("it has more tests and figures than the limit of %d and one for every %d bytes; "+
 	"give it in parts", figuresInAnyPaper, bytesPerFigure)
 
 // ReadPaper finds the tests in a manuscript, in time that is linear in its length. The text must be under 2 GiB.
@@ -82,7 +82,7 @@ func (t *Test) saysEnough() bool {
 // A testList collects a paper's tests.
 type testList struct {
 	tests []*Test
-	// room is how many more figures it may take.
+	// room is how many more tests and figures it may take.
 	room int
 }
 
@@ -91,7 +91,7 @@ func (l *testList) add(tests []Test) {
 	for _, test := range tests {
 		test.figures = slices.Clone(test.figures)
 		l.tests = append(l.tests, &test)
-		l.room -= len(test.figures)
+		l.room -= 1 + len(test.figures)
 	}
 }
 
