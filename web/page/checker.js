@@ -1,6 +1,37 @@
 // Starts the Worker, and gives it one request at a time.
 
 /**
+ * @param {string} text
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
+function fromBase64(text) {
+  // Newer browsers do this themselves, many times as fast.
+  if ("fromBase64" in Uint8Array && typeof Uint8Array.fromBase64 === "function") {
+    return Uint8Array.fromBase64(text);
+  }
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) {
+    bytes[i] = characters.charCodeAt(i);
+  }
+  return bytes;
+}
+
+/**
+ * Decodes a piece of the module here, since the Worker is busy unpacking the one before it.
+ * @param {Worker} worker
+ * @param {HTMLTemplateElement} holder
+ */
+function sendPiece(worker, holder) {
+  try {
+    const piece = fromBase64(holder.content.textContent);
+    worker.postMessage({ piece }, [piece.buffer]);
+  } catch {
+    // The page is damaged. Without this piece the Worker cannot start, and it says so.
+  }
+}
+
+/**
  * Gives a Worker each piece of the module as soon as the browser has parsed it.
  * @param {Worker} worker
  */
@@ -16,7 +47,7 @@ function sendModule(worker) {
       pieces.pop(); // the parser may be in the middle of it
     }
     for (const piece of pieces.slice(sent)) {
-      worker.postMessage({ piece: piece.content.textContent });
+      sendPiece(worker, piece);
     }
     sent = pieces.length;
     if (isPageParsed) {

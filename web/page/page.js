@@ -183,8 +183,7 @@ function setUpButtons() {
   element("samples", HTMLDivElement).addEventListener("click", (event) => {
     const { name, content } = event.target instanceof HTMLButtonElement ? event.target.dataset : {};
     if (name && content) {
-      const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
-      checkNew([{ name, inFolder: false, content: new Blob([bytes]) }]);
+      checkNew([{ name, inFolder: false, content: new Blob([fromBase64(content)]) }]);
     }
   });
 

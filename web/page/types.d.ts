@@ -47,7 +47,7 @@ interface Problem {
 type Outcome = CheckReport | Problem;
 
 /** The page sends the Worker each piece of its module and then null, and one request at a time. */
-type ToWorker = { piece: string | null } | { subjects: Subject[]; trust: Trust };
+type ToWorker = { piece: Uint8Array<ArrayBuffer> | null } | { subjects: Subject[]; trust: Trust };
 
 /** The share is how much of the request's bytes has been read, from 0 to 1. */
 type FromWorker = { share: number } | { outcome: Outcome };

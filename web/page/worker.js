@@ -24,31 +24,17 @@ async function start() {
   void go.run(instance);
 }
 
-/** @param {string | null} piece in Base64, or null after the last */
+/** @param {Uint8Array<ArrayBuffer> | null} piece is null after the last */
 function takePiece(piece) {
   try {
     if (piece === null) {
       pieces.close();
     } else {
-      pieces.enqueue(fromBase64(piece));
+      pieces.enqueue(piece);
     }
-  } catch (error) {
-    pieces.error(error); // the page is damaged, and start must fail instead of waiting
+  } catch {
+    // Unpacking has failed on an earlier piece, and start has failed with it.
   }
-}
-
-/** @param {string} text */
-function fromBase64(text) {
-  // Newer browsers do this themselves, many times as fast.
-  if ("fromBase64" in Uint8Array && typeof Uint8Array.fromBase64 === "function") {
-    return Uint8Array.fromBase64(text);
-  }
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) {
-    bytes[i] = characters.charCodeAt(i);
-  }
-  return bytes;
 }
 
 /** @param {FromWorker} message */
