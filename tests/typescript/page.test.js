@@ -1,5 +1,6 @@
 // Uses the browser page in a real Chromium, from file://, as a person would.
 import assert from "node:assert/strict";
+import { isAscii } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
@@ -58,6 +59,16 @@ async function drop(page, ...files) {
 }
 
 test("the page is one small file", () => assert.ok(statSync(pagePath).size <= 7_000_000));
+
+pageTest("the page is ASCII, which is parsed faster, and still shows other characters", async (page) => {
+  assert.ok(isAscii(readFileSync(pagePath)));
+  assert.match(await page.locator("#signerKey-hint").textContent(), /“ssh-ed25519”/);
+  const status = await page.evaluate(() => {
+    document.querySelector("#samples button").click();
+    return document.querySelector("#status").textContent;
+  });
+  assert.equal(status, "Checking…");
+});
 
 pageTest("the samples pass and fail as labelled, and the report reads in order", async (page) => {
   assert.match(await page.locator("header").innerText(), /version \d.*never leave this device/s);

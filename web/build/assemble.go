@@ -42,15 +42,17 @@ func assemble(tools toolchain, module []byte, versionNumber string) ([]byte, err
 		return nil, errors.New(`a script holds "</script", which would end it early`)
 	}
 
-	return []byte(strings.NewReplacer(
+	script = inASCII(script, scriptEscape)
+	page := strings.NewReplacer(
 		"{{policy}}", securityPolicy(script),
 		"{{version}}", html.EscapeString(versionNumber),
-		"/*{{style}}*/", style,
+		"/*{{style}}*/", inASCII(style, styleEscape),
 		"{{samples}}", samples,
 		"/*{{script}}*/", script,
-		"{{worker}}", worker,
+		"{{worker}}", inASCII(worker, scriptEscape),
 		"{{module}}", packed,
-	).Replace(layout)), nil
+	).Replace(layout)
+	return []byte(inASCII(page, htmlEscape)), nil
 }
 
 // securityPolicy lets the page run its one script and its Worker, and make no request at all.
