@@ -13,21 +13,41 @@ import (
 func FoldName(name string) string {
 	name = norm.NFKC.String(strings.Map(asTyped, name))
 	name = norm.NFKC.String(cases.Fold().String(name))
-	// Turkish pairs I with ı and İ with i, so all four must count as one letter.
-	name = strings.ReplaceAll(name, "ı", "i")
-	name = strings.ReplaceAll(name, "i\u0307", "i")
-	return joinWords(strings.Fields(name))
+	return joinWords(strings.Fields(sameLetters.Replace(name)))
 }
+
+// sameLetters gives one spelling to letters that a reader takes for the same, although Unicode's
+// case folding and normal forms keep them apart. Each pair is a spelling and its replacement.
+var sameLetters = strings.NewReplacer(
+	// Turkish pairs I with ı and İ with i, so all four must count as one letter.
+	"ı", "i", "i\u0307", "i",
+	// Armenian և is folded to եւ, but its capitals are ԵՎ.
+	"եւ", "եվ",
+	// Older Romanian systems have a cedilla for the comma under s and t.
+	"ş", "ș", "ţ", "ț",
+	// Persian and Arabic keyboards each have their own yeh and kaf.
+	"\u06cc", "\u064a", "\u06a9", "\u0643",
+	// Each of these Malayalam and Bengali letters is also typed as a consonant, a virama and an invisible joiner.
+	"ൺ", "ണ്", "ൻ", "ന്", "ർ", "ര്", "ൽ", "ല്", "ൾ", "ള്", "ൿ", "ക്", "ৎ", "ত্",
+	// Chinese and Japanese put a dot between the parts of a foreign name.
+	"・", "·", "•", "·", "‧", "·",
+)
 
 // asTyped gives one form to the marks that a phone or a word processor chooses for its user.
 // It drops the invisible ones that come along when text is copied.
 func asTyped(r rune) rune {
+	const (
+		// These include the ʻokina of Hawaiian and Uzbek, and the geresh of Hebrew. Most keyboards lack them.
+		apostrophes = "’‘‛ʼʻʽʾʿ′´`\u05f3"
+		// tatweel only stretches an Arabic word.
+		tatweel = '\u0640'
+	)
 	switch {
-	case strings.ContainsRune("’‘ʼ´`", r):
+	case strings.ContainsRune(apostrophes, r):
 		return '\''
 	case unicode.Is(unicode.Dash, r):
 		return '-'
-	case unicode.Is(unicode.Cf, r):
+	case r == tatweel, unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
 		return -1
 	}
 	return r
