@@ -37,6 +37,7 @@ func TestOnlyABoundMatchForThisCredentialIsAYes(t *testing.T) {
 		{http.StatusOK, `{"credential_id":"c-1","holder":"no_name"}`, true, ""},
 		{http.StatusOK, `{"credential_id":"c-1","holder":true}`, true, ""},
 		{http.StatusOK, validCredential, true, ""},
+		{http.StatusBadRequest, `{"error":"bad_request"}`, true, ""},
 		{http.StatusTooManyRequests, `{"error":"too_many_guesses","retry_after_seconds":1}`, true, ""},
 	} {
 		f, client, answer := askedAboutHolder(t, npcwire.HoldersExtension)

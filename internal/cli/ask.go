@@ -96,6 +96,10 @@ func (s *asker) run(command *cobra.Command, args []string) error {
 	if s.kind != npc.Link {
 		s.configured, s.stoppedBy = s.registries.Configured()
 	}
+	if s.stoppedBy != nil && len(args) == 1 && s.isLinkForID(args[0]) {
+		// A link needs neither the registry's address nor an API key, so do not send its reader to get them.
+		s.stoppedBy = errLinkForID
+	}
 	// With --json the run goes on even when it is stopped, so that each subject still gets its line.
 	if s.stoppedBy != nil && !s.asJSON {
 		return s.stoppedBy

@@ -56,10 +56,17 @@ func (s *asker) askByLink(ctx context.Context, link string) error {
 
 func (s *asker) asksByText() bool { return s.kind == npc.Claim && !s.byHash }
 
+var errLinkForID = errors.New("that is a link; check it with: assay ask link")
+
+// isLinkForID reports whether a link was given where an id belongs.
+func (s *asker) isLinkForID(subject string) bool {
+	return s.kind != npc.Claim && s.kind != npc.Link && npcwire.IsLink(subject)
+}
+
 func (s *asker) question(subject string) (npc.Question, error) {
 	question := npc.Question{Kind: s.kind, Subject: subject}
-	if _, err := npcwire.ParseLink(subject); err == nil && s.kind != npc.Claim {
-		return question, errors.New("that is a link; check it with: assay ask link")
+	if s.isLinkForID(subject) {
+		return question, errLinkForID
 	}
 	if s.kind != npc.Claim {
 		return question, npcwire.CheckID(subject)

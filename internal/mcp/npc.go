@@ -137,6 +137,9 @@ func explainVerification(context.Context, arguments) (*sdk.CallToolResult, error
 func (l lookups) byID(kind npc.Kind, argument string) runFunc {
 	return func(ctx context.Context, args arguments) (*sdk.CallToolResult, error) {
 		id := npcwire.Trim(args.text(argument))
+		if npcwire.IsLink(id) {
+			return nil, fmt.Errorf("%s: that is a link; check it with verify_link", argument)
+		}
 		if err := npcwire.CheckID(id); err != nil {
 			return nil, fmt.Errorf("%s: %w", argument, err)
 		}

@@ -69,6 +69,7 @@ func TestLinksAndHolders(t *testing.T) {
 		}
 	}
 	c.refuses("verify_link", args{"url": link, "holder_name": " "}, "name is empty")
+	c.refuses("verify_credential", args{"credential_id": link}, "verify_link")
 	c.refuses("verify_link", args{"url": link, "name": "Someone Else"}, "holder_name")
 	c.refuses("verify_link", args{"url": "https://college.example/check/ABC"}, "assay pins add https://college.example")
 

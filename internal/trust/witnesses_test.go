@@ -2,6 +2,7 @@ package trust
 
 import (
 	"crypto/ed25519"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -80,5 +81,21 @@ func TestAWitnessedAnswerIsSavedWithItsCosignatures(t *testing.T) {
 		if !slices.ContainsFunc(result.Checks, isWanted) || (result.Gate == verify.Pass) != (want == verify.Passed) {
 			t.Errorf("got %+v, want witnessed to be %s", result, want)
 		}
+	}
+}
+
+func TestALinkToAnotherRegistryIsHeldToTheWitnessPolicy(t *testing.T) {
+	registrytest.ServeToEnvironment(t)
+	other := newWatchedRegistry(t)
+	other.pin(t, registrytest.PublicKey(other.Registry))
+	policy := registrytest.Must(npc.ParseWitnessPolicy([]byte(policyText)))
+	registries := NewRegistries(ClientOptions{Witnesses: policy})
+	if reply, err := registries.AskByLink(t.Context(), other.link, "Private Holder"); !errors.Is(err, npc.ErrNotWitnessed) {
+		t.Errorf("without a cosignature: %+v, %v", reply, err)
+	}
+	cosign(t, other.Registry)
+	reply, err := registries.AskByLink(t.Context(), other.link, "Private Holder")
+	if err != nil || reply.Standing != npc.InForce || !reply.Witnessed {
+		t.Errorf("with a cosignature: %+v, %v", reply, err)
 	}
 }

@@ -73,6 +73,12 @@ func ParseLink(text string) (Link, error) {
 	return Link{Registry: base.String(), Token: token}, nil
 }
 
+// IsLink reports whether [ParseLink] accepts text.
+func IsLink(text string) bool {
+	_, err := ParseLink(text)
+	return err == nil
+}
+
 // IsToken reports whether text could be a link's token.
 func IsToken(text string) bool {
 	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
