@@ -138,7 +138,8 @@ func (l LinkRequest) checkIDs(ctx context.Context, q store.Queries) (ids []strin
 // Resolve returns the link that has a token. The error is [ErrUnknown] only if a sound database has none.
 func (r *Registry) Resolve(ctx context.Context, token string) (store.Link, error) {
 	if npcwire.IsToken(token) {
-		link, err := r.store.Link(ctx, token)
+		// Tokens are made in capitals, but people type them from paper.
+		link, err := r.store.Link(ctx, strings.ToUpper(token))
 		if !errors.Is(err, store.ErrNotFound) {
 			return link, err
 		}

@@ -49,7 +49,10 @@ func TestALinkLastsUntilItIsReplacedOrItsRecordErased(t *testing.T) {
 		if resolves(t, r, second.Token) || !resolves(t, r, other.Token) {
 			t.Error("erasing did not kill exactly that record's link")
 		}
-		for _, token := range []string{"c-old", "", "\x00", strings.ToLower(other.Token)} {
+		if !resolves(t, r, strings.ToLower(other.Token)) {
+			t.Error("a token that is typed in lower case opens nothing")
+		}
+		for _, token := range []string{"c-old", "", "\x00", other.Token[1:]} {
 			if resolves(t, r, token) {
 				t.Errorf("%q opens a record", token)
 			}

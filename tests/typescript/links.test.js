@@ -141,6 +141,22 @@ phoneTest("markup in every field stays text, and the longest record prints on on
   }
 });
 
+phoneTest("a hidden form on another site cannot make the page say that the name matches", {}, async (page) => {
+  const form = `<form method="post" action="${registry.link}">
+    <input type="hidden" name="holder_name" value="Zoë O'Example"><button>Check my diploma</button></form>`;
+  await page.goto(`data:text/html;charset=utf-8,${encodeURIComponent(form)}`);
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button").click()]);
+  assert.equal(await headline(page), "The name could not be checked");
+  await typeName(page, "Zoë O'Example");
+  assert.equal(await headline(page), "Valid now, and the name matches");
+});
+
+// links_linux_test.go looks for the token in the logs afterwards.
+phoneTest("a link with a mistyped prefix is not found", {}, async (page) => {
+  const response = await page.request.get(registry.link.replace("/verify/", "/Verify/"));
+  assert.equal(response.status(), 404);
+});
+
 phoneTest("without JavaScript, an employer matches the name and later sees the revocation", { javaScriptEnabled: false }, async (page) => {
   await page.goto(registry.link);
   assert.equal(await headline(page), "Valid now");

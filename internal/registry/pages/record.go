@@ -18,6 +18,8 @@ type Record struct {
 	Site
 	// Token is that of the link.
 	Token string
+	// HasFinalSlash means that the link was opened with a slash after its token.
+	HasFinalSlash bool
 	// Answer has passed the checks that a client makes.
 	Answer *npc.Answer
 	// HasHolder means that the registry has a holder's name, which may be private.
@@ -36,8 +38,8 @@ type recordPage struct {
 	CheckedAt string
 	Link      string
 	QRCode    qrcode.Code
-	// Download is relative, so that it holds behind a proxy that adds a prefix.
-	Download string
+	// Home and Download are relative, so that they hold behind a proxy that adds a prefix.
+	Home, Download string
 }
 
 // Page returns the record's page. It never holds a private holder's name, nor one that a reader typed.
@@ -46,6 +48,10 @@ func (r Record) Page() ([]byte, error) {
 	code, err := qrcode.Encode(link)
 	if err != nil {
 		return nil, err
+	}
+	home := ".."
+	if r.HasFinalSlash {
+		home = "../.."
 	}
 	return execute("record.html", recordPage{
 		Site:        r.Site,
@@ -56,7 +62,8 @@ func (r Record) Page() ([]byte, error) {
 		CheckedAt:   r.Answer.Time.UTC().Format(dateAndTime),
 		Link:        link,
 		QRCode:      code,
-		Download:    r.Token + "/" + DownloadName,
+		Home:        home + "/",
+		Download:    home + npcwire.LinkPagePrefix + r.Token + "/" + DownloadName,
 	}), nil
 }
 

@@ -29,6 +29,8 @@ const (
 	TooManyNames
 	// NameCheckFailed means that the database could not count the guess.
 	NameCheckFailed
+	// NotFromTheForm means that another site sent the name, or that it is unreadable.
+	NotFromTheForm
 )
 
 // verdict joins the record's standing and the check of a name. Once a name is typed, only a match leaves a yes.
@@ -71,6 +73,8 @@ func (c NameCheck) verdict() verdict {
 			"The name that you typed is not the holder's. Accents, middle names and the order of names count.")
 	case NoNameHeld:
 		return newVerdict(unsure, unchecked, "The registry has no name to compare with the one that you typed.")
+	case NotFromTheForm:
+		return newVerdict(unsure, unchecked, "No name was checked, because a name counts only if you type it on this page.")
 	case TooManyNames:
 		hours := printable.Count(int(math.Ceil(c.Wait.Hours())), "hour")
 		return newVerdict(unsure, unchecked,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/registry"
@@ -37,15 +38,17 @@ func (s *Server) recordPage(c *call) response {
 	if err != nil {
 		return unknownOrUnavailable(err)
 	}
-	shown := pages.Record{Site: s.site(link), Token: link.Token}
+	shown := pages.Record{Site: s.site(link), Token: link.Token, HasFinalSlash: strings.HasSuffix(c.path, "/")}
 	answer := response{status: http.StatusOK}
 	if link.Kind == record.KindCredential {
 		shown.HasHolder, err = s.registry.HasHolder(c.Context(), link.ID)
 		if err != nil {
 			return unknownOrUnavailable(err)
 		}
-		// This may have to wait, so it comes before the record is read.
-		shown.NameCheck, answer = s.checkTypedName(c, link.ID)
+		if c.Method == http.MethodPost {
+			// This may have to wait, so it comes before the record is read.
+			shown.NameCheck, answer = s.checkTypedName(c, link.ID)
+		}
 	}
 
 	checked, err := s.checkedAnswer(c.Context(), link)
@@ -61,11 +64,28 @@ func (s *Server) recordPage(c *call) response {
 	return answer
 }
 
-// checkTypedName checks the form's name, if there is one. Its response has the status that goes with the outcome.
-// It reads the name from the body alone, because proxies log the address.
+// typedName returns the name that the reader typed into the page's own form.
+// It reads the body alone, because proxies log the address.
+func (c *call) typedName() (name string, ok bool) {
+	// The page does not repeat the name. So another site could send the holder's name in a hidden form,
+	// and have the real page say that it matches. A program sends no such header, and knows what it sent.
+	if from := c.Header.Get("Sec-Fetch-Site"); from != "" && from != "same-origin" {
+		return "", false
+	}
+	form, err := url.ParseQuery(string(c.rawBody))
+	if err != nil || len(form[pages.NameField]) != 1 {
+		return "", false
+	}
+	return form.Get(pages.NameField), true
+}
+
+// checkTypedName checks the form's name. Its response has the status that goes with the outcome.
 func (s *Server) checkTypedName(c *call, credentialID string) (pages.NameCheck, response) {
-	form, _ := url.ParseQuery(string(c.rawBody)) // a field that is malformed counts as absent
-	match, err := s.matchHolder(c, credentialID, form.Get(pages.NameField))
+	name, ok := c.typedName()
+	if !ok {
+		return pages.NameCheck{Outcome: pages.NotFromTheForm}, response{status: http.StatusBadRequest}
+	}
+	match, err := s.matchHolder(c, credentialID, name)
 	if limit, ok := errors.AsType[*registry.GuessLimitError](err); ok {
 		return pages.NameCheck{Outcome: pages.TooManyNames, Wait: limit.Wait}, tooManyGuesses(limit)
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -164,6 +165,52 @@ func TestNamesAreCheckedAndLimitedOnEveryRoute(t *testing.T) {
 	}
 }
 
+func TestANameCountsOnlyFromThePagesOwnForm(t *testing.T) {
+	s := newSite(t, rt.SQLite(t), server.Options{})
+	path := s.pageOf(record.KindCredential, "c-1")
+	post := func(from, body string) *httptest.ResponseRecorder {
+		request := httptest.NewRequest(http.MethodPost, path, strings.NewReader(body))
+		request.Header.Set("Sec-Fetch-Site", from)
+		got := httptest.NewRecorder()
+		s.ServeHTTP(got, request)
+		return got
+	}
+	const right, unchecked = "holder_name=Private+Holder", "unsure: The name could not be checked"
+	for _, from := range []string{"cross-site", "same-site", "none"} {
+		s.shows(post(from, right), 400, unchecked, "<form")
+	}
+	for _, body := range []string{"", "name=Wrong", "holder_name=Wrong;Guess", "holder_name=1%", right + "&holder_name=x"} {
+		s.shows(post("same-origin", body), 400, unchecked, "<form")
+	}
+	// Nor can another site use up the wrong names.
+	for range registry.MaxWrongGuesses {
+		post("cross-site", "holder_name=Wrong")
+	}
+	s.shows(post("same-origin", right), 200, "yes: Valid now, and the name matches")
+}
+
+func TestALinkOpensAsPeopleTypeIt(t *testing.T) {
+	s := newSite(t, rt.SQLite(t), server.Options{})
+	path := s.pageOf(record.KindCredential, "c-1")
+	for _, typed := range []string{path, path + "/", strings.ToLower(path)} {
+		s.shows(s.browse(typed, "Wrong Guess"), 200, "no: The name does not match")
+		page := s.browse(typed, "")
+		s.shows(page, 200, "yes: Valid now", anyBase+path)
+
+		opened := rt.Must(url.Parse("https://proxy.example/prefix" + typed))
+		var targets []string
+		for _, href := range regexp.MustCompile(`<a href="(.*?)"`).FindAllStringSubmatch(page.Body.String(), -1) {
+			targets = append(targets, rt.Must(opened.Parse(href[1])).Path)
+		}
+		if want := []string{"/prefix" + path + "/answer.json", "/prefix/"}; !slices.Equal(targets, want) {
+			t.Errorf("%s: the page leads to %s, want %s", typed, targets, want)
+		}
+	}
+	for _, other := range []string{path + "A", path + "/A", path[:len(path)-1] + "/"} {
+		s.shows(s.browse(other, ""), 404, "unsure: Link not found")
+	}
+}
+
 func TestAFailureIsNeverShownAsNotFound(t *testing.T) {
 	for _, damage := range []string{
 		`ALTER TABLE links RENAME TO away`,
@@ -204,6 +251,11 @@ func TestTheDownloadIsASavedAnswer(t *testing.T) {
 	saved, err := checker.Open(got.Body.Bytes(), time.Now())
 	if err != nil || saved.Standing != npc.InForce || !saved.Bound || !saved.Logged || saved.Registry != anyBase {
 		t.Fatalf("got %+v, %v", saved, err)
+	}
+	head := httptest.NewRecorder()
+	s.ServeHTTP(head, httptest.NewRequest(http.MethodHead, path+"/answer.json", nil))
+	if head.Code != http.StatusOK {
+		t.Errorf("a download manager's HEAD gets %d", head.Code)
 	}
 	if strings.Contains(got.Body.String(), strings.TrimPrefix(path, npcwire.LinkPagePrefix)) {
 		t.Error("the file holds the link")

@@ -68,6 +68,7 @@ func (s *Server) makeRoutes() []route {
 		{"log_witnessed", get, logwire.WitnessedPath, public, s.witnessed},
 		{"log_tile", get, logwire.PathPrefix + "tile/{tile}", public, s.tile},
 		{"page_download", get, linkPage + "/" + pages.DownloadName, page, s.download},
+		{"page_download_head", head, linkPage + "/" + pages.DownloadName, page, s.download},
 		{"page", get, linkPage, page, s.recordPage},
 		{"page_head", head, linkPage, page, s.recordPage},
 		{"page_name", post, linkPage, form, s.recordPage},
@@ -78,6 +79,10 @@ func (s *Server) makeRoutes() []route {
 // no such route, it returns one that answers so.
 func (s *Server) match(request *http.Request, path string) (route, string) {
 	path = withoutParameters(path)
+	if strings.HasPrefix(path, npcwire.LinkPagePrefix) {
+		// Some programs add a slash to a link, which must not make a real record "not found".
+		path = strings.TrimSuffix(path, "/")
+	}
 	for _, r := range s.routes {
 		if id, ok := r.matchPath(path); ok && r.method == request.Method {
 			return r, id
