@@ -66,7 +66,7 @@ func CheckID(id string) error {
 	case id == "." || id == "..":
 		return fmt.Errorf("%q cannot be an id", id)
 	case !HasPlainSegments(id):
-		return fmt.Errorf("%q cannot be an id: each / must stand between two parts, and no part may be . or ..", id)
+		return fmt.Errorf("%q cannot be an id: each / must stand between two parts, and . and .. are not parts", id)
 	}
 	return nil
 }
