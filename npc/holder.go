@@ -64,10 +64,10 @@ func (c *Client) compareHolder(ctx context.Context, answer *AnswerWithProof, nam
 		needs:     npcwire.HoldersExtension,
 	})
 	if refusal, ok := errors.AsType[*StatusError](err); ok && refusal.Status == http.StatusBadRequest {
-		return "", holderUnchecked("the registry takes it for no name, since it is too long or has nothing visible in it")
+		return "", holderUnchecked("the name is too long, or has nothing visible in it")
 	}
 	if errors.Is(err, errNotOffered) {
-		return "", holderUnchecked("this registry does not check names; ask without one, and have the issuer confirm it")
+		return "", holderUnchecked("this registry does not check names; ask without one, and ask the issuer about it")
 	} else if err != nil {
 		return "", err
 	}

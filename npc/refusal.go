@@ -26,7 +26,7 @@ func (c *Client) statusError(r *reply, path string, keys *keyList) error {
 	if explanation.Get("error").Is(npcwire.TooManyGuesses) {
 		// This is no rate limit to wait out, and it concerns one credential alone.
 		hours := int(math.Ceil(r.retryDelay().Hours()))
-		return holderUnchecked("too many wrong names were given for this credential; try again in %s, or ask its issuer",
+		return holderUnchecked("this credential has had too many wrong names; try again in %s, or ask its issuer",
 			printable.Count(hours, "hour"))
 	}
 	refusal := &StatusError{Path: path, Status: r.Status, Detail: c.redact(explanation.Get("detail").Text())}

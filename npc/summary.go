@@ -78,7 +78,8 @@ func (q Question) describeUnknown() string {
 	if q.Kind == Link {
 		return "unknown: the registry has no such link, which may be cut short, mistyped or replaced; ask for it again"
 	}
-	text := fmt.Sprintf("unknown: the registry holds no record of this %s, which does not show that it is false", q.Kind)
+	text := "unknown: the registry holds no record of this " + string(q.Kind) +
+		", which does not show that it is false"
 	if q.Kind == Claim {
 		return text
 	}

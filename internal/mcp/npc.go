@@ -88,7 +88,7 @@ func (s *Server) addNPC() {
 	s.add(tool{
 		name:  "verify_link",
 		title: "Verify a link or QR code",
-		description: "Find out whether the credential, product or agent behind a registry's link or QR code is valid. " +
+		description: "Find out whether the credential, product or agent behind a link or QR code is valid. " +
 			`Use it when someone asks "is this real?", "is this authentic?" or says "verify this" about an address ` +
 			"that has /check/ in it. Unlike opening that page, it checks the signatures. It needs no API key, and " +
 			"contacts only the configured registry and pinned ones. Only the user can decide to trust another." +

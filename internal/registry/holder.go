@@ -27,7 +27,7 @@ var ErrBlankName = errors.New("the holder's name is empty")
 type GuessLimitError struct{ Wait time.Duration }
 
 func (e *GuessLimitError) Error() string {
-	return fmt.Sprintf("%d wrong names were given for this credential, so no name is checked for a while", MaxWrongGuesses)
+	return fmt.Sprintf("this credential has had %d wrong names, so no name is checked for a while", MaxWrongGuesses)
 }
 
 // MatchHolder compares a name with that of a credential's holder, whether that is public or private.
@@ -37,7 +37,7 @@ func (r *Registry) MatchHolder(ctx context.Context, credentialID, name string) (
 	if given == "" {
 		return "", ErrBlankName
 	}
-	holder, err := r.holderOf(ctx, credentialID)
+	holder, version, err := r.holderOf(ctx, credentialID)
 	if err != nil {
 		return "", err
 	}
@@ -48,7 +48,7 @@ func (r *Registry) MatchHolder(ctx context.Context, credentialID, name string) (
 
 	// Digests have one length, so the time that this takes tells nothing about the name.
 	isRight := subtle.ConstantTimeCompare(digestOf(given), digestOf(stored)) == 1
-	if err := r.countGuess(ctx, credentialID, isRight); err != nil {
+	if err := r.countGuess(ctx, credentialID, version, isRight); err != nil {
 		return "", err
 	}
 	if isRight {
@@ -59,34 +59,36 @@ func (r *Registry) MatchHolder(ctx context.Context, credentialID, name string) (
 
 // HasHolder reports whether a credential has a holder's name, public or private.
 func (r *Registry) HasHolder(ctx context.Context, credentialID string) (bool, error) {
-	holder, err := r.holderOf(ctx, credentialID)
+	holder, _, err := r.holderOf(ctx, credentialID)
 	return record.FoldName(holder) != "", err
 }
 
 func digestOf(name string) []byte { return []byte(npcwire.Digest([]byte(name))) }
 
 // holderOf reads a credential as a look-up does, so that a name that was changed in the database is noticed.
-func (r *Registry) holderOf(ctx context.Context, credentialID string) (string, error) {
+// version is the number of the entry that has the name.
+func (r *Registry) holderOf(ctx context.Context, credentialID string) (name string, version int64, err error) {
 	if !isStorableID(credentialID) {
-		return "", ErrUnknown
+		return "", 0, ErrUnknown
 	}
 	found := &reading{registry: r}
-	if err := found.readRecord(ctx, logwire.Subject{Kind: string(record.KindCredential), ID: credentialID}); err != nil {
-		return "", err
+	subject := logwire.Subject{Kind: string(record.KindCredential), ID: credentialID}
+	if err := found.readRecord(ctx, subject); err != nil {
+		return "", 0, err
 	}
 	if !found.record.exists() {
-		return "", ErrUnknown
+		return "", 0, ErrUnknown
 	}
 	credential, err := found.record.entry.Record()
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
-	return credential.(*record.Credential).Holder(), nil
+	return credential.(*record.Credential).Holder(), found.record.entry.Seq, nil
 }
 
 // countGuess keeps the count in the database, where neither a restart nor another replica gets round it.
 // The count is no part of the history, so this needs neither the log nor its key.
-func (r *Registry) countGuess(ctx context.Context, credentialID string, isRight bool) error {
+func (r *Registry) countGuess(ctx context.Context, credentialID string, version int64, isRight bool) error {
 	return r.store.Write(ctx, func(tx *store.Tx) error {
 		guesses, err := orZero(tx.WrongGuesses(ctx, credentialID))
 		if err != nil {
@@ -94,8 +96,9 @@ func (r *Registry) countGuess(ctx context.Context, credentialID string, isRight 
 		}
 		now := r.Now()
 		wait := time.Unix(guesses.FirstAt, 0).Add(guessPeriod).Sub(now)
-		if wait <= 0 || guesses.Count == 0 {
-			guesses = store.WrongGuesses{FirstAt: now.Unix()}
+		// The guesses may have been right, and the stored name wrong. So an edit of the credential forgives them.
+		if wait <= 0 || guesses.Count == 0 || version > guesses.Version {
+			guesses = store.WrongGuesses{Version: version, FirstAt: now.Unix()}
 		}
 		if guesses.Count >= MaxWrongGuesses {
 			return &GuessLimitError{Wait: wait}

@@ -2,6 +2,7 @@ package registry_test
 
 import (
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -84,6 +85,8 @@ func TestWrongGuessesAreLimitedAcrossReplicas(t *testing.T) {
 		}
 
 		rt.Links(t, r, registry.LinkRequest{Kind: record.KindCredential, IDs: []string{"c-1"}, Replace: true})
+		exhaust()
+		rt.Import(t, r, strings.Replace(rt.Records, "Private Holder", "Private Middle Holder", 1))
 		exhaust()
 		r.Now = func() time.Time { return time.Now().Add(23 * time.Hour) }
 		if isAnswered("c-1", "Private Holder") {

@@ -140,6 +140,7 @@ func publishedLog(ctx context.Context, q store.Queries, keys []store.SigningKey)
 
 // Log describes the log, as the key list does. It needs no private key.
 func (r *Registry) Log(ctx context.Context) (npcwire.Log, logwire.Checkpoint, error) {
+	r.warnOfMismatch(ctx)
 	var published *npcwire.Log
 	var head store.Head
 	err := r.store.Snapshot(ctx, func(q store.Queries) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/scan/scope"
 	"github.com/assay/assay/internal/sys/safefile"
 	"github.com/assay/assay/verify"
@@ -141,6 +142,8 @@ func (v *Verifier) unread(item Item, err error) *verify.Result {
 	}
 	fix := "Check the path."
 	switch {
+	case npcwire.IsLink(item.Path):
+		fix = "This is a registry's link. Check it with: assay ask link"
 	case errors.Is(err, fs.ErrPermission):
 		fix = "Give this user the right to read it."
 	case errors.Is(err, errLeftover):

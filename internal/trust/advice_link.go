@@ -53,7 +53,7 @@ func linkFix(err error) string {
 	case !isRefusal || errors.Is(err, npc.ErrLogMismatch) || refusal.Status == http.StatusTooManyRequests:
 		return ""
 	case refusal.Status == http.StatusUnauthorized && refusal.Path != "/v1/keys":
-		return "the link has just been replaced, or a proxy drops the header " + npcwire.LinkHeader + "; tell its issuer"
+		return "the link has just been replaced, or a proxy drops " + npcwire.LinkHeader + "; tell its issuer"
 	}
 	return tryLater
 }

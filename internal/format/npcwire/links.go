@@ -57,7 +57,7 @@ func ParseLink(text string) (Link, error) {
 			LinkPagePrefix + "TOKEN")
 	}
 	if address.User != nil {
-		return Link{}, fmt.Errorf("this address leads to %s, whatever stands before its @; no registry gives such a link",
+		return Link{}, fmt.Errorf("this address leads to %s, whatever stands before its @, and is no registry's link",
 			printable.Value(address.Host))
 	}
 	path := strings.TrimSuffix(address.EscapedPath(), "/")

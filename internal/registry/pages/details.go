@@ -119,9 +119,10 @@ func (r Record) productDetails() details {
 
 func (r Record) agentDetails() details {
 	d := details{
-		Kind:        "Agent",
-		Title:       r.Answer.Question.Subject,
-		CopyWarning: "A link, an id or a tag can be copied. This page does not show that you are dealing with this agent.",
+		Kind:  "Agent",
+		Title: r.Answer.Question.Subject,
+		CopyWarning: "A link, an id or a tag can be copied. " +
+			"This page does not show that you are dealing with this agent.",
 	}
 	d.add("Scope", linesOf(r.member("scope"))...)
 	d.add("Start date", formatDate(r.Answer.Since))

@@ -74,13 +74,13 @@ func (c NameCheck) verdict() verdict {
 	case NoNameHeld:
 		return newVerdict(unsure, unchecked, "The registry has no name to compare with the one that you typed.")
 	case NotFromTheForm:
-		return newVerdict(unsure, unchecked, "No name was checked, because a name counts only if you type it on this page.")
+		return newVerdict(unsure, unchecked, "A name is checked only if you type it on this page.")
 	case TooManyNames:
 		hours := printable.Count(int(math.Ceil(c.Wait.Hours())), "hour")
 		return newVerdict(unsure, unchecked,
 			"Too many wrong names were tried, so yours was not checked. Try again in "+hours+", or ask the issuer.")
 	}
-	return newVerdict(unsure, unchecked, "The registry is busy, so the name was not checked. Try again in a few minutes.")
+	return newVerdict(unsure, unchecked, "The registry is too busy to check a name. Try again in a few minutes.")
 }
 
 // standing puts the answer's standing into words. It is the one that every client finds.

@@ -47,10 +47,14 @@ func asTyped(r rune) rune {
 		return '\''
 	case unicode.Is(unicode.Dash, r):
 		return '-'
-	case r == tatweel, unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+	case r == tatweel || isInvisible(r):
 		return -1
 	}
 	return r
+}
+
+func isInvisible(r rune) bool {
+	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // joinWords keeps a space only where it tells names apart: "Anna Lee" is not "Ann Alee",

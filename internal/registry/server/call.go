@@ -50,7 +50,8 @@ func (c *call) bodyTooLarge() error {
 	return fmt.Errorf("the body is over the limit of %d bytes", c.bodyLimit())
 }
 
-// readBody reads the request's body, if it has one, and parses all but a page's form. The error is for the caller to see.
+// readBody reads the request's body, if it has one, and parses all but a page's form.
+// The error is for the caller to see.
 func (c *call) readBody(w http.ResponseWriter) (err error) {
 	if c.ContentLength == 0 {
 		return nil

@@ -41,7 +41,8 @@ func (t *Tx) DeleteLink(ctx context.Context, kind record.Kind, id string) error 
 	return err
 }
 
-// IDsAfter returns the next ids of one kind in the database's order, at most limit of them. It leaves out erased records.
+// IDsAfter returns the next ids of one kind in the database's order, at most limit of them.
+// It leaves out erased records.
 func (q Queries) IDsAfter(ctx context.Context, kind record.Kind, after string, limit int) (ids []string, err error) {
 	const text = `SELECT DISTINCT id FROM entries WHERE kind = $1 AND id > $2 AND answer <> $3 ORDER BY id LIMIT $4`
 	err = q.each(ctx, text, []any{string(kind), after, []byte(blankAnswer), limit}, func(row *sql.Rows) error {

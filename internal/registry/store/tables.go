@@ -53,7 +53,8 @@ func Tables() []Table {
 		{"log_cosignatures", []Column{{"witness", Text}, {"size", Integer}, {"root", Bytes}, {"line", Bytes}}},
 		{"links", []Column{{"token", Text}, {"kind", Text}, {"id", Text}, {"base_url", Text}}},
 		{"name_checks", []Column{
-			{"credential_id", Text}, {"checks", Integer}, {"wrong_guesses", Integer}, {"first_wrong_at", Integer},
+			{"credential_id", Text}, {"checks", Integer}, {"version_seq", Integer},
+			{"wrong_guesses", Integer}, {"first_wrong_at", Integer},
 		}},
 	}
 }

@@ -9,10 +9,11 @@ CREATE TABLE links (
 );
 
 -- How often a name was checked against a credential. No name is kept.
--- wrong_guesses counts the recent mismatches, the first of which came at first_wrong_at.
+-- wrong_guesses counts the recent mismatches with the entry version_seq. The first came at first_wrong_at.
 CREATE TABLE name_checks (
     credential_id  TEXT   NOT NULL PRIMARY KEY,
     checks         BIGINT NOT NULL,
+    version_seq    BIGINT NOT NULL,
     wrong_guesses  BIGINT NOT NULL,
     first_wrong_at BIGINT NOT NULL
 );
