@@ -27,7 +27,7 @@ func (o *operator) editCommand() *cobra.Command {
 		Long: `Change some fields of a record, and keep the rest. Each change is shown.
 
 KIND is credential, product or agent. A value is read like a cell of an imported
-table, and an empty one clears the field.`,
+table, and an empty one clears the field. The status revoked cannot be undone.`,
 		Example: `  assay registry edit credential w-104 --set "title=Welding, level 2" --set expires_at=2030-01-05`,
 		Args:    takes(2, 2, "a KIND and an ID, and each change in --set FIELD=VALUE"),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -31,12 +31,6 @@ func withMappingAdvice(notice importer.Notice) error {
 		return fmt.Errorf("%w; leave out --column, --set and --ignore-unmapped, or use --kind and --ignore", err)
 	case errors.Is(err, importer.ErrNotAWorkbook):
 		return fmt.Errorf("%w; leave out --sheet", err)
-	case notice.Problems.Has(importer.OverriddenColumn):
-		return fmt.Errorf("%w; to leave out a column that has a field's name, pass it to --ignore", err)
-	case notice.Problems.Has(importer.LeftOutEnd):
-		return fmt.Errorf("%w; map it with --column, or pass it to --ignore if it does not matter", err)
-	case notice.Problems.Has(importer.UnreadSheets):
-		return fmt.Errorf("%w; --sheet names the one to read", err)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry"
 	"github.com/assay/assay/internal/registry/importer"
 	"github.com/assay/assay/internal/registry/log"
@@ -113,6 +114,46 @@ func TestAnEditRevivesNothing(t *testing.T) {
 			rt.Says(t, r, record.KindCredential, "c-1", `"status":"revoked"`, "Brazing")
 		}
 	}
+}
+
+func TestTheStatusRevokedIsCalledFinal(t *testing.T) {
+	r := rt.Open(t, rt.SQLite(t), rt.Records)
+	for _, want := range []bool{true, false} {
+		warned := rt.Must(edit(t, r, "credential c-1", "status=Revoked")).Warnings.Error()
+		if strings.Contains(warned, "is final") != want {
+			t.Errorf("warned %q", warned)
+		}
+	}
+}
+
+func TestOnlyANewTestRevivesWhatItsAttestationRevoked(t *testing.T) {
+	const test = `{"kind":"attestation","subject_type":"product","subject_id":"p-1","tested_at":"2021-01-05",` +
+		`"findings_summary":"Again.",`
+	const tests = test + `"id":"att_yes","verdict":"verified"}` + "\n" + test + `"id":"att_no","verdict":"not_verified"}`
+	const unlinked = `{"kind":"product","tag_id":"p-1","status":"authentic","name":"Pot","creator":"Example Works"}`
+	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
+		r := rt.Open(t, place, rt.Records+"\n"+tests)
+		rt.Must(r.Revoke(t.Context(), record.KindAttestation, "att_1", ""))
+		isRefusal := func(err error) bool { return err != nil && strings.Contains(err.Error(), "revoked through") }
+		for _, name := range []string{"product p-1", "agent a-1"} {
+			for _, link := range []string{"", "att_mistyped", "att_no"} {
+				if _, err := edit(t, r, name, "attestation_id="+link); !isRefusal(err) {
+					t.Errorf("%s with the link %q: got %v", name, link, err)
+				}
+			}
+		}
+		posted := rt.Must(strictjson.Decode([]byte(unlinked), record.MaxDepth))
+		if _, err := r.Issue(t.Context(), posted, registry.Idempotency{}); !isRefusal(err) {
+			t.Errorf("a request without the link: got %v", err)
+		}
+		rt.Must(edit(t, r, "product p-1", "name=Pot"))
+		rt.Says(t, r, record.KindProduct, "p-1", `"status":"unknown"`, "Pot")
+
+		if warned := rt.Must(edit(t, r, "product p-1", "attestation_id=att_yes")).Warnings; warned == nil {
+			t.Error("the product was revived without a warning")
+		}
+		rt.Says(t, r, record.KindProduct, "p-1", `"status":"authentic"`)
+	})
 }
 
 func TestAnEditSignsNothingThatWasTamperedWith(t *testing.T) {

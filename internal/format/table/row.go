@@ -16,7 +16,8 @@ type Row struct {
 	// Hidden means that a workbook hides the row, by hand or by a filter.
 	Hidden bool
 
-	details []cellDetail // in order of column; only a workbook has any
+	details      []cellDetail // in order of column; only a workbook has any
+	mergedAcross []area       // the merged cells that cover several of the row's columns
 }
 
 // A Kind is what a workbook stores in a cell. It says how to read the cell's text.
@@ -72,6 +73,16 @@ func (r Row) MergedIn(column int) string {
 		return above.Text
 	}
 	return ""
+}
+
+// MergedFrom returns the first column of the merged cell that covers a column, or else that column itself.
+func (r Row) MergedFrom(column int) int {
+	for _, merged := range r.mergedAcross {
+		if merged.left < column && column <= merged.right {
+			return merged.left
+		}
+	}
+	return column
 }
 
 func (r Row) detail(column int) cellDetail {

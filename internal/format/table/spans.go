@@ -23,6 +23,14 @@ const (
 	totalsSpan          // the totals row of a table
 )
 
+// lastFilled is the last column whose cells get something from the span. Merged text is only passed downwards.
+func (s span) lastFilled() int {
+	if s.kind == mergedSpan {
+		return min(s.left, s.right)
+	}
+	return s.right
+}
+
 func (s *sheetScanner) addSpan(kind spanKind, reference string) {
 	if block, ok := parseArea(reference); ok {
 		s.cost += costOfNote
@@ -72,12 +80,9 @@ func (s *sheetScanner) clipSpans() {
 		span := &s.markup.spans[i]
 		span.bottom = min(span.bottom, lastLine)
 		span.right = min(span.right, maxColumns-1)
-		if span.kind == mergedSpan {
-			span.right = min(span.right, span.left) // merged text is only passed downwards
-		}
 		height := max(span.bottom-span.top+1, 0)
 		// Filling the span may also add empty cells to its left.
-		perRow := span.left + costOfSpannedCell*max(span.right-span.left+1, 0)
+		perRow := span.left + costOfSpannedCell*max(span.lastFilled()-span.left+1, 0)
 		s.cost = int(min(int64(s.cost)+int64(height)*int64(perRow), maxUnpacked+1))
 	}
 	slices.SortStableFunc(s.markup.spans, func(a, b span) int { return cmp.Compare(a.top, b.top) })
@@ -111,7 +116,10 @@ func (s *sheetRows) applySpans(row *Row) {
 		details[detail.column] = detail
 	}
 	for _, o := range s.open {
-		for column := o.left; column <= o.right; column++ {
+		if o.kind == mergedSpan && o.right > o.left {
+			row.mergedAcross = append(row.mergedAcross, o.area)
+		}
+		for column := o.left; column <= o.lastFilled(); column++ {
 			detail := details[column]
 			detail.column = column
 			details[column] = o.cover(row, detail)

@@ -63,7 +63,13 @@ func (e Edit) Apply(ctx context.Context, target Target, stored record.Item) (Sin
 				"the %s %s is revoked, and a revocation is final; issue a new id instead", index.Kind, index.ID)
 		}
 	}
-	return putSingle(ctx, target, given, fromEdit)
+	single, err := putSingle(ctx, target, given, fromEdit)
+	if err == nil && stored.State() != npcwire.Revoked && given.object.Get("status").Text() == npcwire.Revoked {
+		single.Warnings = append(single.Warnings, problemf(staysRevoked,
+			"the status revoked is final, like a revocation: no edit or import can make the %s %s valid again",
+			index.Kind, index.ID))
+	}
+	return single, err
 }
 
 func hasMember(members []record.Member, name string) bool {

@@ -21,6 +21,8 @@ type guess struct {
 	squeezed []string
 	// settled is the member whose column a constant replaces, if there is one.
 	settled string
+	// asksForState means that the operator must add a column for the status, since another seems to say no.
+	asksForState bool
 }
 
 // bestGuess tries each kind that the table may have.
@@ -80,13 +82,14 @@ func (s *sheet) guessAs(kinds []record.Kind, known ...field) *guess {
 
 // score prefers the kind that explains the most columns, and then the one that lacks the least.
 func (g *guess) score() int {
+	const perColumn = 2 // more than a lacking member costs
 	score := 0
 	for _, f := range g.fields {
-		score += 2 * len(f.columns)
+		score += perColumn * len(f.columns)
 	}
 	for _, member := range g.sheet.options.Mapping.members() {
 		if !g.allows(member) {
-			score -= 2 * len(g.sheet.keys)
+			score -= perColumn * len(g.sheet.keys)
 		}
 	}
 	return score - len(lackedBy(g.members(), g.kinds[0]))
@@ -140,7 +143,7 @@ func (g *guess) suits(member string, column int) bool {
 	case member == "title":
 		return !slices.ContainsFunc(values.samples, isHonorific)
 	case member == "holder_public":
-		return values.all(func(value string) bool { return isFlag(value, true) || isFlag(value, false) })
+		return values.all(isAnyFlag)
 	case holdsState(member) && g.squeezed[column] == "state":
 		// It is more often part of an address.
 		return values.denial != "" || slices.ContainsFunc(values.samples, affirms)
@@ -192,15 +195,20 @@ func (g *guess) takeNameParts() {
 	for _, part := range nameParts() {
 		columns = append(columns, g.find(member, part.MatchString))
 	}
-	first, last := &columns[0], &columns[len(columns)-1]
+	first, middle, last := columns[0], columns[1], columns[2]
 	// Beside one part of a name, Name is the other part.
-	if plain := g.find(member, wholly("name").MatchString); *first < 0 && *last >= 0 {
-		*first = plain
-	} else if *first >= 0 && *last < 0 {
-		*last = plain
+	plain := g.find(member, wholly("name").MatchString)
+	if first < 0 {
+		first = plain
+	} else if last < 0 {
+		last = plain
 	}
-	if g.allows(member) && *first >= 0 && *last >= 0 {
-		g.take(member, slices.DeleteFunc(columns, func(column int) bool { return column < 0 })...)
+	switch {
+	case !g.allows(member) || first < 0 || last < 0:
+	case middle < 0:
+		g.take(member, first, last)
+	default:
+		g.take(member, first, middle, last)
 	}
 }
 

@@ -76,6 +76,8 @@ func (m *Mapping) parseAssignment(text string, kind record.Kind) (assignment, er
 	name, value, hasSign := strings.Cut(text, "=")
 	parsed := assignment{member: table.Key(name), text: strings.TrimSpace(value)}
 	switch {
+	case strings.Contains(text, Placeholder):
+		return parsed, errors.New(Placeholder + " is still to be replaced")
 	case !hasSign || parsed.member == "":
 		return parsed, errors.New("it must start with a field's name and =")
 	case !kindAllows(kind, parsed.member):
@@ -83,8 +85,6 @@ func (m *Mapping) parseAssignment(text string, kind record.Kind) (assignment, er
 	case parsed.text == "":
 		// An unset variable of a shell looks like this, and must not take an expiry away.
 		return parsed, errors.New("nothing follows the =")
-	case strings.Contains(parsed.text, Placeholder):
-		return parsed, errors.New(Placeholder + " is still to be replaced")
 	case slices.Contains(m.members(), parsed.member):
 		return parsed, fmt.Errorf("%s is given twice; give it one column, one join of columns or one value",
 			parsed.member)
@@ -128,9 +128,13 @@ func checkAlone(member string, json []byte, kind record.Kind) record.Problems {
 	var object objectBuilder
 	object.add(member, json)
 	alone := decodeRow(0, object.text())
-	problems := alone.problems
+	if alone.problems != nil {
+		return alone.problems
+	}
+	var problems record.Problems
 	for _, candidate := range kindOrAll(kind) {
-		if alone.problems != nil || kind == "" && member != "kind" && !slices.Contains(membersOf(candidate), member) {
+		isOwn := member == "kind" || slices.Contains(membersOf(candidate), member)
+		if kind == "" && !isOwn {
 			continue
 		}
 		_, found := alone.parse(candidate, time.Now())
@@ -146,6 +150,16 @@ func checkAlone(member string, json []byte, kind record.Kind) record.Problems {
 }
 
 func (m *Mapping) isEmpty() bool { return m.columns == nil && m.constants == nil }
+
+// constantYes returns the constant that makes every record say yes, if there is one.
+func (m *Mapping) constantYes() (assignment, bool) {
+	for _, constant := range m.constants {
+		if holdsState(constant.member) && record.IsYes(table.Key(constant.text)) {
+			return constant, true
+		}
+	}
+	return assignment{}, false
+}
 
 // members returns the members that the mapping gives.
 func (m *Mapping) members() []string {

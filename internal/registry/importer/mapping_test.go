@@ -201,6 +201,8 @@ func TestALeftOutColumnThatMayEndARecordWarns(t *testing.T) {
 		"Revoked?,Y":                "a revocation",
 		"Date Withdrawn,2021-01-05": "a revocation",
 		"Award Status,X":            "a status",
+		"Graduated,No":              "a status",
+		"Graduated,2021-01-05":      "",
 		"Active,0":                  "a status",
 		"Remarks,degree rescinded":  `"degree rescinded" on line 2`,
 		"Remarks,Not awarded":       "a status",
@@ -221,10 +223,22 @@ func TestAColumnWithAFieldsNameIsNotLeftOut(t *testing.T) {
 		check(t, readMapped(t, "id,Valid Until\n7,2021-01-05", allButID+"unmapped"))
 }
 
-func TestAConstantThatOverrulesAnIgnoredStatusWarns(t *testing.T) {
-	const file = "id,Status\n7,Awarded\n"
-	outcome{record: "valid"}.check(t, readMapped(t, file, allButID+"ignore status"))
-	outcome{warning: `"Awarded", "Held"`}.check(t, readMapped(t, file+"8,Held", allButID+"ignore status"))
+func TestAConstantYesBesideAStatusThatIsLeftOut(t *testing.T) {
+	for _, test := range []struct {
+		header, first, second, flag string
+		want                        outcome
+	}{
+		{"Status", "Awarded", "Passed", "ignore status", outcome{record: "valid"}},
+		{"Status", "Awarded", "Held", "ignore status", outcome{problem: `"Awarded", "Held"`}},
+		{"Status", "Awarded", "", "ignore status", outcome{problem: "is empty in some rows"}},
+		{"Award Status", "Withdrawn", "Withdrawn", "unmapped", outcome{problem: `"Withdrawn" on line 2`}},
+		{"Status", "Full time", "Part time", "ignore status", outcome{warning: "check those rows"}},
+		{"Library Status", "Active", "Inactive", "ignore library status", outcome{warning: "check those rows"}},
+		{"State", "CA", "WA", "ignore state", outcome{record: "valid"}},
+	} {
+		file := "id,holder_name," + test.header + "\n7,Ann," + test.first + "\n8,Bo," + test.second
+		test.want.check(t, readMapped(t, file, allButID+test.flag))
+	}
 }
 
 // FuzzMapping checks that no header or mapping makes the reader, or its guessing, fail or accept a bad record.

@@ -52,6 +52,12 @@ func newPlan(reader *table.Reader, options Options) *plan {
 			}
 		case record.IsComputed(key) || options.ignores(key):
 			p.ignored = append(p.ignored, column)
+		case key == "" && p.header.MergedIn(column) != "":
+			p.refuse(tallHeader, "%.60q is merged into the header from a row above; give the table a header of one row",
+				p.header.MergedIn(column))
+		case key == "" && membersFrom(p.header.MergedFrom(column), p.fields) != nil:
+			// Under Name, merged over two columns, the second holds half of each name.
+			p.unnamed = append(p.unnamed, column)
 		case options.IgnoreUnmapped && mayGoUnmapped(p.kind, key):
 			p.unmapped = append(p.unmapped, column)
 		case key == "":

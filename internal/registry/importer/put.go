@@ -94,6 +94,11 @@ func (r *run) putAgain(ctx context.Context, row signedRow, old store.Entry) erro
 	default:
 		r.result.Unchanged++
 	}
+	if r.result.source != fromFile {
+		if err := r.refuseRevivalByLink(ctx, row, old); err != nil {
+			return err
+		}
+	}
 	r.repeated.add(old.Seq)
 	if err := r.startChanges(ctx, old); err != nil {
 		return err

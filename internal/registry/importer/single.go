@@ -2,12 +2,15 @@ package importer
 
 import (
 	"context"
+	"errors"
 
+	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
+	"github.com/assay/assay/internal/registry/store"
 )
 
-// A source is where a run's records come from. The rules are the same for all, but the warnings' words differ.
+// A source is where a run's records come from. It decides the warnings' words, and [run.refuseRevivalByLink].
 type source int
 
 const (
@@ -71,4 +74,38 @@ func putSingle(ctx context.Context, target Target, given row, from source) (Sing
 	single.Counts = result.Counts
 	err = result.ReportChanges(ctx, target.Tx.Queries, options)
 	return single, err
+}
+
+// refuseRevivalByLink keeps a record that is revoked through its attestation from saying yes again because
+// that link is left out or mistyped. A link to a new test may revive it. A file only gets a warning.
+func (r *run) refuseRevivalByLink(ctx context.Context, row signedRow, old store.Entry) error {
+	staysNo := !record.IsYes(row.item.State()) || old.Revocation != nil
+	if staysNo || row.entry.Link == old.Link {
+		return nil
+	}
+	oldState, err := r.attestationState(ctx, old.Link)
+	if err != nil || oldState != npcwire.Revoked {
+		return err
+	}
+	newState, err := r.attestationState(ctx, row.entry.Link)
+	if err != nil || record.IsYes(newState) {
+		return err
+	}
+	return refusef(staysRevoked, "the %s %s is revoked through its attestation %s; "+
+		"keep that attestation_id, or give that of another stored attestation that says yes", old.Kind, old.ID, old.Link)
+}
+
+// attestationState returns an attestation's verdict, or revoked. It returns "" if none has the id.
+func (r *run) attestationState(ctx context.Context, id string) (string, error) {
+	entry, err := r.Tx.Latest(ctx, record.KindAttestation, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	attestation, err := entry.Item()
+	if err != nil {
+		return "", err
+	}
+	return attestation.State(), nil
 }

@@ -57,6 +57,13 @@ func endTopic(header string) string {
 	return ""
 }
 
+// harmlessHeader matches the columns that exports often have, and that have no bearing on validity.
+var harmlessHeader = sync.OnceValue(func() *regexp.Regexp {
+	return wholly(`.*(mail|phone|mobile|address|birth|geburt).*|dob|(` + aPerson + `|` + anItem + `)?` +
+		`(id|no|number|title|salutation|gender|sex|nationality|city|town|country|postcode|zip|campus|faculty|` +
+		`department|credits|hours|sku|kind|type|category|colou?r|size|material|weight|price|currency|quantity)`)
+})
+
 // affirms reports whether a value is a word for a record that holds.
 func affirms(value string) bool {
 	return slices.Contains([]string{
@@ -73,7 +80,9 @@ func denies(value string) bool {
 		switch word {
 		case "revoked", "rescinded", "withdrawn", "cancelled", "canceled", "annulled", "void", "voided", "suspended",
 			"expired", "lapsed", "invalid", "inactive", "terminated", "fail", "failed", "rejected", "denied",
-			"counterfeit", "fake", "stolen", "recalled", "unverified", "widerrufen", "abgelaufen":
+			"counterfeit", "fake", "stolen", "recalled", "unverified", "withdrew", "dropped", "dropout", "expelled",
+			"deferred", "incomplete", "pending", "widerrufen", "abgelaufen", "aberkannt", "annulé", "révoqué", "expiré",
+			"anulado", "revocado", "caducado":
 			return true
 		}
 		if negated && affirms(word) {

@@ -65,7 +65,7 @@ func suggestBlindly(likely table.Row, options Options) *Suggestion {
 
 // suggest returns nil if the table itself must change first.
 func (s *sheet) suggest() *Suggestion {
-	if s.problems.Has(repeatedColumn) || s.problems.Has(joinedID) {
+	if s.problems.Has(repeatedColumn) || s.problems.Has(joinedID) || s.problems.Has(tallHeader) {
 		return nil
 	}
 	g := s.bestGuess()
@@ -86,6 +86,7 @@ func (s *sheet) suggest() *Suggestion {
 	})
 	g.addColumns(suggestion)
 	g.addLacking(suggestion)
+	g.askAboutEnds(suggestion)
 	g.leaveOutRest(suggestion)
 	g.checkDateOrder(suggestion)
 	return suggestion
@@ -105,7 +106,7 @@ func (g *guess) settleState(suggestion *Suggestion) {
 		return
 	}
 	isChosen := slices.Contains(g.sheet.options.Mapping.members(), yes.member)
-	if isChosen || !values.all(affirms) || values.filled < g.sheet.survey.rows {
+	if isChosen || !g.sheet.alwaysAffirms(columns[0]) {
 		suggestion.notef("first change the words in the column %s, which holds %s: %s must be one of %s",
 			name, values.examples(), yes.member, strings.Join(statesOf(g.kinds[0]), ", "))
 		return
@@ -175,18 +176,42 @@ func (s *Suggestion) askForColumn(member string) {
 	s.notef("fill in the header of the column that gives %s", member)
 }
 
-// addLackingState suggests a yes for every record only if no column speaks against it.
+// addLackingState suggests a yes for every record only if no column could speak against it.
 func (g *guess) addLackingState(suggestion *Suggestion, yes assignment) {
-	for _, column := range g.freeColumns() {
-		if g.sheet.mayDeny(column) {
-			suggestion.Columns = append(suggestion.Columns, assignment{yes.member, Placeholder}.String())
-			suggestion.notef("the column %s %s, so add a column that gives each row's %s (%s), and fill in its header",
-				g.sheet.nameOf(column), g.sheet.whatItHolds(column), yes.member, strings.Join(statesOf(g.kinds[0]), ", "))
-			return
-		}
+	s := g.sheet
+	open := assignment{yes.member, Placeholder}
+	free := g.freeColumns()
+	if index := slices.IndexFunc(free, s.mayDeny); index >= 0 {
+		g.asksForState = true
+		suggestion.Columns = append(suggestion.Columns, open.String())
+		suggestion.notef("the column %s %s, so add a column that gives each row's %s (%s), and fill in its header",
+			s.nameOf(free[index]), s.whatItHolds(free[index]), yes.member, strings.Join(statesOf(g.kinds[0]), ", "))
+		return
+	}
+	isNoStatus := func(column int) bool { return s.isHarmless(column) || s.mayExpire(column) }
+	if unclear := slices.DeleteFunc(free, isNoStatus); len(unclear) > 0 {
+		suggestion.Constants = append(suggestion.Constants, open.String())
+		suggestion.notef("no column seems to give the %s: fill in %s if that is true of every row, "+
+			"but first check that nothing in %s ends a record", yes.member, yes.text, s.listNames(unclear, " or "))
+		return
 	}
 	suggestion.Constants = append(suggestion.Constants, yes.String())
 	suggestion.notef("no column seems to give the %s, so the command makes every record %s", yes.member, yes.text)
+}
+
+// askAboutEnds keeps the command from running until the operator has decided on each column that may end a record.
+func (g *guess) askAboutEnds(suggestion *Suggestion) {
+	s := g.sheet
+	free := g.freeColumns()
+	for _, column := range free[:min(len(free), maxListedColumns)] {
+		if !s.mayExpire(column) && (g.asksForState || !s.mayDeny(column)) {
+			continue
+		}
+		g.fields = append(g.fields, field{Placeholder, []int{column}})
+		suggestion.Columns = append(suggestion.Columns, assignment{Placeholder, g.headerOf(column)}.String())
+		suggestion.notef("fill in the field that the column %s gives, since %s; ignore it only if it ends no record",
+			s.nameOf(column), s.concernAbout(column))
+	}
 }
 
 // freeColumns returns those that give no member, and that the operator has not ignored.

@@ -91,6 +91,41 @@ func TestTheSuggestionLeavesOpenWhatItCannotKnow(t *testing.T) {
 	}
 }
 
+func TestTheSuggestionRunsOnlyIfWhatItLeavesOutIsHarmless(t *testing.T) {
+	const (
+		runs     = ""
+		asksYes  = "set status=" + Placeholder
+		asksRows = "|status=" + Placeholder
+	)
+	for columns, want := range map[string]string{
+		"Campus,North,South":                      runs,
+		"Matrikel,s1042,s1043":                    runs,
+		"Date of Birth,2001-01-05,2002-01-05":     runs,
+		"Remarks,,":                               runs,
+		"Revoked,,":                               runs,
+		"Situación,Titulado,Baja":                 asksYes,
+		"Uwagi,,skreślony":                        asksYes,
+		"状态,有效,撤销":                                asksYes,
+		"Flag,1,0":                                asksYes,
+		"Public,Y,Y":                              asksYes,
+		"Gyldig til,05.01.2021,25.01.2021":        asksYes,
+		"Enrolment,Finished,Dropped out":          asksRows,
+		"Graduated,Yes,No":                        asksRows,
+		"Gyldig til,25.01.2999,25.01.2021":        Placeholder + "=Gyldig til",
+		"Valid for (years),3,3":                   Placeholder + "=Valid for (years)",
+		"Status;Revoked,valid;N,valid;Y":          Placeholder + "=Revoked",
+		"Card Expiry;Award Expiry,2021-01-05;,;x": Placeholder + "=Award Expiry",
+	} {
+		added := strings.Split(columns, ",")
+		file := "Diploma No;Course;College;Conferred;" + added[0] +
+			"\n1;Law;E;2020-01-05;" + added[1] + "\n2;Law;E;2020-01-05;" + added[2]
+		suggested := readMapped(t, file, "").suggestion.written()
+		if _, err := mapped(suggested); (err == nil) != (want == runs) || !strings.Contains(suggested, want) {
+			t.Errorf("%s: got %s, which gives %v", columns, suggested, err)
+		}
+	}
+}
+
 func TestTheSuggestedDateOrderNeedsEvidence(t *testing.T) {
 	for dates, want := range map[string]DateOrder{
 		"2026-02-01,2027-02-25": "",

@@ -68,8 +68,8 @@ var synonyms = sync.OnceValue(func() map[record.Kind][]synonym {
 				`(date(of)?)?(completed|completion|passed|earned)`+aDate+`|validfrom`, `date|datum|fecha`),
 			meaning("holder_name", aPerson+`(full|legal)?(name)?|(full|legal)name|nameon`+anAward+`|awardedto|issuedto`,
 				`name`),
-			meaning("holder_public", `(name|holder)?(is)?public(name)?|(publish|show)name`),
-			meaning("expires_at", ofExpiry, `(renew|renewal|recertification)(by|due)?`+aDate),
+			meaning("holder_public", `(name|holder|holdername)(is)?public|(public|publish|show)name`),
+			meaning("expires_at", anAward+`(`+ofExpiry+`)`, ofExpiry, `(renew|renewal|recertification)(by|due)?`+aDate),
 			meaning("assessed_skills", `(assessed)?(skills?|competenc(y|ies|es))(assessed)?`),
 			meaning("verification_url", `(verification|verify)(url|link)`),
 		}, revocation...),
@@ -103,7 +103,7 @@ var synonyms = sync.OnceValue(func() map[record.Kind][]synonym {
 	}
 })
 
-// nameParts match the columns that hold a person's name between them.
+// nameParts match the columns that hold a person's name between them: first, middle and last.
 var nameParts = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{wholly(firstName), wholly(middleName), wholly(lastName)}
 })

@@ -89,7 +89,7 @@ func readTable(reader *table.Reader, options Options, yield func(row) bool) {
 	if s.mayNotFit() {
 		last.suggestion = s.suggest()
 	}
-	yield(row{remarks: &last})
+	yield(row{problems: s.checkConstantYes(), remarks: &last})
 }
 
 func (s *sheet) isWorkbook() bool { return s.reader.Delimiter == 0 }
@@ -182,12 +182,12 @@ type findings struct{ problems, doubts record.Problems }
 // textOf joins a field's cells, and passes over the empty ones. It returns "" if one cannot be used.
 func (s *sheet) textOf(f field, cells table.Row, found *findings) string {
 	if len(f.columns) == 1 {
-		return s.cellText(f.member, cells, f.columns[0], found)
+		return s.cellText(f, cells, f.columns[0], found)
 	}
 	problemsBefore := len(found.problems)
 	var parts []string
 	for _, column := range f.columns {
-		if part := s.cellText(f.member, cells, column, found); part != "" {
+		if part := s.cellText(f, cells, column, found); part != "" {
 			parts = append(parts, part)
 		}
 	}
@@ -201,9 +201,9 @@ func (s *sheet) textOf(f field, cells table.Row, found *findings) string {
 	return strings.Join(parts, " ")
 }
 
-func (s *sheet) cellText(member string, cells table.Row, column int, found *findings) string {
+func (s *sheet) cellText(f field, cells table.Row, column int, found *findings) string {
 	if s.isWorkbook() {
-		return s.workbookText(member, cells, column, found)
+		return s.workbookText(f, cells, column, found)
 	}
 	return cells.Cell(column)
 }

@@ -34,7 +34,9 @@ func (s *sheet) checkWorkbookRow(cells table.Row, converted *row) {
 		converted.doubts = append(converted.doubts,
 			problemf(hiddenRow, "%s, and is imported all the same; to leave it out, delete it", hiddenRow))
 	}
-	if slices.ContainsFunc(s.fields, func(f field) bool { return cells.Value(f.columns[0]).IsStruck }) {
+	// An empty cell may keep the font of what it once held.
+	isStruck := func(column int) bool { return cells.Value(column).IsStruck && cells.Value(column).Text != "" }
+	if slices.ContainsFunc(s.fields, func(f field) bool { return slices.ContainsFunc(f.columns, isStruck) }) {
 		converted.doubts = append(converted.doubts,
 			problemf(struckRow, "%s, and is imported all the same; if it no longer holds, say so in its status", struckRow))
 	}

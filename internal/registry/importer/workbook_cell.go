@@ -2,6 +2,7 @@ package importer
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,25 +11,36 @@ import (
 
 // A workbook stores numbers, dates and errors, where a record needs the text that the operator sees.
 
-const enterAsText = "format the column as text and enter it again"
+const (
+	enterAsText = "format the column as text and enter it again"
+	storedAsIs  = "it is stored in this form, so if that is wrong, " + enterAsText
+)
 
-// workbookText returns a cell's text for a member. It returns "" if the cell cannot be used.
-func (s *sheet) workbookText(member string, cells table.Row, column int, found *findings) string {
-	value := cells.Value(column)
-	text, fault, doubt := readValue(member, value)
+// workbookText returns the text of one of a field's cells. It returns "" if the cell cannot be used.
+func (s *sheet) workbookText(f field, cells table.Row, column int, found *findings) string {
+	first := cells.MergedFrom(column)
+	value := cells.Value(first)
+	text, fault, doubt := readValue(f.member, value)
 	own := cells.Cell(column)
 	switch {
 	case value.Line <= s.header.Line && value.Line != cells.Line:
 		fault = faultWithFix(mergedHeader, "give the table a header of one row")
 	case own != "" && own != value.Text:
 		fault = faultWithFix(coveredValue, "unmerge the cells")
+	case first != column && (value.Text == "" || slices.Contains(f.columns, first)):
+		return "" // a name that is merged over First and Last is given once, by the first of them
+	case first != column:
+		// The value may be meant for both columns, or say that this one does not apply.
+		fault = faultWithFix(mergedAcross, "unmerge the cells, and give each column its own value")
+	case cells.HasFormula(column) && text == "0" && f.member != "holder_public":
+		fault = faultWithFix(zeroForEmpty, `end the formula with &"" to keep the cell empty`)
 	}
 	if fault != nil {
-		found.problems = append(found.problems, s.locate(fault.in(member, value.Text), cells.Line, column))
+		found.problems = append(found.problems, s.locate(fault.in(f.member, value.Text), cells.Line, column))
 		return ""
 	}
 	if doubt != nil {
-		found.doubts = append(found.doubts, s.locate(doubt.in(member, text), cells.Line, column))
+		found.doubts = append(found.doubts, s.locate(doubt.in(f.member, text), cells.Line, column))
 	}
 	return text
 }
@@ -47,14 +59,14 @@ func readValue(member string, value table.Value) (text string, fault, doubt *val
 	case holdsID(member):
 		return readIDValue(value)
 	case value.Kind != table.Number:
-		return value.Text, nil, faultWithFix(notText, "it is stored in this form, so if that is wrong, "+enterAsText)
+		return value.Text, nil, faultWithFix(notText, storedAsIs)
 	}
 	digits, fidelity := value.Digits()
 	switch fidelity {
 	case table.TooManyDigits:
 		return "", faultWithFix(lostDigits, enterAsText), nil
 	case table.ShownOtherwise:
-		return digits, nil, faultWithFix(formattedNumber, "it is stored in this form, so if that is wrong, "+enterAsText)
+		return digits, nil, faultWithFix(formattedNumber, storedAsIs)
 	}
 	return digits, nil, nil
 }

@@ -63,7 +63,7 @@ func TestAWorkbookSavedByLibreOffice(t *testing.T) {
 		"2026/WLD/0106,First aid,2026-03-01,,Cy,\n"
 	want := readMapped(t, same, "set kind=credential|set issuer=I|set status=valid")
 
-	suggestion := readMapped(t, string(file), "set issuer=I").suggestion
+	suggestion := readMapped(t, string(file), "set issuer=I|holder_public=Public").suggestion
 	got := readMapped(t, string(file), suggestion.written())
 	if got.records != want.records || strings.Count(got.records, "\n") != 3 {
 		t.Errorf("got  %+v\nwant %+v", got, want)
@@ -123,6 +123,7 @@ func TestNumbersInAWorkbook(t *testing.T) {
 }
 
 func TestTheLayoutOfAWorkbook(t *testing.T) {
+	struck := excelize.Style{Font: &excelize.Font{Strike: true}}
 	for name, test := range map[string]struct {
 		change func(b book)
 		flags  string
@@ -149,6 +150,42 @@ func TestTheLayoutOfAWorkbook(t *testing.T) {
 		},
 		"a merged header": {
 			func(b book) { b.must(b.MergeCell("S", "A1", "A2")) }, "", outcome{problem: "a cell of the header"},
+		},
+		"a name merged over the expiry": {
+			func(b book) { b.must(b.MergeCell("S", "B2", "C3")) },
+			"", outcome{problem: `row 3: in C3, expires_at "Ann" is merged over this column`},
+		},
+		"a name merged over an ignored column": {
+			func(b book) { b.must(b.MergeCell("S", "B2", "C2")) }, "ignore expires_at", outcome{record: "Ann"},
+		},
+		"a name merged over its parts": {
+			func(b book) { b.row("B1", "First", "Last"); b.must(b.MergeCell("S", "B2", "C2")) },
+			"holder_name=First+Last", outcome{record: `"holder_name":"Ann"`},
+		},
+		"empty cells merged": {
+			func(b book) { b.row("B2", ""); b.must(b.MergeCell("S", "B2", "C2")) },
+			"", outcome{record: `"id":"a"`, warning: "only one value"},
+		},
+		"a struck last name": {
+			func(b book) { b.row("B1", "First", "Last"); b.row("C2", "Lee"); b.style("C2", struck) },
+			"holder_name=First+Last", outcome{warning: "struck through"},
+		},
+		"a struck empty cell": {func(b book) { b.style("C2", struck) }, "", outcome{}},
+		"a header over two columns": {
+			func(b book) {
+				b.row("D1", "Email")
+				b.must(b.MergeCell("S", "B1", "C1"))
+				b.row("C2", "Lee")
+			},
+			"unmapped", outcome{problem: `in C2, column 3 "Lee" has no header`},
+		},
+		"a header from the row above": {
+			func(b book) {
+				b.must(b.InsertRows("S", 1, 1))
+				b.row("B1", "Ends")
+				b.must(b.MergeCell("S", "B1", "B2"))
+			},
+			"unmapped", outcome{problem: `"Ends" is merged into the header`},
 		},
 		"a totals formula": {
 			func(b book) { b.row("B4", "Graduates"); b.must(b.SetCellFormula("S", "A4", "COUNTA(A2:A3)")) },
@@ -221,8 +258,14 @@ func TestErrorsCoveredValuesAndMarkedTotals(t *testing.T) {
 	withError := b.edited(`<c r="B3"><v>77`, `<c r="B3" t="e"><v>#N/A`)
 	outcome{problem: `in B3, holder_name "#N/A" is a formula's error`}.check(t, readMapped(t, withError, allButID))
 
-	covered := b.edited("</sheetData>", `</sheetData><mergeCells><mergeCell ref="B2:B3"/></mergeCells>`)
-	outcome{problem: "holds another value"}.check(t, readMapped(t, covered, allButID))
+	for result, want := range map[string]outcome{"0": {problem: "for an empty cell"}, "7": {record: `"holder_name":"7"`}} {
+		want.check(t, readMapped(t, b.edited("<v>77", "<f>Z9</f><v>"+result), allButID))
+	}
+
+	for _, merged := range []string{"B2:B3", "A3:B3"} {
+		covered := b.edited("</sheetData>", `</sheetData><mergeCells><mergeCell ref="`+merged+`"/></mergeCells>`)
+		outcome{problem: "holds another value"}.check(t, readMapped(t, covered, allButID))
+	}
 
 	got := readMapped(t, b.edited("<table ", `<table totalsRowCount="1" `), allButID)
 	outcome{record: "Ann", warning: "row 3 is the table's totals row"}.check(t, got)

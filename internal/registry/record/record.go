@@ -142,9 +142,10 @@ func Start(r Record) int64 {
 }
 
 // Vouches reports whether a record, as it was given, says yes about its subject.
-func Vouches(r Record) bool { return isYes(r.State()) }
+func Vouches(r Record) bool { return IsYes(r.State()) }
 
-func isYes(state string) bool {
+// IsYes reports whether a status or a verdict says yes.
+func IsYes(state string) bool {
 	switch state {
 	case npcwire.Valid, npcwire.Authentic, npcwire.Verified, npcwire.VerifiedWithCaveats:
 		return true

@@ -35,7 +35,7 @@ func WarnOfSubject(kind Kind, id, state string) Problems {
 			"check the id, in which case matters", kind)
 		return Problems{{Cause: SubjectUnknown, Text: text}}
 	}
-	if !isYes(state) && state != NotYetValid {
+	if !IsYes(state) && state != NotYetValid {
 		return nil
 	}
 	remedy := "revoke it"
