@@ -195,3 +195,12 @@ func TestEraseWarnsOfAnotherRegistryInTheFolder(t *testing.T) {
 	}
 	rt.Prove(t, rt.Open(t, other, ""), "credential", "c-zed")
 }
+
+func TestAHolderNamedNullIsNotMentionedByEveryEmptyMember(t *testing.T) {
+	const other = `{"kind":"product","tag_id":"p-2","status":"authentic","name":"Vase","creator":"Null"}`
+	r := rt.Open(t, rt.SQLite(t), strings.Replace(rt.Records, "Private Holder", "NULL", 1)+other)
+	found, _, err := r.Mentions(t.Context(), rt.Must(r.Erase(t.Context(), "c-1")), 10)
+	if err != nil || len(found) != 1 || found[0].ID != "p-2" {
+		t.Errorf("got %v, %v", found, err)
+	}
+}

@@ -1,13 +1,12 @@
 package registry
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/assay/assay/internal/format/npcwire"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 	"github.com/assay/assay/internal/registry/store"
 )
@@ -21,17 +20,15 @@ type Mention struct {
 // Mentions finds the records that an erasure leaves alone, although some version has the holder's name in
 // any case, or attests the credential. It returns the first few, up to limit, and whether there are more.
 func (r *Registry) Mentions(ctx context.Context, erased Erased, limit int) (found []Mention, more bool, err error) {
-	// The stored answers are canonical JSON, so each text has just one spelling there.
-	attests := fmt.Appendf(nil, `"subject_id":%s,"subject_type":"credential"`, npcwire.Canonical(erased.ID))
-	var names [][]byte
+	var names []string
 	for _, holder := range erased.holders {
-		quoted := npcwire.Canonical(holder)
-		names = append(names, bytes.ToLower(quoted[1:len(quoted)-1]), bytes.ToLower([]byte(holder)))
+		names = append(names, strings.ToLower(holder))
 	}
 	err = r.store.History(ctx, func(entry store.Entry) error {
 		kind, id := entry.Target()
 		mention := Mention{Kind: kind, ID: id}
-		isMention := bytes.Contains(entry.Answer, attests) || hasAnyName(entry, names)
+		answer, _ := strictjson.Decode(entry.Answer, npcwire.MaxDepth) // a damaged one has no members
+		isMention := attests(answer, erased.ID) || holdsName(answer, names) || hasAnyName(string(entry.Private), names)
 		if !isMention || entry.Kind == record.KindErasure || slices.Contains(found, mention) {
 			return nil
 		}
@@ -45,29 +42,45 @@ func (r *Registry) Mentions(ctx context.Context, erased Erased, limit int) (foun
 	return found, more, err
 }
 
-// hasAnyName reports whether an entry's text has one of names, which are in lower case.
-func hasAnyName(entry store.Entry, names [][]byte) bool {
-	answer := bytes.ToLower(entry.Answer)
-	private := bytes.ToLower(entry.Private)
-	return slices.ContainsFunc(names, func(name []byte) bool {
-		return hasWholeWords(answer, name) || hasWholeWords(private, name)
-	})
+func attests(answer strictjson.Value, credentialID string) bool {
+	attestation := answer.Get("attestation")
+	return attestation.Get("subject_type").Is(string(record.KindCredential)) &&
+		attestation.Get("subject_id").Is(credentialID)
 }
 
-// hasWholeWords keeps a short name from being found inside a longer word or a signature.
+// holdsName looks at every text that the operator gave. names are in lower case.
+func holdsName(value strictjson.Value, names []string) bool {
+	for _, element := range value.Elements() {
+		if holdsName(element, names) {
+			return true
+		}
+	}
+	for key, member := range value.Members() {
+		if !record.IsComputed(key.Text()) && (hasAnyName(key.Text(), names) || holdsName(member, names)) {
+			return true
+		}
+	}
+	return hasAnyName(value.Text(), names)
+}
+
+func hasAnyName(text string, names []string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(names, func(name string) bool { return hasWholeWords(text, name) })
+}
+
+// hasWholeWords keeps a short name from being found inside a longer word.
 // Only ASCII joins a word here, because some scripts put no spaces around a name.
-func hasWholeWords(text, words []byte) bool {
+func hasWholeWords(text, words string) bool {
 	joinsWord := func(at int) bool {
-		return at >= 0 && at < len(text) && strings.IndexByte("abcdefghijklmnopqrstuvwxyz0123456789+", text[at]) >= 0
+		return at >= 0 && at < len(text) && strings.IndexByte("abcdefghijklmnopqrstuvwxyz0123456789", text[at]) >= 0
 	}
 	for from := 0; ; {
-		offset := bytes.Index(text[from:], words)
+		offset := strings.Index(text[from:], words)
 		if offset < 0 {
 			return false
 		}
 		start := from + offset
-		followsEscape := start >= 2 && text[start-2] == '\\' // the n of \n is no letter
-		if (followsEscape || !joinsWord(start-1)) && !joinsWord(start+len(words)) {
+		if !joinsWord(start-1) && !joinsWord(start+len(words)) {
 			return true
 		}
 		from = start + 1
