@@ -79,19 +79,24 @@ func (s series) lastRun(length int) (run series, chance float64) {
 		return nil, 1
 	}
 	others := data.ordinaryMoments()
-	dataPlace := data.finestPlace()
+	dataPlace := data.usualPlace()
 
-	// A block of summaries has a mean or a sum, in any of its rows. The other rows may hold any statistic.
+	// Most blocks of summaries have a mean or a sum, in any of their rows. The other rows may hold any statistic.
 	// A row on its own may be a measure of spread instead, but small whole numbers equal those too easily.
 	chance = float64(length)
 	hasCentre := false
 	for _, e := range run {
-		lastPlace := e.lastPlace()
-		if lastPlace == 1 && dataPlace < 1 {
-			// Spreadsheets drop trailing zeros, so a 2 among values such as 1.7 is 2.0, and not a rounded 2.3.
-			lastPlace = 0.1
+		roundedTo := e.lastPlace()
+		if roundedTo == 1 && run.finestPlace() < 1 {
+			// Spreadsheets drop trailing zeros, so a 2 beside a summary such as 1.7 is 2.0, and not a rounded 2.3.
+			roundedTo = 0.1
 		}
-		switch m := matchStatistics(e.value, lastPlace, others); {
+		m := matchStatistics(e.value, roundedTo, others)
+
+		// An observation has as many digits as the others, so it seldom equals a coarsely rounded statistic.
+		lastPlace := min(roundedTo, dataPlace)
+		m.chance *= lastPlace / roundedTo
+		switch {
 		case m.strength == noMatch:
 			return nil, 1
 		case m.isCentral && !hasCentre:
@@ -103,9 +108,6 @@ func (s series) lastRun(length int) (run series, chance float64) {
 		default:
 			chance *= chanceOfAnyMatch(lastPlace, others)
 		}
-	}
-	if !hasCentre {
-		return nil, 1
 	}
 	return run, chance
 }
@@ -127,6 +129,16 @@ func (s series) finestPlace() float64 {
 		finest = min(finest, e.lastPlace())
 	}
 	return finest
+}
+
+// usualPlace returns the last decimal place that most of the numbers have.
+func (s series) usualPlace() float64 {
+	places := make([]float64, len(s))
+	for i, e := range s {
+		places[i] = e.lastPlace()
+	}
+	slices.Sort(places)
+	return places[len(places)/2]
 }
 
 func (s series) markDoubtful() {

@@ -77,7 +77,10 @@ func (l rowLabel) outranks(other rowLabel) bool {
 // isSummaryWord is only one sign among others, since a table can be in any language.
 // Min and Max are absent because they are people's names too.
 func isSummaryWord(label string) bool {
-	words := []string{"total", "sum", "mean", "average", "median", "sd", "stdev", "variance", "count"}
+	words := []string{
+		"total", "totals", "subtotal", "grand_total", "sum", "mean", "means", "average", "avg", "median",
+		"sd", "stdev", "std_dev", "standard_deviation", "variance", "count",
+	}
 	return slices.Contains(words, table.Key(strings.TrimRight(label, ":")))
 }
 

@@ -41,6 +41,7 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{mice(",,,", "Gem.,3.33,5.55"), wide, refused},
 		{mice(names, "Gesamt:,13.3,22.2"), wide, refused},
 		{mice(names, "Total,13.3,22.2"), wide, refused},
+		{mice(names, "Grand Total,13,22"), wide, refused},
 		{mice(names, "Median,3.2,5.5"), wide, refused},
 		{mice(numbers, "Mean,7,8"), wide, refused},
 		{mice(names, "Mean,7,8"), wide, refused},
@@ -71,6 +72,24 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{mice("1,Max,3,4", ""), wide, accepted},
 		{mice(numbers, "4b,3.3,5.3"), wide, accepted},
 		{mice(numbers, ",3.7,5.3"), wide, accepted},
+	})
+}
+
+func TestSummariesThatOnlyTheirValuesGiveAway(t *testing.T) {
+	// The means are 14.15 and 18.4625, the sums 113.2 and 147.7, and both deviations about 1.9.
+	const data = "a,b / 12.4,17.2 / 15.1,19.9 / 13.8,16.4 / 16.9,21.3 / 11.2,18.8 / 14.7,15.7 / 13.3,20.1 / 15.8,18.3 / "
+	const lastRowIsDoubted = `warning: line 10 (`
+	checkCases(t, []readCase{
+		{rowsOf(data + "14,18"), wide, lastRowIsDoubted},
+		{rowsOf(data + "113,148"), wide, lastRowIsDoubted},
+		{rowsOf(data + "14,18 / 2,2"), wide, `warning: line 10 ("14"), line 11 ("2")` + doubted},
+		{rowsOf(data + "14.25,18.55"), wide, lastRowIsDoubted},
+		{rowsOf(data + "8,8"), wide, lastRowIsDoubted},
+		{rowsOf(data + "11.2,15.7 / 16.9,21.3"), wide, `warning: line 10 ("11.2"), line 11 ("16.9")` + doubted},
+
+		{rowsOf(data + "13,20"), wide, accepted},
+		{rowsOf(data + "14,20.4"), wide, accepted},
+		{rowsOf(data + "14.4,18.1"), wide, accepted},
 	})
 }
 
