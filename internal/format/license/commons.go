@@ -30,6 +30,7 @@ func matchCommons(words []string) License {
 	if slices.Contains(words, "LICENSE") {
 		name.take("PUBLIC") // the legal texts are titled "… International Public License"
 	}
+	name.take("DEED", "LEGAL CODE") // the licences' own pages are headed "CC BY 4.0 Deed"
 
 	isShareAlikeOne := l.ShareAlike && !l.NonCommercial && version == "1" // CC-SA-1.0, which has no BY
 	if name.rest != "" || (!l.Attribution && !isShareAlikeOne) {

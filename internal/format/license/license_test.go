@@ -99,7 +99,7 @@ func TestNamesAsPeopleWriteThem(t *testing.T) {
 		"by": {
 			"Attribution 4.0 International (CC BY 4.0)", "Attribution 4.0 International", "Attribution (CC BY)",
 			"Creative Commons Attribution 4.0 International Public License", "Creative Commons CC BY 4.0",
-			"Creative Commons Attribution 3.0 United States License", "CC BY 3.0 NZ",
+			"Creative Commons Attribution 3.0 United States License", "CC BY 3.0 NZ", "CC BY 4.0 Deed", "CC-BY4.0",
 			"CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/)",
 			"http://www.creativecommons.org/licenses/by/4.0/legalcode.en",
 		},
@@ -116,6 +116,7 @@ func TestNamesAsPeopleWriteThem(t *testing.T) {
 			"UNLICENSED", "MİT", "For MIT staff only", "MIT License (staff only)", "MIT License (BSD)",
 			"Attribution-NoDerivatives 4.0 International (CC BY 4.0)", "CC BY 4.0 (CC BY-NC 4.0)",
 			"CC BY 4.0 (Germany)", "CC BY NO", "CC BY 3.0 US only", "MIT 3.0 US", "CC BY 4.0 OR LATER",
+			"CC BY 4.0 Deed only", "CC-BY4.0NC",
 			"MIT or Apache-2.0", "(MIT OR Apache-2.0) AND Custom terms", "(MIT OR ISC) AND (A OR B)",
 			"Not under GPL OR MIT", "Don't use under GPL OR MIT",
 			"https://example.org/creativecommons.org/licenses/by/4.0/",

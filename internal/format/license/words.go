@@ -59,9 +59,9 @@ func foldRune(r rune) rune {
 	return r
 }
 
-// detachVersion puts a space into a word such as "GPLV3" or "APACHE2".
+// detachVersion puts a space into a word such as "GPLV3", "APACHE2" or "BY4".
 func detachVersion(word string) string {
-	for _, name := range []string{"GPL", "LGPL", "AGPL", "MPL", "APACHE", "BSD"} {
+	for _, name := range []string{"GPL", "LGPL", "AGPL", "MPL", "APACHE", "BSD", "BY", "NC", "SA", "ND"} {
 		if version, found := strings.CutPrefix(word, name); found && isNumber(version) {
 			return name + " " + version
 		}
