@@ -89,6 +89,9 @@ func loosensLicense(beforeName, afterName string) bool {
 	if !after.Redistribute {
 		return false
 	}
+	if before.ShareAlike && !after.IsSameFamily(before) {
+		return true // "the same licence" now means another, as from the GPL to the LGPL
+	}
 	return !before.Redistribute || (after.Derive && !before.Derive) || len(after.Drops(before)) > 0
 }
 

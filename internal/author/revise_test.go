@@ -93,6 +93,28 @@ func TestAnUnchangedNoteIsNotRevised(t *testing.T) {
 	}
 }
 
+func TestAnEditToALicenceInsideATableCounts(t *testing.T) {
+	const page = "+++\ntitle = 'Pond'\n[params]\nlicense = 'CC BY-NC 4.0'\n+++\nText."
+	sealed := mustSeal(t, []byte(page), Overrides{}).File.Bytes()
+	stricter := mustRevise(t, testkit.Replace(t, sealed, "BY-NC", "BY-NC-ND"), Overrides{})
+	if got := fieldsOf(stricter.File).get("license").Text(); got != "CC BY-NC-ND 4.0" {
+		t.Errorf("the licence is %q", got)
+	}
+	_, err := mustOpen(t, testkit.Replace(t, sealed, "BY-NC", "BY")).Revise(Overrides{})
+	if !errors.As(err, new(*LoosenedError)) {
+		t.Errorf("a looser licence gave %v", err)
+	}
+}
+
+func TestAnotherShareAlikeLicenceIsALoosening(t *testing.T) {
+	if !loosensLicense("GPL-3.0", "LGPL-3.0") || !loosensLicense("AGPL-3.0", "GPL-3.0") {
+		t.Error("a weaker copyleft needs no flag")
+	}
+	if loosensLicense("GPLv3", "GPL-3.0") || loosensLicense("CC BY-SA 4.0", "CC BY-NC-SA 4.0") {
+		t.Error("the same licence, or a stricter one, needs a flag")
+	}
+}
+
 func TestAnEditToTheFrontmatterIsSealed(t *testing.T) {
 	for _, test := range []struct{ old, edited, want string }{
 		{"draft: true", "draft: false", "draft from true to false"},

@@ -178,7 +178,9 @@ func (p *visiblePlan) edit() (frontmatter.Edit, error) {
 	}
 
 	for _, key := range standardKeys {
-		if !isShown[key] && p.standardLines[key] != "" {
+		// A copy of a licence that stands inside a table would win over every later edit to it.
+		isInTable := key == "license" && p.note.Gives(key)
+		if !isShown[key] && !isInTable && p.standardLines[key] != "" {
 			edit.Added = append(edit.Added, p.standardLines[key])
 			isShown[key] = true
 		}

@@ -24,6 +24,9 @@ type License struct {
 // Recognised reports whether the name is a known one. "All rights reserved" is, though it grants nothing.
 func (l License) Recognised() bool { return l.family != "" }
 
+// IsSameFamily reports whether two licences differ at most in their version, or in their Creative Commons elements.
+func (l License) IsSameFamily(other License) bool { return l.family == other.family }
+
 // Terms puts what the licence asks for in words.
 func (l License) Terms() (terms []string) {
 	for _, term := range []struct {
