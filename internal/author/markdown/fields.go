@@ -72,7 +72,7 @@ func (r *reader) readFields() error {
 			return err
 		}
 	}
-	r.warnOfOtherPrivacyKeys()
+	r.warnOfOtherTermKeys()
 	r.readSources()
 	r.note.Stated = r.stated()
 	r.readDate()
@@ -108,15 +108,16 @@ func (r *reader) readEntry(entry frontmatter.Entry) error {
 // readTable reads the fields that site generators keep inside a table. The table itself is sealed whole too.
 func (r *reader) readTable(table frontmatter.Entry) error {
 	name := FieldOf(table.Key)
-	if isSealField(name) || !r.read[name].value.Exists() {
+	if isSealField(name) || r.read[name].Key != table.Key {
 		return nil // its members describe that field, or it could not be read and is overridden
 	}
-	for _, entry := range table.Members() {
+	isList := r.read[name].value.Kind() == strictjson.Array
+	for _, entry := range table.Nested() {
 		f, _ := newField(entry) // the whole table was read without an error
 		earlier := r.read[f.name]
 		switch {
-		case !isReadFrom(table.Key, f.name):
-			r.warnOfMisplacedTerm(table, f)
+		case isList || !isReadFrom(table.Key, f.name):
+			r.warnOfMisplacedTerms(table, entry)
 		case isBlank(earlier.value):
 			delete(r.read, f.name)
 			if err := r.readEntry(entry); err != nil {

@@ -117,6 +117,33 @@ func TestAPageMarkedAsPrivateByAnotherKeyWarns(t *testing.T) {
 	})
 }
 
+func TestATermUnderAKeyThatDoesNotSetItWarns(t *testing.T) {
+	const isMIT = `"license":"MIT"` // the default of these tests
+	check(t, []example{
+		{withYAML("tags: [frogs, private]"), isMIT, "line 2: tags marks the page as not public"},
+		{withYAML("tags: [private-law, internal]"), isMIT, ""},
+
+		{withYAML("rights: For members only"), isMIT, "line 2: rights states the page's rights"},
+		{withYAML("copyright: 2024 Ann. All rights reserved."), isMIT, "line 2: copyright states"},
+		{withTOML("[params]\nlicenseLink = 'https://example.org/terms'"), isMIT, "line 3: licenseLink states"},
+		{"# Pond\n\nLicence: CC BY-NC 4.0\n", isMIT, `line 3: "Licence: CC BY-NC 4.0" looks like metadata`},
+		{withYAML("copyright: 2024 Ann\nrights:"), isMIT, ""},
+		{withYAML("license: CC0\nrights: None reserved") + "\nLicense: CC0", `"license":"CC0"`, ""},
+
+		{withYAML("robots: noindex, noai"), isMIT, "line 2: robots seems to forbid training"},
+		{withYAML("allowAITraining: false"), isMIT, "line 2: allowAITraining seems"},
+		{withYAML("tdm-reservation: 1"), isMIT, "line 2: tdm-reservation seems"},
+		{withYAML("robots: noindex\nallow_ai: true"), isMIT, ""},
+		{withYAML("robots: noai\nnoai: true # as above"), `"noai":true`, ""},
+
+		{withYAML("cascade:\n  params:\n    noai: true"), isMIT, "line 4: noai is inside cascade"},
+		{withYAML("cascade:\n  license: CC BY-NC"), isMIT, "line 3: license is inside cascade"},
+		{withYAML("cascade:\n  - privacy_level: internal"), isMIT, "line 3: privacy_level is inside cascade"},
+		{withTOML("[[menu.main]]\nweight = 1\nnoai = true"), isMIT, "noai is inside menu"},
+		{withTOML("[[menu.main]]\nweight = 1"), isMIT, ""},
+	})
+}
+
 func TestAuthors(t *testing.T) {
 	const ann = `"author":"Ann Example","contribution":"author"`
 	check(t, []example{

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay/assay/internal/format/frontmatter"
 	"github.com/assay/assay/internal/format/optout"
+	"github.com/assay/assay/internal/format/strictjson"
 )
 
 // This file finds what an author may take for a field, though it is not read as one.
@@ -24,6 +25,8 @@ func (r *reader) warnOfComment(f field) {
 		}
 	}
 	switch {
+	case f.value.Kind() == strictjson.Bool:
+		// What follows true or false can only be meant as a comment.
 	case f.Value != "" && strings.HasPrefix(f.Written, f.Value+" #"):
 		r.warn(f, "%.60s is sealed as %.60q, since # starts a comment; to keep the rest, put the value in quotes",
 			f.Key, f.Value)
@@ -32,14 +35,20 @@ func (r *reader) warnOfComment(f field) {
 	}
 }
 
-// warnOfMisplacedTerm says when a term that can only be meant for the page stands inside another key.
+// warnOfMisplacedTerms says when a term that can only be meant for the page stands inside another key, at any depth.
 // In TOML that happens to any key that is added below a [table] line.
-func (r *reader) warnOfMisplacedTerm(table frontmatter.Entry, f field) {
-	if !restrictsWholePage(f.Key) {
+func (r *reader) warnOfMisplacedTerms(table, entry frontmatter.Entry) {
+	// Hugo hands the keys under cascade down to a section's pages. Each seal has only its own page's terms.
+	isHandedDown := strings.EqualFold(table.Key, "cascade") && FieldOf(entry.Key) == "license"
+	if isHandedDown || restrictsWholePage(entry.Key) {
+		r.warn(field{Entry: entry, name: FieldOf(entry.Key)},
+			"%.60s is inside %.60s, so it does not apply to the page; move it to the top of the frontmatter",
+			entry.Key, table.Key)
 		return
 	}
-	r.warn(f, "%.60s is inside %.60s, so it does not apply to the page; move it to the top of the frontmatter",
-		f.Key, table.Key)
+	for _, inner := range entry.Nested() {
+		r.warnOfMisplacedTerms(table, inner)
+	}
 }
 
 // restrictsWholePage is true of the keys that make sense only for a whole page. A licence may be a picture's.
@@ -62,7 +71,7 @@ func (r *reader) warnOfMetadataInBody() {
 		if inCode || line[0] == '\n' {
 			continue
 		}
-		if statesTerm(line) || (isFirstLine && opensOtherMetadata(line)) {
+		if statesTerm(line) || r.statesOnlyLicense(line) || (isFirstLine && opensOtherMetadata(line)) {
 			r.warnAt(lineNumber, "%.60q looks like metadata, but is sealed only as text; "+
 				"to make it apply, move it into frontmatter at the top of the file", bytes.TrimSpace(line))
 			return
@@ -75,6 +84,11 @@ func (r *reader) warnOfMetadataInBody() {
 func statesTerm(line []byte) bool {
 	// Most lines are ruled out by their first letter, which is much cheaper than reading a key.
 	return strings.IndexByte(`aAeEnNpPqQuU"`, line[0]) >= 0 && restrictsWholePage(keyOf(line))
+}
+
+// statesOnlyLicense reports whether a line starts like "License: CC BY-NC", in a note that has no licence of its own.
+func (r *reader) statesOnlyLicense(line []byte) bool {
+	return r.note.Draft.License == "" && (line[0] == 'l' || line[0] == 'L') && FieldOf(keyOf(line)) == "license"
 }
 
 // opensOtherMetadata recognises the first line of Pandoc's title block, of Hexo's and Eleventy's

@@ -157,6 +157,14 @@ func (e Entry) Members() []Entry {
 	return entriesOf(e.node, e.linesAbove)
 }
 
+// Nested is [Entry.Members], and for a list it returns the members of each mapping in it.
+func (e Entry) Nested() []Entry {
+	if e.node == nil || e.node.Kind != yaml.SequenceNode {
+		return e.Members()
+	}
+	return entriesOf(e.node, e.linesAbove)
+}
+
 func resolve(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		return node.Alias
