@@ -3,8 +3,12 @@ package study
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
+
+	"github.com/assay/assay/internal/format/table"
 )
 
 func warnOfHiddenRows(rows []*row, found *problems) {
@@ -14,6 +18,26 @@ func warnOfHiddenRows(rows []*row, found *problems) {
 		}
 	}
 }
+
+// warnOfSplitNumbers looks for an unquoted 16,9 in a comma-separated row. If the row's last cell
+// is empty, the extra cell passes for a spare delimiter, and the outcome would be read as 16.
+func (s *source) warnOfSplitNumbers(read table.Row, found *problems) {
+	hasExtraCell := read.Width > s.reader.Header.Width && !s.reader.MayHaveRowNames
+	if s.reader.Delimiter != comma || !hasExtraCell {
+		return
+	}
+	// A split in any earlier column moves the outcomes too.
+	for column := range slices.Max(s.outcomeColumns) + 1 {
+		whole := read.Cell(column)
+		decimals := read.Cell(column + 1)
+		if isDigits(strings.TrimPrefix(whole, "-")) && isDigits(decimals) {
+			found.add(splitNumber, place{read.Line, whole + "," + decimals})
+			return
+		}
+	}
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 // missingCodeForm matches the numbers that are often entered for "no answer", "refused" and the like:
 // 9, -1, -7 to -9, 77, 88, 97 to 99, and longer ones such as -999, 9998 and 999.9.

@@ -144,6 +144,11 @@ var (
 		fix:       "a Record declares that no value was left out",
 		isWarning: true,
 	}
+	splitNumber = problem{
+		what:      "the row has a cell more than the header, so a comma may have split this number in two",
+		fix:       "if so, the result is wrong, so write the number with a point, or put it in double quotes",
+		isWarning: true,
+	}
 	missingCode = problem{
 		what:      "this outlier looks like a code for a missing value, but was read as a measurement",
 		fix:       "if it is such a code, the result is wrong, so write NA in its place",

@@ -171,6 +171,7 @@ func (s *source) readRows(found *problems) (rows []*row, complete bool) {
 			found.addf("line %d: a Record holds at most %d observations", read.Line, maxObservations)
 			break
 		}
+		s.warnOfSplitNumbers(read, found)
 		rows = append(rows, s.newRow(read, filtered, found))
 	}
 	return nil, false

@@ -77,7 +77,8 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 
 func TestSummariesThatOnlyTheirValuesGiveAway(t *testing.T) {
 	// The means are 14.15 and 18.4625, the sums 113.2 and 147.7, and both deviations about 1.9.
-	const data = "a,b / 12.4,17.2 / 15.1,19.9 / 13.8,16.4 / 16.9,21.3 / 11.2,18.8 / 14.7,15.7 / 13.3,20.1 / 15.8,18.3 / "
+	const data = "a,b / 12.4,17.2 / 15.1,19.9 / 13.8,16.4 / 16.9,21.3 / 11.2,18.8 / " +
+		"14.7,15.7 / 13.3,20.1 / 15.8,18.3 / "
 	const lastRowIsDoubted = `warning: line 10 (`
 	checkCases(t, []readCase{
 		{rowsOf(data + "14,18"), wide, lastRowIsDoubted},
