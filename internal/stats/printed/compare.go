@@ -46,11 +46,11 @@ func (s *Study) compareWith(reference *reference, test *Test, isExcerpt bool) co
 		case T:
 			c.pairs = append(c.pairs, c.withEitherSign(f, reference.T))
 		case Difference:
-			c.pairs = append(c.pairs, c.withEitherSign(f, reference.Estimate))
+			c.addUnlessUnlike(c.withEitherSign(f, reference.Estimate))
 		case DF:
 			c.pairs = append(c.pairs, c.pair(f, reference.DF))
 		case DifferenceSE:
-			c.pairs = append(c.pairs, c.pair(f, reference.StandardError))
+			c.addUnlessUnlike(c.pair(f, reference.StandardError))
 		case P:
 			c.pairs = append(c.pairs, c.pairP(f))
 		case AdjustedP:
@@ -64,6 +64,15 @@ func (s *Study) compareWith(reference *reference, test *Test, isExcerpt bool) co
 	c.pairs = append(c.pairs, c.pairGroups()...)
 	return c
 }
+
+// addUnlessUnlike leaves out a doubtful figure that is not nearly right.
+func (c *comparison) addUnlessUnlike(p pair) {
+	if !p.isDoubtful || p.isNearlyRight() {
+		c.pairs = append(c.pairs, p)
+	}
+}
+
+func (p pair) isNearlyRight() bool { return p.agrees || p.isSlip() || p.isWithin(allButRight) }
 
 // pair takes the first of some values that the figure agrees with, or else the first of all.
 func (c *comparison) pair(f figure, values ...float64) pair {

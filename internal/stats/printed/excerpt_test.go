@@ -171,20 +171,23 @@ func TestEachFigureIsCompared(t *testing.T) {
 
 func TestAnExcerptNeedsMoreThanAP(t *testing.T) {
 	for text, want := range map[string]error{
-		"":                            ErrNoResult,
-		"The plants grew taller.":     ErrNoResult,
-		"t(12.8)":                     ErrNoResult,
-		"3.44":                        ErrNoResult,
-		"ns":                          ErrNoResult,
-		"F(1, 13) = 11.8, p = .005":   ErrNoResult,
-		"Δt = 3.44":                   ErrNoResult,
-		"p = .005":                    ErrTooLittle,
-		"df = 12.8, p < .01, n = 7":   ErrTooLittle,
-		"t > 0, p = .005":             ErrTooLittle,
-		"t = 3":                       ErrTooLittle,
-		"t = 3, p < .05":              ErrTooLittle,
-		"t = 3.44":                    nil,
-		"M = 15.3 vs. 12.9, p = .005": nil,
+		"":                                  ErrNoResult,
+		"The plants grew taller.":           ErrNoResult,
+		"t(12.8)":                           ErrNoResult,
+		"3.44":                              ErrNoResult,
+		"ns":                                ErrNoResult,
+		"F(1, 13) = 11.8, p = .005":         ErrNoResult,
+		"Δt = 3.44":                         ErrNoResult,
+		"p = .005":                          ErrTooLittle,
+		"df = 12.8, p < .01, n = 7":         ErrTooLittle,
+		"t > 0, p = .005":                   ErrTooLittle,
+		"t = 3":                             ErrTooLittle,
+		"t = 3, p < .05":                    ErrTooLittle,
+		"15.3 vs. 12.9, p = .005":           ErrTooLittle,
+		"0.5 vs. 1.5, p = .005":             ErrTooLittle,
+		"t > 0, d = 1.4, 95% CI [0.1, 2.0]": ErrTooLittle,
+		"t = 3.44":                          nil,
+		"M = 15.3 vs. 12.9, p = .005":       nil,
 	} {
 		if _, err := ReadExcerpt(text); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", text, err, want)
@@ -199,6 +202,8 @@ func TestAllOfAnExcerptMustBeRight(t *testing.T) {
 		"t(12.8) = 3.44, p = .005. In short, p = .5.",
 		"M = 99.9, t(12.8) = 3.44, p = .005",
 		"t(12.8) < 1, p = .005",
+		"d = 1.4, 95% CI [0.1, 2.0]",
+		"1.4 (95% CI 0.1 to 2.0), p = .005",
 	} {
 		if got := outcomeOfExcerpt(seedlings(t), text); got != "mismatch" {
 			t.Errorf("%q: got %s", text, got)

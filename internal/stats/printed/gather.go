@@ -2,6 +2,7 @@ package printed
 
 import (
 	"math"
+	"regexp"
 	"slices"
 )
 
@@ -36,7 +37,7 @@ const (
 )
 
 // gather returns the tests among the figures of a sentence.
-// If it has no t or interval, its figures are also returned as spare, since they may belong to a t nearby.
+// If it has no t, its figures are also returned as spare, since they may belong to a t nearby.
 func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests []Test, spare []figure) {
 	settleSpreads(text, sentence, figures)
 	g := gatherer{text: text, isExcerpt: isExcerpt, anchor: anchorOf(figures, isExcerpt)}
@@ -51,7 +52,7 @@ func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests
 		}
 		if figure, isWanted := g.interpret(figures, i, before, isListed); isWanted {
 			g.place(figure)
-			if g.anchor == P {
+			if g.anchor != T {
 				spare = append(spare, figure)
 			}
 		}
@@ -61,6 +62,11 @@ func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests
 		g.tests = slices.DeleteFunc(g.tests, func(test Test) bool { return !test.looksLikeTest() })
 	}
 	shareWords(g.tests, sentence)
+	if !isExcerpt {
+		for i := range g.tests {
+			g.tests[i].setOtherClausesApart()
+		}
+	}
 	return g.tests, spare
 }
 
@@ -188,13 +194,37 @@ func (g *gatherer) interpretEnd(figures []figure, i int) (figure, bool) {
 	if isListed && before.quantity.isSpread() {
 		before, isListed = listedBefore(g.text, figures, i-1)
 	}
-	if !isListed || before.quantity != otherFigure && before.quantity != Mean {
+	// An excerpt that has no t is offered for its interval.
+	mayBeDoubtful := !g.isExcerpt || g.anchor == T
+	if !isListed {
+		estimate, ok := otherEstimateBefore(g.text, f.phrase.start)
+		f.isDoubtful = f.isDoubtful || mayBeDoubtful && ok && lower <= estimate && estimate <= upper
 		return f, true
 	}
-	f.isDoubtful = lower <= before.value && before.value <= upper
+	if before.quantity != otherFigure && before.quantity != Mean {
+		return f, true
+	}
+	f.isDoubtful = mayBeDoubtful && lower <= before.value && before.value <= upper
 	const offCentre = 0.05 // as a share of the interval's width
 	isCentred := math.Abs((lower+upper)/2-before.value) <= (upper-lower)*offCentre
 	return f, !isCentred
+}
+
+// endsInEstimate matches text that ends in a number, any unit, and the punctuation that leads to an interval.
+var endsInEstimate = regexp.MustCompile(`\s([-−]?\d*\.?\d+)\s?[\pL%/]*\s*[,;(\[]\s*$`)
+
+// otherEstimateBefore returns the number in "an effect size of 1.48 (95% CI …", unless it is called a difference.
+func otherEstimateBefore(text string, interval int32) (float64, bool) {
+	const reach = 30
+	start := int(max(interval-reach, 0))
+	match := endsInEstimate.FindStringSubmatchIndex(text[start:interval])
+	if match == nil {
+		return 0, false
+	}
+	at := cursor{text, start + match[2]}
+	isDifference := hasAny(wordsOf(clauseBefore(text, at.at)), []string{"difference", "by"})
+	estimate, ok := at.takeNumber()
+	return estimate.value, ok && !isDifference
 }
 
 func (g *gatherer) place(f figure) {
@@ -288,13 +318,24 @@ func (t *Test) includeBrackets() {
 }
 
 // dropStrays drops a loose figure where the test's own list has one of the same quantity.
+// A second p is another result's, so the loose figures that lead up to it are set apart.
 func (t *Test) dropStrays() {
 	var isListed [quantityCount]bool
 	for _, f := range t.figures {
 		isListed[f.quantity] = isListed[f.quantity] || !f.isLoose
 	}
 	isListed[AdjustedP] = isListed[AdjustedP] || isListed[P]
-	t.figures = slices.DeleteFunc(t.figures, func(f figure) bool {
-		return f.isLoose && isListed[f.quantity] && !f.quantity.describesGroup()
-	})
+	isStray := func(f figure) bool { return f.isLoose && isListed[f.quantity] && !f.quantity.describesGroup() }
+	own := spanOf(0, len(t.text))
+	for _, f := range t.figures {
+		switch {
+		case f.quantity != P || !isStray(f):
+		case f.phrase.start < t.core.start:
+			own.start = max(own.start, f.phrase.end)
+		default:
+			own.end = t.core.end
+		}
+	}
+	t.figures = slices.DeleteFunc(t.figures, isStray)
+	t.setApartOutside(own)
 }

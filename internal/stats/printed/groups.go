@@ -53,11 +53,17 @@ func describeGroups(figures []figure) (descriptions []description, lone []figure
 }
 
 func (c *comparison) pairGroups() []pair {
-	descriptions, lone := describeGroups(c.test.figures)
-	// Another sentence may describe the groups by another outcome. One right figure shows that it does not.
-	if !slices.ContainsFunc(descriptions, c.hasTellingFigure) {
-		descriptions = slices.DeleteFunc(descriptions, func(d description) bool { return d[0].isBorrowed })
+	var own, others []figure
+	for _, f := range c.test.figures {
+		switch {
+		case !f.quantity.describesGroup():
+		case f.isOwn():
+			own = append(own, f)
+		default:
+			others = append(others, f)
+		}
 	}
+	descriptions, lone := describeGroups(own)
 	pairs := c.pairDescriptions(descriptions)
 	for _, f := range lone {
 		// In a paper, a size or a spread on its own is as likely to be about something else.
@@ -65,13 +71,39 @@ func (c *comparison) pairGroups() []pair {
 			pairs = append(pairs, pair)
 		}
 	}
+	if c.test.countOwn(Mean) < 2 {
+		descriptions, _ = describeGroups(others)
+		pairs = append(pairs, c.pairDescriptions(c.withoutUnlike(descriptions))...)
+	}
 	return pairs
 }
 
-// hasTellingFigure reports whether a borrowed description has a mean or a spread that is plainly some group's.
+// withoutUnlike drops the doubtful descriptions that seem to be of another outcome, or of another group.
+// One stays if it has a right figure. Beside such a one, it also stays if it is nearly right or has a group's label.
+func (c *comparison) withoutUnlike(descriptions []description) []description {
+	hasRightOne := slices.ContainsFunc(descriptions, c.hasTellingFigure)
+	isPair := len(descriptions) == 2
+	return slices.DeleteFunc(descriptions, func(d description) bool {
+		if !d[0].isDoubtful || c.hasTellingFigure(d) {
+			return false
+		}
+		if !hasRightOne {
+			return true
+		}
+		isLike := c.pairWithEither(d)[0].isNearlyRight() || isPair && c.isLabelled(d)
+		return !isLike
+	})
+}
+
+// hasTellingFigure reports whether a description has a mean or a spread that is plainly some group's.
 func (c *comparison) hasTellingFigure(d description) bool {
 	isTelling := func(p pair) bool { return p.quantity != N && p.agreesIn(tellingDigits) }
-	return d[0].isBorrowed && slices.ContainsFunc(c.pairWithEither(d), isTelling)
+	return slices.ContainsFunc(c.pairWithEither(d), isTelling)
+}
+
+func (c *comparison) isLabelled(d description) bool {
+	_, ok := c.ownerOfBracket(d, c.mentionsOfGroups(c.test.words))
+	return ok
 }
 
 func (c *comparison) pairDescriptions(descriptions []description) []pair {
@@ -128,7 +160,8 @@ func (c *comparison) pairOnlyDescription(only description) []pair {
 	}
 	// In a paper, a single mean that is nothing like the groups' is about something else, such as their age.
 	deviation := math.Sqrt(c.reference.Groups[pairs[0].group].Variance)
-	isUnlike := countWrong(pairs) == len(pairs) && distance(pairs[:1]) > deviation
+	hasRightFigure := slices.ContainsFunc(pairs, func(p pair) bool { return p.agreesIn(supportingDigits) })
+	isUnlike := !hasRightFigure && distance(pairs[:1]) > deviation
 	if isUnlike && !c.isExcerpt {
 		return nil
 	}

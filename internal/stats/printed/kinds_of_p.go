@@ -12,7 +12,8 @@ var (
 	// otherTests are those that papers print beside a t-test.
 	otherTests = []string{
 		"levene", "shapiro", "wilk", "bartlett", "forsythe", "kolmogorov", "smirnov", "normality",
-		"mann", "whitney", "wilcoxon", "permutation", "anova", "ancova",
+		"mann", "whitney", "wilcoxon", "permutation", "anova", "ancova", "kruskal", "wallis",
+		"correlation", "correlated", "regression",
 	}
 	// otherPWords say that a p is for something other than the difference.
 	otherPWords = append([]string{"interaction", "trend", "heterogeneity", "rep"}, otherTests...)
@@ -26,7 +27,7 @@ var (
 	// remarkWords are all those of a remark such as "after Holm correction for multiple tests".
 	remarkWords = slices.Concat(otherTests, methodWords, adjustedWords, []string{
 		"after", "with", "for", "correction", "adjustment", "multiple", "comparisons", "tests", "testing",
-		"benjamini", "by", "test", "rank", "sum", "u", "s",
+		"benjamini", "by", "test", "rank", "sum", "u", "s", "one", "two", "way",
 	})
 )
 
@@ -60,11 +61,25 @@ func (c *cursor) remarkAfterP() string {
 	if !ahead.seesAny(".,;)]") && ahead.peek() != endOfText {
 		return ""
 	}
-	words := wordsOf(remark)
-	if len(words) == 2 && words[0] == "for" {
+	if words := wordsOf(remark); len(words) == 2 && words[0] == "for" {
 		return remark
 	}
-	for _, word := range words {
+	return ifOnlyRemark(remark)
+}
+
+// remarkBeforeP returns a remark that a comma parts from its p, as in "(Mann–Whitney U test, p = .03)".
+func remarkBeforeP(text string, p int) string {
+	before, hasComma := strings.CutSuffix(strings.TrimRight(text[:p], " \n"), ",")
+	if !hasComma {
+		return ""
+	}
+	clause := clauseBefore(before, len(before))
+	return ifOnlyRemark(clause[strings.LastIndexByte(clause, '(')+1:])
+}
+
+// ifOnlyRemark returns nothing for words that do more than name a test or an adjustment.
+func ifOnlyRemark(remark string) string {
+	for _, word := range wordsOf(remark) {
 		if !slices.Contains(remarkWords, word) {
 			return ""
 		}

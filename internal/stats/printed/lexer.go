@@ -59,7 +59,8 @@ type reader func(*lexer) bool
 
 var (
 	numberReaders = []reader{
-		(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBoundBeforeP, (*lexer).readBareMean,
+		(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBoundBeforeP,
+		(*lexer).readBareMean, (*lexer).readBarePair,
 	}
 	tReaders    = []reader{(*lexer).readT, (*lexer).readOtherFigure}
 	wordReaders = []reader{

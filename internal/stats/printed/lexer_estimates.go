@@ -142,11 +142,15 @@ func (c *cursor) takeDifferenceLabel() bool {
 		"mean diff", "m difference", "m diff", "diff", "md", "δm", "δ m")
 }
 
+// otherDifferences are the words that make a difference something other than that of the two means.
+var otherDifferences = []string{"adjusted", "standardized", "standardised", "median", "relative", "risk"}
+
 // readDifference reads "mean difference = 2.37", or the "by 2.37" of "differed by 2.37, 95% CI …".
 func (l *lexer) readDifference() bool {
 	if l.takePhrase("by") {
 		return l.readDifferenceAfterBy()
 	}
+	start := l.at
 	if !l.takeDifferenceLabel() {
 		return false
 	}
@@ -157,6 +161,10 @@ func (l *lexer) readDifference() bool {
 	value, ok := l.takeNumber()
 	if !ok || l.seesRelativeUnit() {
 		return false
+	}
+	if slices.Contains(otherDifferences, wordBefore(l.text, int32(start))) {
+		l.add(otherFigure, relation, value)
+		return true
 	}
 	l.add(Difference, relation, value)
 	if l.takePlusMinus() {
@@ -317,6 +325,25 @@ func (l *lexer) readBareMean() bool {
 	}
 	quantity, ok := ahead.takeGroupLabel()
 	return ok && (quantity == SD || quantity == SE)
+}
+
+// readBarePair reads "15.3 vs. 12.9". Those are often means, but may be anything, so they are doubtful.
+func (l *lexer) readBarePair() bool {
+	first, ok := l.takeNumber()
+	if !ok || first.place >= 0 {
+		return false
+	}
+	isVersus := func() bool { return l.takePhrase("vs.", "vs", "versus") }
+	if !isVersus() && (l.takeUnit() == "" || !isVersus()) {
+		return false
+	}
+	second, ok := l.takeNumber()
+	if ahead := l.cursor; !ok || second.place != first.place || ahead.takePlusMinus() {
+		return false
+	}
+	l.found = append(l.found,
+		figure{number: first, quantity: Mean, isDoubtful: true}, figure{number: second, quantity: Mean, isDoubtful: true})
+	return true
 }
 
 // readMeansFromR reads what R prints below "sample estimates:", a line of names and then a line of means.

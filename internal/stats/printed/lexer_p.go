@@ -36,7 +36,8 @@ func (l *lexer) readP() bool {
 	if relation != equal {
 		l.found[0].written.start = int32(signStart)
 	}
-	l.found[0].quantity = kindOfP(clauseBefore(l.text, start), qualifiers+" "+l.remarkAfterP())
+	remarks := qualifiers + " " + remarkBeforeP(l.text, start) + " " + l.remarkAfterP()
+	l.found[0].quantity = kindOfP(clauseBefore(l.text, start), remarks)
 	l.readBoundAfterP()
 	return true
 }

@@ -33,8 +33,8 @@ const (
 const (
 	// tellingDigits are so many significant digits that a figure seldom agrees by chance.
 	tellingDigits = 3
-	// intervalDigits are enough for each of two figures of an interval.
-	intervalDigits = 2
+	// supportingDigits are enough for a figure that has another beside it, as the ends of an interval have.
+	supportingDigits = 2
 )
 
 // How far a figure may be from the right one, as a share of it.
@@ -109,19 +109,20 @@ func (c *comparison) sharesEstimates() bool {
 	p, hasP := c.first(P)
 	agreeing := 0
 	for _, estimate := range []pair{lower, upper, difference} {
-		if estimate.agreesIn(intervalDigits) {
+		if estimate.agreesIn(supportingDigits) && !estimate.isApart {
 			agreeing++
 		}
 	}
-	hasSlipInOneEnd := lower.agreesIn(intervalDigits) && upper.isSlip() || upper.agreesIn(intervalDigits) && lower.isSlip()
-	return c.hasBothMeans() || agreeing >= 2 || hasSlipInOneEnd && (p.agrees || !hasP)
+	hasSlipInOneEnd := lower.agreesIn(supportingDigits) && upper.isSlip() ||
+		upper.agreesIn(supportingDigits) && lower.isSlip()
+	return c.hasBothMeans() || agreeing >= 2 || hasSlipInOneEnd && !lower.isApart && (p.agrees || !hasP)
 }
 
-// hasBothMeans reports whether the test's own sentence has the means of the two groups, whoever it says they are of.
+// hasBothMeans reports whether the test's own clause has the means of the two groups, whoever it says they are of.
 func (c *comparison) hasBothMeans() bool {
 	var isPrinted [2]bool
 	for _, f := range c.test.figures {
-		if f.quantity != Mean || f.isBorrowed {
+		if f.quantity != Mean || f.isApart {
 			continue
 		}
 		for group, summary := range c.reference.Groups {

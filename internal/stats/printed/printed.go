@@ -89,15 +89,18 @@ type figure struct {
 	relation relation
 	// isLoose means that words stand between the figure and its test, so it may be about something else.
 	isLoose bool
-	// isBorrowed means that the figure is in the sentence before or after its test's.
-	isBorrowed bool
+	// isApart means that the figure is in another sentence or clause, so it does not show whose test this is.
+	isApart bool
 	// isOneSided marks a p that the text calls one-sided.
 	isOneSided bool
-	// isDoubtful marks an interval that may be that of the figure before it, such as an effect size.
+	// isDoubtful marks an estimate that is as likely to be about something else, such as an effect size
+	// or another outcome. It is compared only if its values are like the study's.
 	isDoubtful bool
 	// level is an interval's confidence level, in hundredths of a percent.
 	level uint16
 }
+
+func (f figure) isOwn() bool { return !f.isApart && !f.isDoubtful }
 
 // A Test is one printed result: a t, an interval, or two means and a p, with the figures that go with it.
 type Test struct {
@@ -132,9 +135,18 @@ func (t *Test) Sentence() string {
 func (t *Test) HasT() bool { return t.count(T) > 0 }
 
 func (t *Test) count(quantity Quantity) int {
+	return t.countWhere(func(f figure) bool { return f.quantity == quantity })
+}
+
+// countOwn leaves out the figures that are doubtful or apart.
+func (t *Test) countOwn(quantity Quantity) int {
+	return t.countWhere(func(f figure) bool { return f.quantity == quantity && f.isOwn() })
+}
+
+func (t *Test) countWhere(isWanted func(figure) bool) int {
 	count := 0
-	for _, figure := range t.figures {
-		if figure.quantity == quantity {
+	for _, f := range t.figures {
+		if isWanted(f) {
 			count++
 		}
 	}

@@ -13,9 +13,10 @@ type proseReader struct {
 
 // A sentence is what was found in one.
 type sentence struct {
-	// figuresEnd is where its last figure ends, and words is all of it.
+	// words is all of the sentence.
+	words span
+	// figuresEnd is where its last figure ends.
 	figuresEnd int32
-	words      span
 	tests      []Test
 	// spare are the figures that could be a t-test's, had the sentence one.
 	spare []figure
@@ -70,46 +71,56 @@ func keepFromPassing(sentence []figure) {
 // endSentence gathers a sentence's tests. They wait for the next sentence, which may have more of their figures.
 func (r *proseReader) endSentence(part span, figures []figure) {
 	all := span{figures[0].phrase.start, figures[len(figures)-1].phrase.end}
-	current := sentence{figuresEnd: all.end, words: sentenceAround(r.text, all, part)}
+	current := sentence{words: sentenceAround(r.text, all, part), figuresEnd: all.end}
 	markOneSided(r.text, current.words, figures)
 	current.tests, current.spare = gather(r.text, current.words, figures, r.isExcerpt)
 
 	previous := r.previous
 	if hasFewerStops(r.text, span{previous.figuresEnd, all.start}, 2) {
-		if len(previous.tests) > 0 {
-			previous.tests[len(previous.tests)-1].borrowFrom(current)
+		if len(previous.tests) > 0 && len(current.spare) > 0 {
+			previous.tests[len(previous.tests)-1].borrowFrom(current, current.goesOnFrom(previous, r.text, figures))
 		}
-		if len(current.tests) > 0 {
+		if len(current.tests) > 0 && len(previous.spare) > 0 {
 			// A bound that comes before a result is the level that it will be held against.
 			previous.spare = slices.DeleteFunc(previous.spare, func(f figure) bool { return f.relation != equal })
-			current.tests[0].borrowFrom(previous)
+			current.tests[0].borrowFrom(previous, current.goesOnFrom(previous, r.text, figures))
 		}
 	}
 	r.found.add(previous.tests)
 	r.previous = current
 }
 
-// borrowFrom gives a t-test what it lacks, from a sentence beside it that has no t or interval.
-// A t without its p, next to a p without its t, is far more often one result than two.
-func (t *Test) borrowFrom(neighbour sentence) {
-	if len(neighbour.spare) == 0 || !t.HasT() {
+// borrowFrom gives a t-test what it lacks, from a sentence beside it that has no t.
+// If the two have different subjects, it takes only the groups' figures, and those are doubtful.
+func (t *Test) borrowFrom(neighbour sentence, isSameSubject bool) {
+	if !t.HasT() {
 		return
 	}
-	lacksP := t.count(P) == 0 && t.count(AdjustedP) == 0
-	lacksDF := t.count(DF) == 0
-	lacksMeans := t.count(Mean) == 0
+	var lacks [quantityCount]bool
+	for quantity := range quantityCount {
+		lacks[quantity] = t.count(quantity) == 0
+	}
+	lacks[P] = lacks[P] && lacks[AdjustedP]
+	lacks[AdjustedP] = lacks[P]
 	lendsMeans := slices.ContainsFunc(neighbour.spare, func(f figure) bool { return f.quantity == Mean })
+	takesGroups := lendsMeans && t.countOwn(Mean) < 2
+
 	own := len(t.figures)
 	for _, f := range neighbour.spare {
-		isP := f.quantity == P || f.quantity == AdjustedP
-		if isP && lacksP || f.quantity == DF && lacksDF || f.quantity.describesGroup() && lacksMeans && lendsMeans {
-			f.isBorrowed = true
+		isWanted := isSameSubject && lacks[f.quantity]
+		if f.quantity.describesGroup() {
+			isWanted = takesGroups
+		}
+		if isWanted {
+			f.isApart = true
 			f.isLoose = true
+			f.isDoubtful = f.isDoubtful || !isSameSubject
 			t.figures = append(t.figures, f)
 		}
 	}
-	if len(t.figures) > own {
-		t.words = t.words.joinedWith(neighbour.words)
-		t.settleCommas()
+	if len(t.figures) == own {
+		return
 	}
+	t.words = t.words.joinedWith(neighbour.words)
+	t.settleCommas()
 }

@@ -55,7 +55,8 @@ func ReadExcerpt(text string) (*Paper, error) {
 // looksLikeTest tells a t-test from the many other uses of the letter, as in "at t = 5 s".
 func (t *Test) looksLikeTest() bool {
 	if !t.HasT() {
-		return t.count(Upper) > 0 || t.count(Mean) == 2 && t.count(P) > 0
+		hasTwoMeans := t.count(Mean) == 2 || t.countOwn(Mean) == 2
+		return t.count(Upper) > 0 || hasTwoMeans && t.count(P) > 0
 	}
 	hasOwnP := slices.ContainsFunc(t.figures, func(f figure) bool { return f.quantity == P && !f.isLoose })
 	return t.count(DF) > 0 || hasOwnP || !t.isWholeT() && len(t.figures) > 1
@@ -68,7 +69,7 @@ func (t *Test) isWholeT() bool {
 
 // saysEnough reports whether a test in an excerpt has enough to compare. A whole t alone has not, nor has a p or a bound.
 func (t *Test) saysEnough() bool {
-	if t.count(Upper) > 0 || t.count(Mean) > 1 {
+	if t.countOwn(Upper) > 0 || t.countOwn(Mean) > 1 {
 		return true
 	}
 	statistic, hasT := t.first(T)

@@ -4,11 +4,18 @@ import "math"
 
 // This file recognizes Student's equal-variance test, which papers print in place of Welch's or beside it.
 
-// isStudents reports whether the t and what stands with it are those of the equal-variance test.
+// isStudents reports whether the t and what stands with it, or else the estimates, are those of the equal-variance test.
 func (c *comparison) isStudents() bool {
 	student := c.study.student
-	t, _ := c.test.first(T)
-	if student == nil || t.relation != equal || t.place >= 0 {
+	if student == nil {
+		return false
+	}
+	t, hasT := c.test.first(T)
+	if !hasT {
+		asStudents := c.study.compareWith(student, c.test, c.isExcerpt)
+		return asStudents.wrong() == 0 && asStudents.sharesEstimates()
+	}
+	if t.relation != equal || t.place >= 0 {
 		return false
 	}
 	if !student.accepts(t, math.Copysign(student.T, t.value)) {
@@ -21,13 +28,14 @@ func (c *comparison) isStudents() bool {
 	return !hasP || student.accepts(p, student.P)
 }
 
-// The phrases for Welch's test and for Student's. They are in the order of a [mention]'s index.
+// The phrases for Welch's test and for Student's, in the order of a [mention]'s index.
+// A regression on the group gives Student's test too.
 var testPhrases = [2][]string{
 	{
 		"welch", "satterthwaite", "unequal variance", "unequal variances",
 		"equal variances not", "not assuming equal", "without assuming equal", "not assume equal",
 	},
-	{"student's", "student’s", "student t", "pooled", "equal variance", "equal variances"},
+	{"student's", "student’s", "student t", "pooled", "equal variance", "equal variances", "regression", "linear model"},
 }
 
 // isRightAsStudents reports whether the text calls the test Student's, and every figure is right for that.

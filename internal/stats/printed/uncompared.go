@@ -89,14 +89,14 @@ func (p *Paper) reportedFigures(c *comparison, index int) []figure {
 	sentence := c.test.sentence()
 	return slices.DeleteFunc(slices.Clone(other.figures), func(f figure) bool {
 		mayBeMisplaced := (f.isLoose || f.quantity == P) && c.test.count(f.quantity) == 0
-		return f.isBorrowed || mayBeMisplaced && sentence.distanceTo(f.written) == 0
+		return f.isApart || mayBeMisplaced && sentence.distanceTo(f.written) == 0
 	})
 }
 
 // sentencesAround is the test's sentence, with those on either side that have no test of their own.
 func (t *Test) sentencesAround() span {
 	all := spanOf(0, len(t.text))
-	own := sentenceAround(t.text, t.extentOf(func(f figure) bool { return !f.isBorrowed }), all)
+	own := sentenceAround(t.text, t.extentOf(func(f figure) bool { return !f.isApart }), all)
 	before := sentenceAround(t.text, span{max(own.start-1, 0), max(own.start-1, 0)}, all)
 	after := sentenceAround(t.text, span{own.end, own.end}, all)
 	for _, neighbour := range []span{before, after} {

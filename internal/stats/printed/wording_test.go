@@ -208,7 +208,7 @@ func TestWhatWasNotComparedIsListed(t *testing.T) {
 		"Age differed, t(40) = 2.50, p = .02. It grew, " + rightResult:              nil,
 		"It was 21.5 °C.\n\nIt grew, " + rightResult:                                nil,
 		"It grew, " + rightResult + ". The 95% CI was [0.88, 3.87].":                nil,
-		"It grew, " + rightResult + ". The 95% CI was [0.1, 9.9].":                  {"95% CI was [0.1, 9.9]"},
+		"It grew, " + rightResult + ". Its weight had a 95% CI of [0.1, 9.9].":      {"95% CI of [0.1, 9.9]"},
 		"Compost (M = 30) beat sand (M = 20). It grew, " + rightResult:              {"M = 30", "M = 20"},
 		"They averaged 16.4 and 12.9 cm. It grew, " + rightResult:                   {"16.4", "12.9"},
 		"It grew, " + rightResult + ". That is significant (p = .04).":              {"p = .04"},

@@ -12,6 +12,15 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isLetter(r) })
 }
 
+// wordsAndNumbersOf also returns the numbers. One with decimals stays whole, so that "12.8" has no "8" in it.
+func wordsAndNumbersOf(text string) []string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isLetterOrDigit(r) && r != '.' })
+	for i, word := range words {
+		words[i] = strings.Trim(word, ".")
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+}
+
 func hasAny(words, wanted []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
