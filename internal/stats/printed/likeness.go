@@ -120,19 +120,19 @@ func (c *comparison) sharesEstimates() bool {
 
 // hasBothMeans reports whether the test's own clause has the means of the two groups, whoever it says they are of.
 func (c *comparison) hasBothMeans() bool {
-	var isPrinted [2]bool
+	var digits [2]uint8
 	for _, f := range c.test.figures {
 		if f.quantity != Mean || f.isApart {
 			continue
 		}
 		for group, summary := range c.reference.Groups {
-			if !isPrinted[group] && c.pair(f, summary.Mean).agreesIn(tellingDigits) {
-				isPrinted[group] = true
+			if digits[group] == 0 && c.pair(f, summary.Mean).agreesIn(supportingDigits) {
+				digits[group] = f.digits
 				break
 			}
 		}
 	}
-	return isPrinted[0] && isPrinted[1]
+	return min(digits[0], digits[1]) > 0 && max(digits[0], digits[1]) >= tellingDigits
 }
 
 // statistics are a test's t, df and p. One that is not printed is the zero pair, which does not agree.

@@ -53,7 +53,7 @@ func TestFiguresOfTheSameSubjectAreCompared(t *testing.T) {
 		"Height differed, t(12.8) = 3.44, showing that compost makes plants taller (p = {.005/.04}).",
 		"Height differed, "+rightResult+". The 95% CI was [{0.88, 3.87/0.1, 9.9}].",
 		"Height differed, "+rightResult+". The mean difference was {2.38/2.98}.",
-		"Height differed, "+rightResult+", with a difference of {2.38/2.98}, but age did not (p = .7).",
+		"Height differed, "+rightResult+", with a difference of {2.38/2.97}, but age did not (p = .7).",
 		"The difference in height was {2.38 cm (95% CI 0.88 to 3.87)/3.38 cm (95% CI 1.88 to 4.87)}, "+rightResult,
 		"Although compost (M = {15.3) beat sand (M = 12.9/25.1) beat sand (M = 2.2}), it is only "+rightResult,
 		"Compost (M = {15.3) beat sand (M = 12.9/25.1) beat sand (M = 2.2}). This was significant, "+rightResult,
@@ -62,4 +62,9 @@ func TestFiguresOfTheSameSubjectAreCompared(t *testing.T) {
 		"Plants grew taller ({15.3/15.8} vs. 12.9 cm; "+rightResult+") at doses of 0.5 vs. 1.0 g.",
 		"Plants grew taller (15.3 cm vs. 12.9 cm, p = {.005/.04}).\n\nResults\n\nThey grew, "+rightResult,
 	)
+}
+
+func TestOneOfTwoMeansMayHaveADigitLess(t *testing.T) {
+	study := newStudy(t, [2]string{"a", "b"}, []float64{12.2, 13.2, 14.2}, []float64{7, 8, 9})
+	expectTwins(t, study, "They differed (13.2 vs. 8.0, P = {.003/.03}).\n\nResults\n\nIt was t(4) = 6.37, p = .003.")
 }
