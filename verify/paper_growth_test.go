@@ -17,6 +17,7 @@ var awkwardPapers = []awkwardPaper{
 	{"prose.md", "", "The seedlings in *compost* grew for 14 days at 21.5 °C (Smith et al., 2001).\n"},
 	{"results.txt", "", "It grew, t(12.8) = 3.44, p = .005. "},
 	{"one-sentence.txt", "", "sand 12.9 ± 1.5, compost 15.3 ± 1.1, one-sided t(12.8) = 3.44, p = .005, "},
+	{"clauses.txt", "", "It gave 15.3 vs. 12.9, but that was 2.4 ± 0.6. It was t(12.8) = 3.44, and p = .005. "},
 	{"brackets.txt", "", "(s(s(s(s(s(s(s(s(s(s(s(s1±1 t(9)=1. "},
 	{"heading.txt", strings.Repeat("compost ", 200) + "| sand | t | p\n",
 		"15.30 ± 1.15 | 12.93 ± 1.52 | 3.439 | .0045 |      \n"},

@@ -45,6 +45,8 @@ func (p Policy) FailsOnlyAsNotARecord(result *Result) bool {
 	return isNotARecord
 }
 
+const adviceOnAMatch = "Read the sentence: its figures were compared, but not what it says of them."
+
 // A printedCheck reports what a paper prints of one Record.
 type printedCheck struct {
 	*examination
@@ -108,8 +110,8 @@ func (c printedCheck) reportCorrect(printing Printing, review printed.Review) {
 	where := c.paper.where(printing.Quotation)
 	// A right excerpt shows in the headline of a pass, which a Record with missing outcomes never gets.
 	if !c.paper.isExcerpt || c.Content.Record == nil {
-		c.addFinding(CodePrintedFound, fmt.Sprintf("%s prints this result: “%s”", where, printing.Sentence),
-			"Read the sentence: its figures were compared, but not what it says of them.")
+		message := fmt.Sprintf("%s prints this result: “%s”", where, printing.Sentence)
+		c.addFinding(CodePrintedFound, message, adviceOnAMatch)
 	}
 	if review.HasOppositeSign {
 		groups := c.Content.Observations().Groups
@@ -119,13 +121,14 @@ func (c printedCheck) reportCorrect(printing Printing, review printed.Review) {
 			"Papers order the groups freely. Check that the words name the right group as the higher one.")
 	}
 	if len(review.Uncompared) > 0 {
-		c.addFinding(CodePrintedInPart,
-			where+" has other figures in or beside the result, which were not compared: "+listFigures(review.Uncompared),
-			"If they are part of this result, check them by eye.")
+		message := where + " has other figures in or beside the result, which were not compared: " +
+			listFigures(review.Uncompared)
+		c.addFinding(CodePrintedInPart, message, "If they are part of this result, check them by eye.")
 	}
 	if review.HasUnnamedGroups {
 		groups := c.Content.Observations().Groups
-		message := fmt.Sprintf("%s does not plainly say which mean is of %.40q and which of %.40q, so that was not compared",
+		message := fmt.Sprintf(
+			"%s does not plainly say which mean is of %.40q and which of %.40q, so that was not compared",
 			where, groups[0].Label, groups[1].Label)
 		c.addFinding(CodePrintedInPart, message, "Check by eye that each mean stands with its own group.")
 	}
@@ -147,7 +150,7 @@ func listFigures(figures []string) string {
 func (c printedCheck) reportStudents(printing Printing, _ printed.Review) {
 	message := fmt.Sprintf("%s also prints Student's equal-variance test, which the observations give too: “%s”",
 		c.paper.where(printing.Quotation), printing.Text)
-	c.addFinding(CodePrintedFound, message, "Read the sentence: its figures were compared, but not what it says of them.")
+	c.addFinding(CodePrintedFound, message, adviceOnAMatch)
 }
 
 func (c printedCheck) reportDoubtful(printing Printing, _ printed.Review) {

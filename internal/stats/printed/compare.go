@@ -126,10 +126,21 @@ func (c *comparison) pairInterval(figures []figure) []pair {
 	ends := []pair{c.pair(figures[0], lower), c.pair(figures[1], upper)}
 	reversed := []pair{c.pair(figures[0], -upper), c.pair(figures[1], -lower)}
 	ends = closer(ends, reversed)
-	if figures[0].isDoubtful && countWrong(ends) == len(ends) {
+	if countWrong(ends) == len(ends) && (figures[0].isDoubtful || c.isAroundAMean(figures[0], figures[1])) {
 		return nil
 	}
 	return ends
+}
+
+// isAroundAMean is for a group's own interval, as in "they reached 15.3 cm (95% CI 14.2 to 16.4)".
+func (c *comparison) isAroundAMean(lower, upper figure) bool {
+	isAround := func(value float64) bool { return isCentredOn(value, lower.value, upper.value) }
+	groups, difference := c.reference.Groups, c.reference.Estimate
+	// Where one group's mean is near 0, the other's is near the difference.
+	if isAround(difference) || isAround(-difference) {
+		return false
+	}
+	return lower.isLoose && (isAround(groups[0].Mean) || isAround(groups[1].Mean))
 }
 
 // closer returns the pairing with fewer wrong figures, or else the one that is less far off.

@@ -2,8 +2,8 @@ package printed
 
 import (
 	"math"
-	"regexp"
 	"slices"
+	"strings"
 )
 
 // A gatherer shares the figures of one sentence among its tests.
@@ -197,34 +197,33 @@ func (g *gatherer) interpretEnd(figures []figure, i int) (figure, bool) {
 	// An excerpt that has no t is offered for its interval.
 	mayBeDoubtful := !g.isExcerpt || g.anchor == T
 	if !isListed {
-		estimate, ok := otherEstimateBefore(g.text, f.phrase.start)
-		f.isDoubtful = f.isDoubtful || mayBeDoubtful && ok && lower <= estimate && estimate <= upper
+		f.isDoubtful = f.isDoubtful || mayBeDoubtful && namesOtherEstimate(g.text, figures, i)
 		return f, true
 	}
 	if before.quantity != otherFigure && before.quantity != Mean {
 		return f, true
 	}
 	f.isDoubtful = mayBeDoubtful && lower <= before.value && before.value <= upper
-	const offCentre = 0.05 // as a share of the interval's width
-	isCentred := math.Abs((lower+upper)/2-before.value) <= (upper-lower)*offCentre
-	return f, !isCentred
+	return f, !isCentredOn(before.value, lower, upper)
 }
 
-// endsInEstimate matches text that ends in a number, any unit, and the punctuation that leads to an interval.
-var endsInEstimate = regexp.MustCompile(`\s([-−]?\d*\.?\d+)\s?[\pL%/]*\s*[,;(\[]\s*$`)
+func isCentredOn(value, lower, upper float64) bool {
+	const offCentre = 0.05 // as a share of the interval's width
+	return math.Abs((lower+upper)/2-value) <= (upper-lower)*offCentre
+}
 
-// otherEstimateBefore returns the number in "an effect size of 1.48 (95% CI …", unless it is called a difference.
-func otherEstimateBefore(text string, interval int32) (float64, bool) {
-	const reach = 30
-	start := int(max(interval-reach, 0))
-	match := endsInEstimate.FindStringSubmatchIndex(text[start:interval])
-	if match == nil {
-		return 0, false
+// otherEstimates are the words for what has an interval, and is not a difference of means.
+var otherEstimates = []string{"size", "d", "cohen", "hedges", "r", "rho", "ρ", "correlation", "ratio", "slope"}
+
+// namesOtherEstimate looks at the words that lead to an interval, as in "an effect size of 1.48 (95% CI …".
+func namesOtherEstimate(text string, figures []figure, i int) bool {
+	const reach = 50
+	lead := span{max(figures[i].phrase.start-reach, 0), figures[i].phrase.start}
+	if i > 0 {
+		lead.start = max(lead.start, figures[i-1].phrase.end)
 	}
-	at := cursor{text, start + match[2]}
-	isDifference := hasAny(wordsOf(clauseBefore(text, at.at)), []string{"difference", "by"})
-	estimate, ok := at.takeNumber()
-	return estimate.value, ok && !isDifference
+	isPercentage := strings.HasSuffix(strings.TrimRight(lead.in(text), " \n,;(["), "%")
+	return isPercentage || hasAny(wordsOf(lead.in(text)), otherEstimates)
 }
 
 func (g *gatherer) place(f figure) {

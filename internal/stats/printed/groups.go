@@ -64,16 +64,26 @@ func (c *comparison) pairGroups() []pair {
 		}
 	}
 	descriptions, lone := describeGroups(own)
-	pairs := c.pairDescriptions(descriptions)
+	nearby, _ := describeGroups(others)
+	var pairs []pair
+	switch c.test.countOwn(Mean) {
+	case 0:
+		// The test's own descriptions are at most the groups' sizes, which may come in another order.
+		pairs = slices.Concat(c.pairDescriptions(descriptions), c.pairDescriptions(c.withoutUnlike(nearby)))
+	case 1:
+		descriptions = append(descriptions, nearby...)
+		slices.SortStableFunc(descriptions, func(a, b description) int {
+			return int(a[0].written.start - b[0].written.start)
+		})
+		pairs = c.pairDescriptions(c.withoutUnlike(descriptions))
+	default:
+		pairs = c.pairDescriptions(descriptions)
+	}
 	for _, f := range lone {
 		// In a paper, a size or a spread on its own is as likely to be about something else.
 		if pair := c.pairLone(f); pair.agrees || c.isExcerpt || !f.isLoose {
 			pairs = append(pairs, pair)
 		}
-	}
-	if c.test.countOwn(Mean) < 2 {
-		descriptions, _ = describeGroups(others)
-		pairs = append(pairs, c.pairDescriptions(c.withoutUnlike(descriptions))...)
 	}
 	return pairs
 }
@@ -87,10 +97,7 @@ func (c *comparison) withoutUnlike(descriptions []description) []description {
 		if !d[0].isDoubtful || c.hasTellingFigure(d) {
 			return false
 		}
-		if !hasRightOne {
-			return true
-		}
-		isLike := c.pairWithEither(d)[0].isNearlyRight() || isPair && c.isLabelled(d)
+		isLike := hasRightOne && (c.pairWithEither(d)[0].isNearlyRight() || isPair && c.isLabelled(d))
 		return !isLike
 	})
 }
@@ -123,13 +130,21 @@ func (c *comparison) pairDescriptions(descriptions []description) []pair {
 
 	// The sentence describes more groups than the test compares, and does not use their labels.
 	if !c.isExcerpt {
-		return c.pairBoth(c.nearestTo(0, descriptions), c.nearestTo(1, descriptions))
+		pairs := c.pairBoth(c.nearestTo(0, descriptions), c.nearestTo(1, descriptions))
+		if !hasRightFigure(pairs) {
+			return nil // they are of other outcomes, as when a table from a PDF runs into the sentence
+		}
+		return pairs
 	}
 	var pairs []pair
 	for _, description := range descriptions {
 		pairs = append(pairs, c.pairWithEither(description)...)
 	}
 	return pairs
+}
+
+func hasRightFigure(pairs []pair) bool {
+	return slices.ContainsFunc(pairs, func(p pair) bool { return p.agreesIn(supportingDigits) })
 }
 
 func (c *comparison) nearestTo(group int, descriptions []description) description {
@@ -160,8 +175,7 @@ func (c *comparison) pairOnlyDescription(only description) []pair {
 	}
 	// In a paper, a single mean that is nothing like the groups' is about something else, such as their age.
 	deviation := math.Sqrt(c.reference.Groups[pairs[0].group].Variance)
-	hasRightFigure := slices.ContainsFunc(pairs, func(p pair) bool { return p.agreesIn(supportingDigits) })
-	isUnlike := !hasRightFigure && distance(pairs[:1]) > deviation
+	isUnlike := !hasRightFigure(pairs) && distance(pairs[:1]) > deviation
 	if isUnlike && !c.isExcerpt {
 		return nil
 	}

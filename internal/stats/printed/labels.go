@@ -140,7 +140,8 @@ func (c *comparison) orderInHeading() groupOrder {
 func orderNear(text string, means span, mentions []mention) groupOrder {
 	var byGroup [2][]mention
 	for _, label := range mentions {
-		if !isShort(label.in(text)) || slices.Contains([]string{"group", "groups", "and"}, wordBefore(text, label.start)) {
+		isCalledGroup := slices.Contains([]string{"group", "groups", "and"}, wordBefore(text, label.start))
+		if isCalledGroup || !isShort(label.in(text)) {
 			byGroup[label.which] = append(byGroup[label.which], label)
 		}
 	}

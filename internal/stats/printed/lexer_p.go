@@ -93,7 +93,8 @@ func (c *cursor) takeSubject() string {
 		start := ahead.at
 		word := ahead.takeWhile(func(r rune) bool {
 			isInNumber := r == '.' && isDigit(ahead.peekSecond())
-			return (isLetterOrDigit(r) || isInNumber || strings.ContainsRune("-'’_/", r)) && ahead.at-start < longestWord
+			isPart := isLetterOrDigit(r) || isInNumber || strings.ContainsRune("-'’_/", r)
+			return isPart && ahead.at-start < longestWord
 		})
 		if word == "" || word == "was" || word == "is" {
 			break

@@ -2,6 +2,7 @@ package printed
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -14,7 +15,8 @@ const (
 	vague
 	// possible has one telling figure in common with the study, as another test might by chance.
 	possible
-	// near has a wrong t or interval, and one figure in common with the study. It is a misprint, unless many tests are alike.
+	// near has a wrong t or interval, and one figure in common with the study.
+	// It is a misprint, unless many tests are alike.
 	near
 	// misprinted has too much in common with the study to be another test, and a wrong figure.
 	misprinted
@@ -70,7 +72,8 @@ func (c *comparison) likeness() likeness {
 // those that is missing takes another exact figure in its place. A bound such as "p < .05" is none.
 func (c *comparison) identifiesStudy() bool {
 	if c.isExcerpt {
-		return c.test.saysEnough()
+		isMoreThanP := func(p pair) bool { return p.quantity != P && p.relation == equal }
+		return c.test.saysEnough() && slices.ContainsFunc(c.pairs, isMoreThanP)
 	}
 	if c.sharesEstimates() {
 		return true
@@ -120,6 +123,9 @@ func (c *comparison) sharesEstimates() bool {
 
 // hasBothMeans reports whether the test's own clause has the means of the two groups, whoever it says they are of.
 func (c *comparison) hasBothMeans() bool {
+	if !c.test.hasTwoMeans() {
+		return false // among more groups, the test may compare any two
+	}
 	var digits [2]uint8
 	for _, f := range c.test.figures {
 		if f.quantity != Mean || f.isApart {

@@ -15,7 +15,8 @@ type mention struct {
 	which int
 }
 
-// findMentions looks for two sets of phrases in a stretch of the text. The phrases are as [cursor.takePhrase] takes them.
+// findMentions looks for two sets of phrases in a stretch of the text.
+// The phrases are as [cursor.takePhrase] takes them.
 func findMentions(text string, within span, phrases [2][]string) []mention {
 	var mentions []mention
 	c := cursor{text[:within.end], int(within.start)}

@@ -55,11 +55,16 @@ func ReadExcerpt(text string) (*Paper, error) {
 // looksLikeTest tells a t-test from the many other uses of the letter, as in "at t = 5 s".
 func (t *Test) looksLikeTest() bool {
 	if !t.HasT() {
-		hasTwoMeans := t.count(Mean) == 2 || t.countOwn(Mean) == 2
-		return t.count(Upper) > 0 || hasTwoMeans && t.count(P) > 0
+		return t.count(Upper) > 0 || t.hasTwoMeans() && t.count(P) > 0
 	}
 	hasOwnP := slices.ContainsFunc(t.figures, func(f figure) bool { return f.quantity == P && !f.isLoose })
 	return t.count(DF) > 0 || hasOwnP || !t.isWholeT() && len(t.figures) > 1
+}
+
+// hasTwoMeans counts those of the test's own clause. Doubtful ones count only if they are needed to make two.
+func (t *Test) hasTwoMeans() bool {
+	inClause := t.countWhere(func(f figure) bool { return f.quantity == Mean && !f.isApart })
+	return inClause == 2 || t.countOwn(Mean) == 2
 }
 
 func (t *Test) isWholeT() bool {
@@ -67,7 +72,8 @@ func (t *Test) isWholeT() bool {
 	return ok && statistic.relation == equal && statistic.place >= 0
 }
 
-// saysEnough reports whether a test in an excerpt has enough to compare. A whole t alone has not, nor has a p or a bound.
+// saysEnough reports whether a test in an excerpt has enough to compare.
+// A whole t alone has not, nor has a p or a bound.
 func (t *Test) saysEnough() bool {
 	if t.countOwn(Upper) > 0 || t.countOwn(Mean) > 1 {
 		return true

@@ -84,7 +84,9 @@ func (c *comparison) causes() Causes {
 		{Student: true, OneSided: true}, {Student: true, Truncated: true}, {OneSided: true, Truncated: true},
 	}
 	for _, toExplain := range [][]Quantity{nil, {T, DF, P}, {T, DF}} {
-		isWrong := func(p pair) bool { return !p.agrees && (toExplain == nil || slices.Contains(toExplain, p.quantity)) }
+		isWrong := func(p pair) bool {
+			return !p.agrees && (toExplain == nil || slices.Contains(toExplain, p.quantity))
+		}
 		if !slices.ContainsFunc(c.pairs, isWrong) {
 			break
 		}

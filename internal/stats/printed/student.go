@@ -4,7 +4,8 @@ import "math"
 
 // This file recognizes Student's equal-variance test, which papers print in place of Welch's or beside it.
 
-// isStudents reports whether the t and what stands with it, or else the estimates, are those of the equal-variance test.
+// isStudents reports whether the figures are those of the equal-variance test.
+// It goes by the t and what stands with it. If there is no t, it goes by the estimates.
 func (c *comparison) isStudents() bool {
 	student := c.study.student
 	if student == nil {
@@ -35,7 +36,10 @@ var testPhrases = [2][]string{
 		"welch", "satterthwaite", "unequal variance", "unequal variances",
 		"equal variances not", "not assuming equal", "without assuming equal", "not assume equal",
 	},
-	{"student's", "student’s", "student t", "pooled", "equal variance", "equal variances", "regression", "linear model"},
+	{
+		"student's", "student’s", "student t", "pooled", "equal variance", "equal variances",
+		"regression", "linear model",
+	},
 }
 
 // isRightAsStudents reports whether the text calls the test Student's, and every figure is right for that.

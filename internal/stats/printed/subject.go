@@ -16,18 +16,21 @@ var (
 		difference differences differ differed effect result comparison group groups mean means
 		significant significantly significance statistically statistical highly reliable
 		welch test tailed sided sample samples independent unpaired corresponding associated resulting exact
-		value statistic probability degrees freedom df confidence interval ci sd se cohen hedges size`)
+		value statistic probability degrees freedom df confidence interval ci sd se cohen hedges size
+		reject rejected null hypothesis`)
 	// openingWords start a clause that stands apart from the test, as in "Although they weighed less (M = 2.4), …".
 	openingWords = []string{"although", "though", "while", "whereas", "despite", "age", "aged"}
 	// turningWords lead from one clause to another, as in "…, but they weighed less (M = 2.4)".
-	turningWords = []string{"although", "though", "while", "whereas", "despite", "but", "so"}
+	turningWords = []string{"although", "though", "while", "whereas", "despite", "but", "so", "because"}
 )
 
 // hasNewSubject reports whether some word is neither about results in general, nor in the text that came before.
 func hasNewSubject(words []string, before string) bool {
 	var known []string
-	for _, word := range words {
-		if len(word) == 1 && !isDigit(rune(word[0])) || slices.Contains(resultWords, word) {
+	for i, word := range words {
+		isSingleLetter := len(word) == 1 && isLetter(rune(word[0]))
+		namesTheGroups := i > 0 && words[i-1] == "two" // as in "between the two soils"
+		if isSingleLetter || namesTheGroups || slices.Contains(resultWords, word) {
 			continue
 		}
 		if known == nil {
@@ -54,6 +57,12 @@ func (s sentence) goesOnFrom(earlier sentence, text string, figures []figure) bo
 		words = append(words, wordsOf(label.in(text))...)
 		end = f.phrase.end
 	}
+	// So may the words after an estimate and its unit, as in "the difference was 1.4 g for weight".
+	if figures[len(figures)-1].quantity.hasUnit() {
+		rest := cursor{text[:s.words.end], int(end)}
+		rest.takeUnit()
+		words = append(words, wordsOf(rest.text[rest.at:])...)
+	}
 	return !hasNewSubject(words, earlier.words.in(text))
 }
 
@@ -74,7 +83,8 @@ func (t *Test) setOtherClausesApart() {
 	}
 	edge = t.core.end
 	for _, f := range t.figures {
-		if f.phrase.start < edge {
+		// A p past the next test is one that the two share.
+		if f.phrase.start < edge || f.phrase.start >= t.words.end {
 			continue
 		}
 		if t.changesSubjectIn(span{edge, f.phrase.start}) {
@@ -94,12 +104,19 @@ func (t *Test) changesSubjectIn(gap span) bool {
 	case len(words) == 0:
 		return false
 	case turn >= 0:
-		return hasNewSubject(words[turn+1:], before)
+		return hasNewSubject(words[turn+1:], before) && !t.partsTheGroups(gap)
 	case gap.start != t.core.end && gap.end != t.core.start:
 		return false // further from the test, an "and" joins the two groups
 	}
 	endsOpeningClause := gap.end == t.core.start && hasAny(wordsOf(before), openingWords)
 	return (words[0] == "and" || endsOpeningClause) && hasNewSubject(words, before)
+}
+
+// partsTheGroups is for the gap between a test's only two means, as in "compost gave 15.3, while sand gave 12.9".
+func (t *Test) partsTheGroups(gap span) bool {
+	before := t.countWhere(func(f figure) bool { return f.quantity == Mean && f.phrase.end <= gap.start })
+	isBesideTest := gap.start == t.core.end || gap.end == t.core.start
+	return before == 1 && t.count(Mean) == 2 && !isBesideTest
 }
 
 func (t *Test) wordsUpTo(end int32) string {
@@ -109,10 +126,12 @@ func (t *Test) wordsUpTo(end int32) string {
 // setApartOutside drops the figures outside a stretch of the text. It keeps as doubtful
 // the estimates and the groups' sizes, since their values can show whether they are the study's.
 func (t *Test) setApartOutside(own span) {
+	// The groups' sizes hold for any subject, unless they come with its means.
+	sparesSizes := t.count(Mean) == 0
 	kept := t.figures[:0]
 	for _, f := range t.figures {
 		isOutside := f.phrase.start < own.start || f.phrase.end > own.end
-		if isOutside {
+		if isOutside && (f.quantity != N || !sparesSizes) {
 			f.isApart = true
 			f.isDoubtful = true
 		}

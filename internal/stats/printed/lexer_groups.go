@@ -1,0 +1,170 @@
+package printed
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file reads the figures that describe one group: its mean, its spread and its size.
+
+// takeGroupLabel takes the label of a figure that describes one group.
+func (c *cursor) takeGroupLabel() (Quantity, bool) {
+	switch {
+	case c.takePhrase("m", "ms", "mean", "means", "average", "mw", "x̄"):
+		return Mean, true
+	case c.takePhrase("sd", "sds", "s.d.", "standard deviation", "standard deviations", "std dev"):
+		return SD, true
+	case c.takePhrase("se", "ses", "sem", "s.e.m.", "s.e.", "standard error"):
+		return SE, true
+	case c.takePhrase("n", "ns"):
+		return N, true
+	}
+	return 0, false
+}
+
+// readGroupFigure reads such as "M = 15.3", "SD 1.15" and "ns = 7 and 8".
+func (l *lexer) readGroupFigure() bool {
+	if l.takePhrase("sample estimates:") {
+		return l.readMeansFromR()
+	}
+	start := l.at
+	quantity, ok := l.takeGroupLabel()
+	if !ok {
+		return false
+	}
+	// Without a sign, these letters are more often units, as in "5 m 20 cm".
+	needsSign := quantity == N || quantity == Mean && l.at-start <= len("ms")
+	if subscript := l.takeSubscript(); strings.HasPrefix(subscript, "diff") && quantity == SE {
+		quantity = DifferenceSE
+	} else if slices.Contains([]string{"age", "diff", "pooled"}, subscript) {
+		return false
+	}
+	if quantity == Mean && !needsSign {
+		l.takeOutcome()
+	}
+	relation, hasSign := l.takeRelation()
+	if !hasSign && (needsSign || !l.seesNumber()) {
+		return false
+	}
+	if !l.seesNumber() && !isLetterOrDigit(l.peek()) || relation != equal {
+		return false
+	}
+	l.readNumber(quantity, equal)
+	if quantity == Mean {
+		l.readSpread()
+	}
+	l.readSecondGroup()
+	return true
+}
+
+// takeOutcome takes the "height" of "the mean height was 15.3", and the "in sand" of "the mean in sand was 12.9".
+// It leaves an age, which papers describe far more often than they test it.
+func (c *cursor) takeOutcome() {
+	ahead := *c
+	if ahead.takeSubject() == "" {
+		ahead.skipBlanks()
+		ahead.takeWhile(isLetter)
+		ahead.takeSubject()
+	}
+	afterWords := ahead
+	isOther := hasAny(wordsOf(c.text[c.at:ahead.at]), []string{"age", "change", "difference", "sd", "se", "p", "t"})
+	_, hasSign := ahead.takeRelation()
+	value, hasValue := ahead.takeNumber()
+	if hasSign && hasValue && value.place < 0 && !isOther {
+		*c = afterWords
+	}
+}
+
+// readSecondGroup reads the "vs. 12.9" of "M = 15.3 vs. 12.9".
+func (l *lexer) readSecondGroup() {
+	first := l.found[0]
+	ahead := l.cursor
+	if !ahead.takeVersus() {
+		ahead.takeUnit()
+		if !ahead.takeVersus() {
+			return
+		}
+	}
+	if second, ok := ahead.takeNumber(); ok && (second.place < 0) == (first.place < 0) {
+		l.cursor = ahead
+		l.add(first.quantity, equal, second)
+		if first.quantity == Mean {
+			l.readSpread()
+		}
+	}
+}
+
+func (c *cursor) takeVersus() bool { return c.takePhrase("vs.", "vs", "versus", "and") }
+
+// readSpread reads the "± 1.15" or "(1.15)" after a mean. It leaves the cursor alone if it fails.
+func (l *lexer) readSpread() bool {
+	ahead := l.cursor
+	ahead.takeUnit()
+	isBracketed := ahead.takeSign("([")
+	hasPlusMinus := ahead.takePlusMinus()
+	spread, ok := ahead.takeNumber()
+	if !ok || spread.value < 0 || !hasPlusMinus && (!isBracketed || spread.place >= 0) {
+		return false
+	}
+	if isBracketed && !ahead.takeSign(")]") {
+		return false
+	}
+	l.cursor = ahead
+	l.add(Spread, equal, spread)
+	return true
+}
+
+// readBareMean reads a mean that only what follows it marks as one: "15.3 ± 1.2", "15.3 (1.2)" or "15.3 cm (SD 1.2)".
+func (l *lexer) readBareMean() bool {
+	mean, ok := l.takeNumber()
+	if !ok {
+		return false
+	}
+	l.add(Mean, equal, mean)
+	if l.readSpread() {
+		return true
+	}
+	l.takeUnit()
+	ahead := l.cursor
+	if !ahead.takeSign("([") {
+		return false
+	}
+	quantity, ok := ahead.takeGroupLabel()
+	return ok && (quantity == SD || quantity == SE)
+}
+
+// readBarePair reads "15.3 vs. 12.9". Those are often means, but may be anything, so they are doubtful.
+func (l *lexer) readBarePair() bool {
+	first, ok := l.takeNumber()
+	if !ok || first.place >= 0 {
+		return false
+	}
+	isVersus := func() bool { return l.takePhrase("vs.", "vs", "versus") }
+	if !isVersus() && (l.takeUnit() == "" || !isVersus()) {
+		return false
+	}
+	second, ok := l.takeNumber()
+	if ahead := l.cursor; !ok || second.place != first.place || ahead.takePlusMinus() {
+		return false
+	}
+	l.found = append(l.found,
+		figure{number: first, quantity: Mean, isDoubtful: true},
+		figure{number: second, quantity: Mean, isDoubtful: true})
+	return true
+}
+
+// readMeansFromR reads what R prints below "sample estimates:", a line of names and then a line of means.
+func (l *lexer) readMeansFromR() bool {
+	const longest = 300
+	if !l.takePhrase("mean") {
+		return false
+	}
+	start := l.at
+	l.takeWhile(func(r rune) bool { return r != '\n' && r != endOfText && l.at-start < longest })
+	for range 2 {
+		if mean, ok := l.takeNumber(); ok {
+			l.add(Mean, equal, mean)
+		}
+	}
+	return len(l.found) > 0
+}
