@@ -7,6 +7,8 @@ type lexer struct {
 	cursor
 	// found holds the figures of the current phrase.
 	found []figure
+	// second is where an earlier mean has announced another, or is zero.
+	second secondMean
 }
 
 // next returns the figures of the next phrase, or nil at the end. They are good until the next call.
@@ -60,7 +62,7 @@ type reader func(*lexer) bool
 var (
 	numberReaders = []reader{
 		(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBoundBeforeP,
-		(*lexer).readBareMean, (*lexer).readBarePair,
+		(*lexer).readSecondMean, (*lexer).readBareMean, (*lexer).readBarePair,
 	}
 	tReaders    = []reader{(*lexer).readT, (*lexer).readOtherFigure}
 	wordReaders = []reader{

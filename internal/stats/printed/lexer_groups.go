@@ -27,6 +27,9 @@ func (l *lexer) readGroupFigure() bool {
 	if l.takePhrase("sample estimates:") {
 		return l.readMeansFromR()
 	}
+	if l.takePhrase("averaged", "averaging") {
+		return l.readAveraged()
+	}
 	start := l.at
 	quantity, ok := l.takeGroupLabel()
 	if !ok {
@@ -53,7 +56,9 @@ func (l *lexer) readGroupFigure() bool {
 	if quantity == Mean {
 		l.readSpread()
 	}
-	l.readSecondGroup()
+	if !l.readSecondGroup() && quantity == Mean {
+		l.expectSecondMean(l.found[0], strings.HasPrefix(strings.ToLower(l.text[start:l.at]), "means"))
+	}
 	return true
 }
 
@@ -76,25 +81,30 @@ func (c *cursor) takeOutcome() {
 }
 
 // readSecondGroup reads the "vs. 12.9" of "M = 15.3 vs. 12.9".
-func (l *lexer) readSecondGroup() {
+func (l *lexer) readSecondGroup() bool {
 	first := l.found[0]
 	ahead := l.cursor
 	if !ahead.takeVersus() {
 		ahead.takeUnit()
 		if !ahead.takeVersus() {
-			return
+			return false
 		}
 	}
-	if second, ok := ahead.takeNumber(); ok && (second.place < 0) == (first.place < 0) {
-		l.cursor = ahead
-		l.add(first.quantity, equal, second)
-		if first.quantity == Mean {
-			l.readSpread()
-		}
+	second, ok := ahead.takeNumber()
+	if !ok || (second.place < 0) != (first.place < 0) {
+		return false
 	}
+	l.cursor = ahead
+	l.add(first.quantity, equal, second)
+	if first.quantity == Mean {
+		l.readSpread()
+	}
+	return true
 }
 
-func (c *cursor) takeVersus() bool { return c.takePhrase("vs.", "vs", "versus", "and") }
+func (c *cursor) takeVersus() bool {
+	return c.takePhrase("vs.", "vs", "versus", "and", "compared with", "compared to", "against")
+}
 
 // readSpread reads the "± 1.15" or "(1.15)" after a mean. It leaves the cursor alone if it fails.
 func (l *lexer) readSpread() bool {

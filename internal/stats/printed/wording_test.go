@@ -97,6 +97,12 @@ func TestEachMeanMustBeItsOwnGroups(t *testing.T) {
 		"Compost beat sand (15.3 ± 1.1, A; 12.9 ± 1.5, B)",
 		"The mean for A was 15.3, and the mean height in B was 12.9",
 		"M_A = 15.3, M_B = 12.9",
+		"Means were 15.3 (A) and 12.9 (B)",
+		"Mean height was 15.3 cm in the A group, and 12.9 cm in the B group",
+		"Compost differed from sand (M = 15.3 for A vs. 12.9 for B)",
+		"Plants were taller in A than in B (mean 15.3 compared to 12.9)",
+		"Plants were taller in A than in B (means: 15.3, 12.9)",
+		"The A plants averaged 15.3 cm and the B plants 12.9 cm",
 		"Clay gave 14.1 ± 1.0, with 15.3 ± 1.1 in A and 12.9 ± 1.5 in B",
 		"The A pots (M = 15.3) beat the rest (M = 12.9)",
 		"The A pots (M = 15.3, SD = 1.1) did well",
@@ -111,6 +117,18 @@ func TestEachMeanMustBeItsOwnGroups(t *testing.T) {
 		"Outcome | {Compost | Sand/Sand | Compost} | t | p |\nHeight | 15.3 (1.1) | 12.9 (1.5) | 3.44 | .005 |",
 		" | {Compost | | Sand/Sand | | Compost} | | | |\nOutcome | M | SD | M | SD | t | p |\n"+
 			"Height | 15.3 | 1.1 | 12.9 | 1.5 | 3.44 | .005 |",
+	)
+}
+
+func TestTheSecondMeanNeedsNoLabelOfItsOwn(t *testing.T) {
+	expectTwins(t, seedlings(t),
+		"Mean height was 15.3 in the treated pots and {12.9/10.0} in the others, "+rightResult,
+		"The mean was 15.3 with well-rotted compost compared with {12.9/12.5} with sand, "+rightResult,
+		"Compost plants averaged 15.3 cm and sand plants {12.9/12.7} cm, "+rightResult,
+		// These second numbers are no means, or are another outcome's.
+		"The mean was {15.3/15.5} in compost and the median 14.2, "+rightResult,
+		"The mean was {15.3/15.5} in compost and 12.25% of the pots cracked, "+rightResult,
+		"Pots averaged 20.5 cm and trays 31.5 cm, and height differed, t(12.8) = {3.44/3.46}, p = .005",
 	)
 }
 
@@ -210,7 +228,7 @@ func TestWhatWasNotComparedIsListed(t *testing.T) {
 		"It grew, " + rightResult + ". The 95% CI was [0.88, 3.87].":                nil,
 		"It grew, " + rightResult + ". Its weight had a 95% CI of [0.1, 9.9].":      {"95% CI of [0.1, 9.9]"},
 		"Compost (M = 30) beat sand (M = 20). It grew, " + rightResult:              {"M = 30", "M = 20"},
-		"They averaged 16.4 and 12.9 cm. It grew, " + rightResult:                   {"16.4", "12.9"},
+		"They reached 16.4 and 12.9 cm. It grew, " + rightResult:                   {"16.4", "12.9"},
 		"It grew, " + rightResult + ". That is significant (p = .04).":              {"p = .04"},
 		"With the rest (n = 9), it grew, " + rightResult + ", Holm p = .02":         {"n = 9", "p = .02"},
 		"Both grew, t(12.8) = 3.44 and t(20) = 5.49, p < .001.":                     {"p < .001"},
