@@ -169,6 +169,9 @@ func (c *comparison) pairOnlyDescription(only description) []pair {
 		return pairs
 	}
 	mean := only[0]
+	if c.pair(mean, c.overallMean()).agrees {
+		return nil // it describes the whole sample, and says nothing about the test
+	}
 	mean.quantity = Difference
 	if difference := c.withEitherSign(mean, c.reference.Estimate); difference.agrees {
 		return []pair{difference}
@@ -180,6 +183,11 @@ func (c *comparison) pairOnlyDescription(only description) []pair {
 		return nil
 	}
 	return pairs
+}
+
+func (c *comparison) overallMean() float64 {
+	first, second := c.reference.Groups[0], c.reference.Groups[1]
+	return (first.Mean*float64(first.N) + second.Mean*float64(second.N)) / float64(first.N+second.N)
 }
 
 func (c *comparison) pairBoth(first, second description) []pair {

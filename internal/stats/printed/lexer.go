@@ -7,8 +7,8 @@ type lexer struct {
 	cursor
 	// found holds the figures of the current phrase.
 	found []figure
-	// second is where an earlier mean has announced another, or is zero.
-	second secondMean
+	// second is the figure that an earlier one has announced, or is zero.
+	second secondFigure
 }
 
 // next returns the figures of the next phrase, or nil at the end. They are good until the next call.
@@ -62,12 +62,12 @@ type reader func(*lexer) bool
 var (
 	numberReaders = []reader{
 		(*lexer).readInterval, (*lexer).readTrailingDF, (*lexer).readBoundBeforeP,
-		(*lexer).readSecondMean, (*lexer).readBareMean, (*lexer).readBarePair,
+		(*lexer).readBareMean, (*lexer).readSecondFigure, (*lexer).readBarePair,
 	}
 	tReaders    = []reader{(*lexer).readT, (*lexer).readOtherFigure}
 	wordReaders = []reader{
 		(*lexer).readP, (*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
-		(*lexer).readGroupFigure, (*lexer).readNotSignificant, (*lexer).readOtherFigure,
+		(*lexer).readGroupFigure, (*lexer).readFromTo, (*lexer).readNotSignificant, (*lexer).readOtherFigure,
 	}
 )
 

@@ -147,11 +147,15 @@ var otherDifferences = []string{"adjusted", "standardized", "standardised", "med
 // readDifference reads "mean difference = 2.37", or the "by 2.37" of "differed by 2.37, 95% CI …".
 func (l *lexer) readDifference() bool {
 	if l.takePhrase("by") {
-		return l.readDifferenceAfterBy()
+		return l.readLikelyDifference()
 	}
 	start := l.at
 	if !l.takeDifferenceLabel() {
 		return false
+	}
+	isOther := slices.Contains(otherDifferences, wordBefore(l.text, int32(start)))
+	if l.takeSign("(") {
+		return !isOther && l.readLikelyDifference()
 	}
 	if l.seesSeparatingComma() {
 		l.advance()
@@ -161,7 +165,7 @@ func (l *lexer) readDifference() bool {
 	if !ok || l.seesRelativeUnit() {
 		return false
 	}
-	if slices.Contains(otherDifferences, wordBefore(l.text, int32(start))) {
+	if isOther {
 		l.add(otherFigure, relation, value)
 		return true
 	}
@@ -174,8 +178,8 @@ func (l *lexer) readDifference() bool {
 	return true
 }
 
-// readDifferenceAfterBy needs an interval or a t to come next, since "by" has many uses.
-func (l *lexer) readDifferenceAfterBy() bool {
+// readLikelyDifference needs an interval or a t to come next, since "by" and a bracket have many uses.
+func (l *lexer) readLikelyDifference() bool {
 	value, ok := l.takeNumber()
 	if !ok || l.seesRelativeUnit() {
 		return false

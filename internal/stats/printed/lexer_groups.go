@@ -35,6 +35,7 @@ func (l *lexer) readGroupFigure() bool {
 	if !ok {
 		return false
 	}
+	isPlural := l.previous() == 's'
 	// Without a sign, these letters are more often units, as in "5 m 20 cm".
 	needsSign := quantity == N || quantity == Mean && l.at-start <= len("ms")
 	if subscript := l.takeSubscript(); strings.HasPrefix(subscript, "diff") && quantity == SE {
@@ -56,8 +57,10 @@ func (l *lexer) readGroupFigure() bool {
 	if quantity == Mean {
 		l.readSpread()
 	}
-	if !l.readSecondGroup() && quantity == Mean {
-		l.expectSecondMean(l.found[0], strings.HasPrefix(strings.ToLower(l.text[start:l.at]), "means"))
+	// An SD beside the first mean must not take the place of the second mean.
+	awaitsAnother := l.second.at > l.at
+	if !l.readSecondGroup() && (quantity == Mean || isPlural && !awaitsAnother) {
+		l.expectSecondFigure(l.found[0], isPlural)
 	}
 	return true
 }
@@ -143,14 +146,19 @@ func (l *lexer) readBareMean() bool {
 	return ok && (quantity == SD || quantity == SE)
 }
 
-// readBarePair reads "15.3 vs. 12.9". Those are often means, but may be anything, so they are doubtful.
-func (l *lexer) readBarePair() bool {
+// readBarePair reads "15.3 vs. 12.9".
+func (l *lexer) readBarePair() bool { return l.readDoubtfulPair("vs.", "vs", "versus") }
+
+// readFromTo reads "from 12.9 to 15.3".
+func (l *lexer) readFromTo() bool { return l.takePhrase("from") && l.readDoubtfulPair("to") }
+
+// readDoubtfulPair reads two numbers with one of some words between them. They are often means, but may be anything.
+func (l *lexer) readDoubtfulPair(joiners ...string) bool {
 	first, ok := l.takeNumber()
 	if !ok || first.place >= 0 {
 		return false
 	}
-	isVersus := func() bool { return l.takePhrase("vs.", "vs", "versus") }
-	if !isVersus() && (l.takeUnit() == "" || !isVersus()) {
+	if !l.takePhrase(joiners...) && (l.takeUnit() == "" || !l.takePhrase(joiners...)) {
 		return false
 	}
 	second, ok := l.takeNumber()

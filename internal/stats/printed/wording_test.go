@@ -125,9 +125,18 @@ func TestTheSecondMeanNeedsNoLabelOfItsOwn(t *testing.T) {
 		"Mean height was 15.3 in the treated pots and {12.9/10.0} in the others, "+rightResult,
 		"The mean was 15.3 with well-rotted compost compared with {12.9/12.5} with sand, "+rightResult,
 		"Compost plants averaged 15.3 cm and sand plants {12.9/12.7} cm, "+rightResult,
+		"The mean was 15.3 (n = 7) in compost and {12.9/12.5} (n = 8) in sand, "+rightResult,
+		"The mean was 15.3 (SD 1.1) in compost and {12.9/12.5} in sand, "+rightResult,
+		"Compost gave a mean of 15.3 (n = 7) and sand {12.9/12.7} (n = 8), "+rightResult,
+		"Height rose from 12.9 to {15.3/15.5} cm, "+rightResult,
+		"SDs were 1.15 in compost and {1.52/1.25} in sand (Ms = 15.3 and 12.9), "+rightResult,
+		"Heights ranged from 10.5 to 17.0 cm, and differed, t(12.8) = {3.44/3.46}, p = .005",
+		"The difference ({2.37/2.73} cm; 95% CI, 0.88-3.87; P = .005) was clear.",
 		// These second numbers are no means, or are another outcome's.
 		"The mean was {15.3/15.5} in compost and the median 14.2, "+rightResult,
 		"The mean was {15.3/15.5} in compost and 12.25% of the pots cracked, "+rightResult,
+		"The mean was {15.3/15.5} in compost and 2.4 cm lower in sand, "+rightResult,
+		"The overall mean was {14.03/14.30}, and the groups differed, "+rightResult,
 		"Pots averaged 20.5 cm and trays 31.5 cm, and height differed, t(12.8) = {3.44/3.46}, p = .005",
 	)
 }
@@ -228,7 +237,7 @@ func TestWhatWasNotComparedIsListed(t *testing.T) {
 		"It grew, " + rightResult + ". The 95% CI was [0.88, 3.87].":                nil,
 		"It grew, " + rightResult + ". Its weight had a 95% CI of [0.1, 9.9].":      {"95% CI of [0.1, 9.9]"},
 		"Compost (M = 30) beat sand (M = 20). It grew, " + rightResult:              {"M = 30", "M = 20"},
-		"They reached 16.4 and 12.9 cm. It grew, " + rightResult:                   {"16.4", "12.9"},
+		"They reached 16.4 and 12.9 cm. It grew, " + rightResult:                    {"16.4", "12.9"},
 		"It grew, " + rightResult + ". That is significant (p = .04).":              {"p = .04"},
 		"With the rest (n = 9), it grew, " + rightResult + ", Holm p = .02":         {"n = 9", "p = .02"},
 		"Both grew, t(12.8) = 3.44 and t(20) = 5.49, p < .001.":                     {"p < .001"},
