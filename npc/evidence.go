@@ -97,7 +97,7 @@ func (e Evidence) verifySignatures(asked request, keys *keyList, pin Pin) (*Answ
 		if err != nil {
 			return nil, body, err
 		}
-	} else if pin.Binds || keys.binds {
+	} else if pin.Binds || keys.binds() {
 		return nil, body, withheld("this registry binds each answer to its question, and this one is not bound; " +
 			"it is a replay, or a proxy drops the Assay-Nonce, Signature or Signature-Input header")
 	}

@@ -2,7 +2,6 @@ package npc
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/assay/assay/internal/format/strictjson"
@@ -29,7 +28,7 @@ func (c *Client) exchange(ctx context.Context, asked request) (*signedReply, err
 	if err != nil {
 		return nil, err
 	}
-	if asked.needs != "" && !slices.Contains(keys.extensions, asked.needs) {
+	if asked.needs != "" && !keys.offers(asked.needs) {
 		return nil, errNotOffered
 	}
 	reply, err := c.send(ctx, asked)

@@ -32,11 +32,15 @@ type keyList struct {
 
 	// extensions are what the registry offers beyond v1.
 	extensions []string
-	// binds means that the registry promises a second signature on every answer.
-	binds bool
 	// log is nil unless the registry keeps a log, and so promises a proof with every record.
 	log *listedLog
 }
+
+// offers reports whether the registry lists an extension.
+func (l *keyList) offers(extension string) bool { return slices.Contains(l.extensions, extension) }
+
+// binds reports whether the registry promises a second signature on every answer.
+func (l *keyList) binds() bool { return l.offers(npcwire.BindingExtension) }
 
 // A responseKey is an entry of a key list, with its members decoded.
 type responseKey struct {
@@ -57,7 +61,6 @@ func parseKeyList(signed Signed) (*keyList, error) {
 		issuers:    wire.Issuers,
 		issuerIDs:  map[string]bool{},
 		extensions: wire.Extensions,
-		binds:      slices.Contains(wire.Extensions, npcwire.BindingExtension),
 	}
 	for _, issuer := range wire.Issuers {
 		list.issuerIDs[issuer.ID] = true

@@ -138,7 +138,7 @@ func (p Pin) updatedFrom(list *keyList, now time.Time) Pin {
 	return Pin{
 		Current: PinnedKey{ID: list.current.ID, Public: list.current.public},
 		Retired: retired,
-		Binds:   p.Binds || list.binds,
+		Binds:   p.Binds || list.binds(),
 	}
 }
 

@@ -63,10 +63,6 @@ func (d *details) addEnd(end time.Time) {
 	}
 }
 
-func (r Record) member(name string) strictjson.Value {
-	return strictjson.Parse(r.Answer.Body, strictjson.Limits{}).Root().Get(name)
-}
-
 func (r Record) details() details {
 	switch r.Answer.Question.Kind {
 	case npc.Product:
@@ -80,7 +76,7 @@ func (r Record) details() details {
 func (r Record) credentialDetails() details {
 	d := details{
 		Kind:  "Credential",
-		Title: r.member("title").Text(),
+		Title: r.body.Get("title").Text(),
 		CopyWarning: "A link, a QR code or a tag can be copied. " +
 			"Make sure that the credential belongs to the person who shows it.",
 	}
@@ -88,29 +84,29 @@ func (r Record) credentialDetails() details {
 	case r.hasPrivateHolder():
 		d.addRemark("Holder", "Kept private")
 	case r.HasHolder:
-		d.add("Holder", r.member("holder_name").Text())
+		d.add("Holder", r.body.Get("holder_name").Text())
 	default:
 		d.addRemark("Holder", "Not recorded")
 	}
-	d.add("Issuer", r.member("issuer").Text())
+	d.add("Issuer", r.body.Get("issuer").Text())
 	d.add("Issued on", formatDate(r.Answer.Since))
 	d.addEnd(r.Answer.Until)
 	d.add("Number", r.Answer.Question.Subject)
-	d.add("Skills", linesOf(r.member("assessed_skills"))...)
+	d.add("Skills", linesOf(r.body.Get("assessed_skills"))...)
 	return d
 }
 
 func (r Record) productDetails() details {
 	d := details{
 		Kind:        "Product",
-		Title:       r.member("name").Text(),
+		Title:       r.body.Get("name").Text(),
 		CopyWarning: "A tag can be copied from a real product to a fake. Compare the item with what this page says.",
 	}
-	d.add("Maker", r.member("creator").Text())
+	d.add("Maker", r.body.Get("creator").Text())
 	d.add("Tag", r.Answer.Question.Subject)
-	d.add("Description", r.member("description").Text())
+	d.add("Description", r.body.Get("description").Text())
 	var events []string
-	for _, event := range r.member("provenance").Elements() {
+	for _, event := range r.body.Get("provenance").Elements() {
 		events = append(events, describeEvent(event))
 	}
 	d.add("History", events...)
@@ -124,10 +120,10 @@ func (r Record) agentDetails() details {
 		CopyWarning: "A link, an id or a tag can be copied. " +
 			"This page does not show that you are dealing with this agent.",
 	}
-	d.add("Scope", linesOf(r.member("scope"))...)
+	d.add("Scope", linesOf(r.body.Get("scope"))...)
 	d.add("Start date", formatDate(r.Answer.Since))
 	d.addEnd(r.Answer.Until)
-	d.add("Notes", r.member("notes").Text())
+	d.add("Notes", r.body.Get("notes").Text())
 	return d
 }
 

@@ -3,6 +3,7 @@ package pages
 import (
 	"github.com/assay/assay/internal/format/npcwire"
 	"github.com/assay/assay/internal/format/qrcode"
+	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/npc"
 )
 
@@ -25,6 +26,9 @@ type Record struct {
 	// HasHolder means that the registry has a holder's name, which may be private.
 	HasHolder bool
 	NameCheck NameCheck
+
+	// body is that of Answer, which [Record.Page] parses once.
+	body strictjson.Value
 }
 
 type recordPage struct {
@@ -49,6 +53,7 @@ func (r Record) Page() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.body = strictjson.Parse(r.Answer.Body, strictjson.Limits{}).Root()
 	home := ".."
 	if r.HasFinalSlash {
 		home = "../.."
@@ -67,4 +72,4 @@ func (r Record) Page() ([]byte, error) {
 	}), nil
 }
 
-func (r Record) hasPrivateHolder() bool { return r.HasHolder && !r.member("holder_name").IsSet() }
+func (r Record) hasPrivateHolder() bool { return r.HasHolder && !r.body.Get("holder_name").IsSet() }

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"crypto/ed25519"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -34,7 +33,7 @@ func (s *Server) checkedAnswer(ctx context.Context, link store.Link) (*npc.Answe
 		return nil, fmt.Errorf("the registry's own answer fails a client's check: %w", err)
 	}
 	if checked.RecordSignature != npc.RecordValid {
-		return nil, errors.New("a stored record has no valid signature by a published issuer key; an audit names it")
+		return nil, registry.ErrUnsigned
 	}
 	proof := answer.Proof.Save()
 	return checked.CheckProof(npc.Proof{Entry: proof.Entry, Revocation: proof.Revocation}, nil)
