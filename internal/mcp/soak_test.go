@@ -2,64 +2,132 @@ package mcp
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/mcp/limits"
 	"github.com/assay/assay/internal/testkit"
 )
 
+// allowedGrowth is how many bytes the heap may gain without counting as a leak.
+const allowedGrowth = 1 << 20
+
 // TestManyMixedCallsLeaveNothingBehind makes 100,000 calls under .ci/run, and 4,000 elsewhere.
 func TestManyMixedCallsLeaveNothingBehind(t *testing.T) {
-	const earlyRounds, lateRounds = 4, 5
-	callsPerRound := 400
+	// Queues, maps and the runtime's spare goroutines keep the size of the largest backlog, which
+	// depends on the scheduler. Short rounds keep that size far below the growth that fails the test.
+	const callsPerRound, roundsPerOversizedLine = 100, 20
+	rounds := 40
 	if os.Getenv("ASSAY_TEST_ALL") != "" && !testing.Short() {
-		callsPerRound = 10_000
+		rounds = 1000
 	}
-	synctest.Test(t, func(t *testing.T) {
-		toServer, fromServer := startSession(t, newTroubledServer(t).Server)
-		replies := 0
-		go func() {
-			for lines := bufio.NewScanner(fromServer); lines.Scan(); {
-				replies++
-			}
-		}()
-		playRound := func() usage {
-			replies = 0
-			want := sendMixedCalls(t, toServer, callsPerRound)
-			synctest.Wait()
-			if replies != want {
-				t.Fatalf("got %d replies, want %d", replies, want)
-			}
-			return currentUsage()
-		}
+	oversized := toolCall(0, "knobe_verify", `{"text":"`+strings.Repeat("x", limits.MessageSize)+`"}`)
 
-		playRound() // fills the caches and pools
-		// On a busy machine the heap swings from round to round. A leak also raises the lowest that it gets.
-		lowestOf := func(rounds int) usage {
-			lowest := playRound()
-			for range rounds - 1 {
-				next := playRound()
-				lowest = usage{min(lowest.heapBytes, next.heapBytes), min(lowest.goroutines, next.goroutines)}
+	synctest.Test(t, func(t *testing.T) {
+		session := startCountedSession(t, newTroubledServer(t).Server)
+		mixed, needReplies := mixedCalls(t, callsPerRound)
+		session.exchange(t, mixed, needReplies) // fills the caches
+		before := currentUsage()
+		for round := range rounds {
+			session.exchange(t, mixed, needReplies)
+			if round%roundsPerOversizedLine == 0 {
+				session.exchange(t, lines(oversized), 1)
 			}
-			return lowest
 		}
-		early := lowestOf(earlyRounds)
-		late := lowestOf(lateRounds)
-		if late.heapBytes > early.heapBytes+1<<20 || late.goroutines > early.goroutines+2 {
-			t.Errorf("the usage grew from %+v to %+v", early, late)
+		after := currentUsage()
+		runtime.KeepAlive([]string{mixed, oversized}) // freeing them would hide a leak of their size
+		if after.heapBytes > before.heapBytes+allowedGrowth || after.goroutines > before.goroutines {
+			t.Errorf("the usage grew from %+v to %+v", before, after)
 		}
 	})
 }
 
-// sendMixedCalls sends calls that are sound, faulty and cancelled. It returns how many need a reply.
-func sendMixedCalls(t *testing.T, toServer io.Writer, count int) (needReplies int) {
+func TestALargeLineIsFreedAfterABurst(t *testing.T) {
+	const burst = 100
+	padding := strings.Repeat("x", 4*allowedGrowth)
+	largeCall := toolCall(1, "knobe_verify", `{"text":"`+padding+`"}`)
+	largeNotification := `{"jsonrpc":"2.0","method":"notifications/progress","params":{"message":"` + padding + `"}}`
+
+	for name, test := range map[string]struct {
+		line    string
+		replies int
+	}{
+		"calls":                      {largeCall, 1},
+		"notifications":              {largeNotification, 0},
+		"batches with notifications": {batch(largeCall, cancellation(2)), 1},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newTroubledServer(t)
+			s.sdk.AddReceivingMiddleware(delayStall)
+			session := startCountedSession(t, s.Server)
+			session.exchange(t, lines(stall)+lines(manyCalls("absent", burst)...), burst)
+			before := currentUsage()
+			session.exchange(t, lines(test.line), test.replies)
+			after := currentUsage()
+			runtime.KeepAlive(test.line)
+			if after.heapBytes > before.heapBytes+allowedGrowth {
+				t.Errorf("%s: the usage grew from %+v to %+v", name, before, after)
+			}
+		})
+	}
+}
+
+const (
+	stallMethod = "notifications/roots/list_changed"
+	// stall is a notification that takes a second under delayStall. The SDK queues all that follows it.
+	stall = `{"jsonrpc":"2.0","method":"` + stallMethod + `"}`
+)
+
+func delayStall(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if method == stallMethod {
+			time.Sleep(time.Second)
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// A countedSession counts the server's replies, and keeps none. It needs synctest.
+type countedSession struct {
+	toServer io.Writer
+	replies  atomic.Int64
+}
+
+func startCountedSession(t *testing.T, s *Server) *countedSession {
+	toServer, fromServer := startSession(t, s, batchRevision)
+	session := &countedSession{toServer: toServer}
+	go func() {
+		for lines := bufio.NewScanner(fromServer); lines.Scan(); {
+			session.replies.Add(1)
+		}
+	}()
+	return session
+}
+
+// exchange sends some lines, and waits for their replies.
+func (s *countedSession) exchange(t *testing.T, input string, wantReplies int) {
+	if _, err := io.WriteString(s.toServer, input); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(2 * time.Second) // outlasts a stall
+	if got := s.replies.Swap(0); got != int64(wantReplies) {
+		t.Fatalf("got %d replies, want %d", got, wantReplies)
+	}
+}
+
+// mixedCalls returns lines with calls that are sound, faulty and cancelled, and how many need a reply.
+func mixedCalls(t *testing.T, count int) (input string, needReplies int) {
 	record := strictjson.AppendQuote(nil, testkit.Example(t, "seedlings.json"))
 	note := strictjson.AppendQuote(nil, testkit.Example(t, "notes.knobe.md"))
 	answered := []struct{ tool, arguments string }{
@@ -75,21 +143,16 @@ func sendMixedCalls(t *testing.T, toServer io.Writer, count int) (needReplies in
 		{"knobe_verify", `{"text":`},
 	}
 
-	out := bufio.NewWriter(toServer)
-	fmt.Fprintln(out, toolCall(0, "knobe_verify", `{"text":"`+strings.Repeat("x", limits.MessageSize)+`"}`))
-	needReplies++
-	for id := 1; id < count; id++ {
+	var messages []string
+	for id := range count {
 		if kind := id % (len(answered) + 1); kind < len(answered) {
-			fmt.Fprintln(out, toolCall(id, answered[kind].tool, answered[kind].arguments))
+			messages = append(messages, toolCall(id, answered[kind].tool, answered[kind].arguments))
 			needReplies++
 		} else {
-			fmt.Fprint(out, lines(toolCall(id, "waits", "{}"), cancellation(id)))
+			messages = append(messages, toolCall(id, "waits", "{}"), cancellation(id))
 		}
 	}
-	if err := out.Flush(); err != nil {
-		t.Fatal(err)
-	}
-	return needReplies
+	return lines(messages...), needReplies
 }
 
 type usage struct {
@@ -97,10 +160,14 @@ type usage struct {
 	goroutines int
 }
 
+// currentUsage needs synctest.
 func currentUsage() usage {
+	goroutines := runtime.NumGoroutine()
+	// Under synctest, a stopped timer holds on to its call until the clock passes it.
+	time.Sleep(callTime)
 	runtime.GC()
 	runtime.GC() // the second empties the pools
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	return usage{heapBytes: memory.HeapAlloc, goroutines: runtime.NumGoroutine()}
+	return usage{heapBytes: memory.HeapAlloc, goroutines: goroutines}
 }

@@ -121,9 +121,9 @@ func TestTimeLimits(t *testing.T) {
 }
 
 // startSession initializes a server, and returns the client's ends of its pipes. It needs synctest.
-func startSession(t *testing.T, s *Server) (toServer io.WriteCloser, fromServer io.ReadCloser) {
+func startSession(t *testing.T, s *Server, revision string) (toServer io.WriteCloser, fromServer io.ReadCloser) {
 	toServer, fromServer = serveOnPipes(t, s)
-	fmt.Fprint(toServer, initialize(usualRevision))
+	fmt.Fprint(toServer, initialize(revision))
 	if _, err := fromServer.Read(make([]byte, 64<<10)); err != nil {
 		t.Fatal(err)
 	}
@@ -134,7 +134,7 @@ func TestUnreadRepliesDoNotPileUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const calls = 40
 		s := newTroubledServer(t)
-		toServer, fromServer := startSession(t, s.Server)
+		toServer, fromServer := startSession(t, s.Server, usualRevision)
 		fmt.Fprint(toServer, lines(manyCalls("answers_1_mib", calls)...))
 		synctest.Wait()
 		if made := s.started.Load(); made != 32 {
@@ -152,7 +152,7 @@ func TestUnreadRepliesDoNotPileUp(t *testing.T) {
 func TestACancelledCallStopsAndFreesItsShare(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newTroubledServer(t)
-		toServer, fromServer := startSession(t, s.Server)
+		toServer, fromServer := startSession(t, s.Server, usualRevision)
 		// This call is so large that it takes the whole budget.
 		padding := strings.Repeat("x", limits.MessageSize-1000)
 		fmt.Fprint(toServer, lines(toolCall(1, "waits", `{"padding":"`+padding+`"}`)))
@@ -178,7 +178,7 @@ func TestACancelledCallStopsAndFreesItsShare(t *testing.T) {
 func TestACallThatIsCancelledWhileItWaitsNeverStarts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newTroubledServer(t)
-		toServer, _ := startSession(t, s.Server)
+		toServer, _ := startSession(t, s.Server, usualRevision)
 		fmt.Fprint(toServer, lines(manyCalls("waits", 32)...))
 		synctest.Wait()
 		fmt.Fprint(toServer, lines(toolCall(100, "waits", "{}")))

@@ -10,6 +10,9 @@ const (
 	// MessageSize is the most bytes that a client may send at once. It leaves room for
 	// a 5 MiB Record in which every character beyond ASCII is escaped.
 	MessageSize = 16 << 20
+	// NotificationSize is the most bytes of a notification on standard input. Notifications
+	// take no share of [Memory], and none that the server heeds needs more than a line of text.
+	NotificationSize = 16 << 10
 	// BatchLength is the most messages in a JSON-RPC batch.
 	BatchLength = 1000
 	// BatchReplySize is the most bytes of answers to one batch. They are all held until the last is ready.

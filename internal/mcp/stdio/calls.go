@@ -15,6 +15,7 @@ import (
 
 // A call is a request that the SDK has not answered yet.
 type call struct {
+	request   *jsonrpc.Request
 	reply     *reply
 	cancelled bool
 }
@@ -78,10 +79,20 @@ func (c *connection) admitMessage(m message, reply *reply) {
 		}
 	}
 	if m.request.IsCall() {
-		c.calls[m.request.ID] = &call{reply: reply}
+		c.calls[m.request.ID] = &call{request: m.request, reply: reply}
 		reply.unanswered++
 	}
 	c.unread = append(c.unread, m.request)
+}
+
+// dropParams frees the line of a call that the SDK is done with. The SDK's queue still points to
+// the requests that it has served, and after a burst it has room for thousands of them.
+func (c *connection) dropParams(id jsonrpc.ID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if call := c.calls[id]; call != nil {
+		call.request.Params = nil
+	}
 }
 
 // answer ends a call. If that completes a reply, it returns the line that it queued.

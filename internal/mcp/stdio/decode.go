@@ -122,10 +122,17 @@ func (in *input) add(text []byte, value strictjson.Value) {
 	if !request.IsCall() && !strings.HasPrefix(request.Method, "notifications/") {
 		return // a call without an id could not be answered, so it is not made
 	}
+	if !request.IsCall() && len(value.Raw()) > limits.NotificationSize {
+		return // there is no way to refuse it
+	}
 	params := value.Get("params")
 	if params.Exists() {
 		// These are the bytes as they were sent. params.Raw could be masked.
 		request.Params = text[params.Offset() : params.Offset()+len(params.Raw())]
+	}
+	if !request.IsCall() {
+		// No answer tells when the SDK is done with a notification, so it must not hold on to a whole batch.
+		request.Params = bytes.Clone(request.Params)
 	}
 	in.messages = append(in.messages, message{request: request, params: params})
 }

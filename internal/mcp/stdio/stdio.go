@@ -102,6 +102,7 @@ func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	var line *outputLine
 	if response, isResponse := message.(*jsonrpc.Response); isResponse {
+		c.dropParams(response.ID)
 		line = c.answer(response.ID, text)
 	} else {
 		line = c.send(text, 0)
