@@ -37,20 +37,22 @@ func (a *app) registryCommand() *cobra.Command {
 	return command
 }
 
-// ifMissing says what a command does where there is no registry.
-type ifMissing int
+// An access says what a command opens a registry for.
+type access int
 
 const (
-	// failIfMissing keeps a mistyped path from looking like an empty registry.
-	failIfMissing ifMissing = iota
-	createIfMissing
-	// scratchIfMissing uses an empty registry that is not kept.
-	scratchIfMissing
+	// toRead changes nothing, not even the database of an earlier release.
+	toRead access = iota
+	// toChange fails where there is no registry, so that a mistyped path does not look like an empty one.
+	toChange
+	toChangeOrCreate
+	// toRehearse is for a dry run. Where there is no registry, it uses an empty one that is not kept.
+	toRehearse
 )
 
 // withRegistry runs work on the registry that the flags name, and adds advice to any error.
-func (o *operator) withRegistry(ctx context.Context, missing ifMissing, work func(*registry.Registry) error) error {
-	r, err := o.openRegistry(ctx, missing)
+func (o *operator) withRegistry(ctx context.Context, need access, work func(*registry.Registry) error) error {
+	r, err := o.openRegistry(ctx, need)
 	if err != nil {
 		return withRegistryAdvice(err)
 	}
@@ -62,21 +64,22 @@ func (o *operator) withRegistry(ctx context.Context, missing ifMissing, work fun
 type registryWork func(ctx context.Context, r *registry.Registry, args []string) error
 
 // onRegistry makes a command's RunE.
-func (o *operator) onRegistry(missing ifMissing, work registryWork) func(*cobra.Command, []string) error {
+func (o *operator) onRegistry(need access, work registryWork) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		ctx := command.Context()
-		return o.withRegistry(ctx, missing, func(r *registry.Registry) error { return work(ctx, r, args) })
+		return o.withRegistry(ctx, need, func(r *registry.Registry) error { return work(ctx, r, args) })
 	}
 }
 
-func (o *operator) openRegistry(ctx context.Context, missing ifMissing) (*registry.Registry, error) {
+func (o *operator) openRegistry(ctx context.Context, need access) (*registry.Registry, error) {
 	place, err := o.placeWithDefaults()
 	if err != nil {
 		return nil, err
 	}
-	place.Create = missing == createIfMissing
+	place.ReadOnly = need == toRead
+	place.Create = need == toChangeOrCreate
 	r, err := registry.Open(ctx, place)
-	if missing == scratchIfMissing && errors.Is(err, registry.ErrNoRegistry) {
+	if need == toRehearse && errors.Is(err, registry.ErrNoRegistry) {
 		o.note("there is no registry in %s yet, so this is checked against an empty one", place.Place())
 		return registry.OpenScratch(ctx)
 	}

@@ -16,13 +16,13 @@ func (o *operator) apiKeyCommand() *cobra.Command {
 		Use:   "list",
 		Short: "Describe the API keys",
 		Args:  takes(0, 0, "no arguments"),
-		RunE:  o.onRegistry(failIfMissing, o.listAPIKeys),
+		RunE:  o.onRegistry(toRead, o.listAPIKeys),
 	}
 	revoke := &cobra.Command{
 		Use:   "revoke ID",
 		Short: "Refuse an API key from now on",
 		Args:  takes(1, 1, "the ID that list shows"),
-		RunE:  o.onRegistry(failIfMissing, o.revokeAPIKey),
+		RunE:  o.onRegistry(toChange, o.revokeAPIKey),
 	}
 	return group("api-key", "Manage who may ask and issue", o.createAPIKeyCommand(), list, revoke)
 }
@@ -34,7 +34,7 @@ func (o *operator) createAPIKeyCommand() *cobra.Command {
 		Use:   "create --role ROLE",
 		Short: "Make an API key and print it, this once",
 		Args:  takes(0, 0, "no arguments"),
-		RunE: o.onRegistry(createIfMissing, func(ctx context.Context, r *registry.Registry, _ []string) error {
+		RunE: o.onRegistry(toChangeOrCreate, func(ctx context.Context, r *registry.Registry, _ []string) error {
 			secret, key, err := r.CreateAPIKey(ctx, name, registry.Role(role), rateLimit)
 			if err != nil {
 				return err

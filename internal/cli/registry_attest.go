@@ -92,7 +92,7 @@ func (o *operator) attest(command *cobra.Command, claim claimFlags, draft record
 	if err != nil {
 		return usageError(command, "%v", withRegistryAdvice(err))
 	}
-	return o.withRegistry(command.Context(), createIfMissing, func(r *registry.Registry) error {
+	return o.withRegistry(command.Context(), toChangeOrCreate, func(r *registry.Registry) error {
 		attested, err := r.Attest(command.Context(), match, registry.Idempotency{})
 		if err != nil {
 			return err

@@ -18,9 +18,10 @@ func (o *operator) auditCommand() *cobra.Command {
 		Short: "Check every stored record against its signature and the log",
 		Long: `Check the log against the last signed checkpoint, every key and stored record
 against the log, every stored signature, and that no retired private key is
-still on disk. It needs no private key. Exits 1 on any problem.`,
+still on disk. It changes nothing, and needs no private key. Exits 1 on any
+problem.`,
 		Args: takes(0, 0, "no arguments"),
-		RunE: o.onRegistry(failIfMissing, o.audit),
+		RunE: o.onRegistry(toRead, o.audit),
 	}
 }
 

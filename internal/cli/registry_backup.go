@@ -32,7 +32,7 @@ func (o *operator) backupCommand() *cobra.Command {
 one file that only you can read. Servers can go on running. The file is not
 encrypted, and whoever has it can sign as the registry.`,
 		Args: takesBackupFile,
-		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, args []string) error {
+		RunE: o.onRegistry(toChange, func(ctx context.Context, r *registry.Registry, args []string) error {
 			return o.backUp(ctx, r, args[0], overwrite)
 		}),
 	}
@@ -94,7 +94,7 @@ func (o *operator) restore(ctx context.Context, path string) error {
 		o.note("the data folder does not name this database; give --database to each command, " +
 			"or have it remembered with: assay registry move --to URL")
 	}
-	err = o.withRegistry(ctx, failIfMissing, func(r *registry.Registry) error { return o.audit(ctx, r, nil) })
+	err = o.withRegistry(ctx, toRead, func(r *registry.Registry) error { return o.audit(ctx, r, nil) })
 	o.noteWhatMayBeLost(restored)
 	return err
 }
@@ -109,5 +109,8 @@ func (o *operator) noteWhatMayBeLost(restored registry.Restored) {
 		o.note("the folder had no checkpoint of this registry, so nothing shows whether the backup is the newest state")
 		o.note("if later changes are lost, start a new log with: assay registry log restart --reason TEXT")
 	}
+	// Neither API keys nor links are in the log, so a clean audit says nothing about them.
 	o.note("any API key that was revoked after the backup works again; see: assay registry api-key list")
+	o.note("any link that was made after the backup is lost, and any that was replaced works again; " +
+		"replace a leaked one with: assay registry links KIND ID --replace --base-url URL")
 }

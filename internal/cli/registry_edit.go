@@ -69,7 +69,7 @@ func (o *operator) editRecord(command *cobra.Command, kindWord, id string, f edi
 	if err != nil {
 		return err
 	}
-	return o.withRegistry(command.Context(), failIfMissing, func(r *registry.Registry) error {
+	return o.withRegistry(command.Context(), toChange, func(r *registry.Registry) error {
 		edited, err := r.Edit(command.Context(), kind, id, edit, modeOf(f.dryRun))
 		if err != nil {
 			return withEditAdvice(err, kind)

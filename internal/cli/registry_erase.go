@@ -30,7 +30,7 @@ Earlier backups and exports still hold the name.`,
 			}
 			return nil
 		},
-		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, args []string) error {
+		RunE: o.onRegistry(toChange, func(ctx context.Context, r *registry.Registry, args []string) error {
 			return o.erase(ctx, r, args[1])
 		}),
 	}

@@ -78,11 +78,11 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 
 	collectLessOften()
 	capImportHeap()
-	missing := createIfMissing
+	need := toChangeOrCreate
 	if f.dryRun {
-		missing = scratchIfMissing
+		need = toRehearse
 	}
-	return o.withRegistry(command.Context(), missing, func(r *registry.Registry) error {
+	return o.withRegistry(command.Context(), need, func(r *registry.Registry) error {
 		run := r.Import
 		if f.dryRun {
 			run = r.DryRun

@@ -19,13 +19,13 @@ func (o *operator) keyCommand() *cobra.Command {
 		Use:   "list",
 		Short: "Show the public keys; clients trust the active api_signing one",
 		Args:  takes(0, 0, "no arguments"),
-		RunE:  o.onRegistry(failIfMissing, o.listSigningKeys),
+		RunE:  o.onRegistry(toRead, o.listSigningKeys),
 	}
 	disown := &cobra.Command{
 		Use:   "disown ID",
 		Short: "Stop publishing a retired key that may have been stolen",
 		Args:  takes(1, 1, "the ID that list shows"),
-		RunE:  o.onRegistry(failIfMissing, o.disownKey),
+		RunE:  o.onRegistry(toChange, o.disownKey),
 	}
 	return group("key", "Manage the signing keys", list, o.rotateCommand(), disown)
 }
@@ -61,7 +61,7 @@ func (o *operator) rotateCommand() *cobra.Command {
 		Long: `Replace a signing key, and print the new public key. Running servers use it from
 their next answer on. The old private key endorses the new one and is destroyed.`,
 		Args: takes(0, 0, "no arguments"),
-		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, _ []string) error {
+		RunE: o.onRegistry(toChange, func(ctx context.Context, r *registry.Registry, _ []string) error {
 			return o.rotateKey(ctx, r, npcwire.Purpose(purpose), compromised)
 		}),
 	}

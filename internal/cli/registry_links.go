@@ -40,7 +40,7 @@ again gives the same link.`,
 			if err != nil {
 				return err
 			}
-			return o.withRegistry(command.Context(), failIfMissing, func(r *registry.Registry) error {
+			return o.withRegistry(command.Context(), toChange, func(r *registry.Registry) error {
 				return withLinksAdvice(o.printLinks(command.Context(), r, request, f.qrFolder))
 			})
 		},

@@ -18,7 +18,7 @@ func (o *operator) logCommand() *cobra.Command {
 		Use:   "show",
 		Short: "Show the log's name, size and verifier key, which a witness needs",
 		Args:  takes(0, 0, "no arguments"),
-		RunE:  o.onRegistry(failIfMissing, o.showLog),
+		RunE:  o.onRegistry(toChange, o.showLog),
 	}
 	return group("log", "Manage the log of all changes", show, o.restartLogCommand())
 }
@@ -50,7 +50,7 @@ client withholds the registry's answers until its user approves the new log.
 
 Repeat the lost revocations afterwards, before you ask anyone to approve it.`,
 		Args: takes(0, 0, "no arguments"),
-		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, _ []string) error {
+		RunE: o.onRegistry(toChange, func(ctx context.Context, r *registry.Registry, _ []string) error {
 			return o.restartLog(ctx, r, reason)
 		}),
 	}

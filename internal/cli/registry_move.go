@@ -57,7 +57,7 @@ func (o *operator) move(ctx context.Context, to string) error {
 	}
 
 	o.place.Database = to
-	return o.withRegistry(ctx, failIfMissing, func(r *registry.Registry) error { return o.audit(ctx, r, nil) })
+	return o.withRegistry(ctx, toRead, func(r *registry.Registry) error { return o.audit(ctx, r, nil) })
 }
 
 func withMoveAdvice(err error) error {

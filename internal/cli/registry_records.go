@@ -19,7 +19,7 @@ func (o *operator) exportCommand() *cobra.Command {
 		Long: `Print every record as JSON Lines that import reads. The output includes private
 holders' names, and no keys.`,
 		Args: takes(0, 0, "no arguments; redirect the output to a file"),
-		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, _ []string) error {
+		RunE: o.onRegistry(toRead, func(ctx context.Context, r *registry.Registry, _ []string) error {
 			return r.Export(ctx, o.stdout)
 		}),
 	}
@@ -39,7 +39,7 @@ func (o *operator) listCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: o.onRegistry(failIfMissing, func(ctx context.Context, r *registry.Registry, args []string) (err error) {
+		RunE: o.onRegistry(toRead, func(ctx context.Context, r *registry.Registry, args []string) (err error) {
 			if len(args) > 0 {
 				if filter.Kind, err = record.ParseKind(args[0]); err != nil {
 					return err

@@ -65,7 +65,7 @@ func (o *operator) revoke(command *cobra.Command, args []string, f revokeFlags) 
 			return err
 		}
 	}
-	return o.withRegistry(command.Context(), failIfMissing, func(r *registry.Registry) error {
+	return o.withRegistry(command.Context(), toChange, func(r *registry.Registry) error {
 		result, err := r.RevokeAll(command.Context(), asked, modeOf(f.dryRun))
 		if err != nil {
 			return withRevokeAdvice(err, f.omitsKind(args))

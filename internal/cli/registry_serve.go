@@ -58,7 +58,7 @@ func (o *operator) serveCommand() *cobra.Command {
 			}
 			ctx, stop := cancelOnFirstSignal(command.Context())
 			defer stop()
-			return o.withRegistry(ctx, createIfMissing, func(r *registry.Registry) error { return o.serve(ctx, r, f) })
+			return o.withRegistry(ctx, toChangeOrCreate, func(r *registry.Registry) error { return o.serve(ctx, r, f) })
 		},
 	}
 	flags := command.Flags()

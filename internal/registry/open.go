@@ -21,6 +21,9 @@ type Options struct {
 	Database string
 	// Create makes the registry if there is none.
 	Create bool
+	// ReadOnly is for listing, exporting and auditing. It needs no right to write,
+	// and leaves an earlier release's database as it is. It excludes Create.
+	ReadOnly bool
 	// Demo asks for a registry of fictional records, and refuses any other.
 	Demo bool
 	// Now replaces the clock.
@@ -58,7 +61,9 @@ func Open(ctx context.Context, options Options) (*Registry, error) {
 		return nil, err
 	}
 	db, err := openStore(ctx, options)
-	if err != nil {
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, options.errNoRegistry()
+	} else if err != nil {
 		return nil, options.explainOpening(err)
 	}
 	r := newRegistry(db, options)
@@ -66,10 +71,14 @@ func Open(ctx context.Context, options Options) (*Registry, error) {
 		db.Close()
 		return nil, err
 	}
-	// Without a log, the records can still be listed, exported and audited.
-	r.whyNoLog = r.startLogIfNone(ctx)
+	if !options.ReadOnly {
+		// This must not fail the opening, because the cure may be a command, such as one that replaces a lost key.
+		r.whyNoLog = r.startLogIfNone(ctx)
+	}
 	return r, nil
 }
+
+func (o Options) errNoRegistry() error { return fmt.Errorf("%w in %s", ErrNoRegistry, o.Place()) }
 
 func newRegistry(db *store.Store, options Options) *Registry {
 	r := &Registry{
@@ -113,22 +122,28 @@ func (r *Registry) Close() error {
 	return err
 }
 
+// openStore returns [store.ErrNotFound] if there is no database, and the options do not allow making one.
 func openStore(ctx context.Context, options Options) (*store.Store, error) {
 	switch {
 	case options.Database == "":
 		return openSQLite(ctx, options)
 	case options.Demo:
 		return nil, ErrDemoInDatabase
-	case isPostgresURL(options.Database):
-		return store.OpenPostgres(ctx, options.Database)
+	case !isPostgresURL(options.Database):
+		return nil, ErrNotPostgres
+	case options.ReadOnly:
+		return store.ReadPostgres(ctx, options.Database)
 	}
-	return nil, ErrNotPostgres
+	return store.OpenPostgres(ctx, options.Database)
 }
 
 func openSQLite(ctx context.Context, options Options) (*store.Store, error) {
 	path := options.sqliteFile()
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) && !options.Create {
-		return nil, fmt.Errorf("%w in %s", ErrNoRegistry, options.Place())
+		return nil, store.ErrNotFound
+	}
+	if options.ReadOnly {
+		return store.ReadSQLite(ctx, path)
 	}
 	if err := os.MkdirAll(options.Data, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot use the data folder: %w", err)
@@ -142,7 +157,7 @@ func (r *Registry) load(ctx context.Context, options Options) (err error) {
 	r.demo, err = r.store.IsDemo(ctx)
 	if errors.Is(err, store.ErrNotFound) {
 		if !options.Create {
-			return fmt.Errorf("%w in %s", ErrNoRegistry, options.Place())
+			return options.errNoRegistry()
 		}
 		err = r.store.Write(ctx, func(tx *store.Tx) error { return r.initialize(ctx, tx, options.Demo) })
 		if err == nil && r.isNew {

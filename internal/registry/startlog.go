@@ -14,6 +14,10 @@ import (
 	"github.com/assay/assay/internal/sys/printable"
 )
 
+// ErrUpgraded is a warning. A server of the earlier release cannot keep the log.
+var ErrUpgraded = errors.New("the database is from an earlier assay, and has now been upgraded with a log; " +
+	"restart its servers with this assay, and make a new backup")
+
 // startLogIfNone gives a log to a database from a release that had none.
 func (r *Registry) startLogIfNone(ctx context.Context) error {
 	// Looking first, without the lock, lets a command start while a long import runs.
@@ -37,6 +41,7 @@ func (r *Registry) startLogIfNone(ctx context.Context) error {
 		return r.startLog(ctx, tx)
 	})
 	if err == nil {
+		r.Warn(ErrUpgraded)
 		r.afterWrite(ctx)
 	}
 	return err

@@ -26,6 +26,9 @@ const lastSeqSQL = `(SELECT COALESCE(MAX(seq), 0) FROM entries)`
 
 // Head returns the state of the log. Inside a write, leaves count only after [Tx.FlushLog].
 func (q Queries) Head(ctx context.Context) (Head, error) {
+	if q.predatesLog {
+		return Head{}, ErrNoLog
+	}
 	const text = `SELECT origin, size, root, entries, ` + lastSeqSQL + ` FROM log_head`
 	var head Head
 	err := q.one(ctx, text, nil, &head.Origin, &head.Size, into(&head.Root), &head.Entries, &head.LastSeq)

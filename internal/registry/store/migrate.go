@@ -26,6 +26,13 @@ func migrationFiles() []string {
 // SchemaVersion returns the number of the newest migration.
 func SchemaVersion() int { return len(migrationFiles()) }
 
+func checkIsKnown(version int) error {
+	if newest := SchemaVersion(); version > newest {
+		return fmt.Errorf("its schema is version %d, and this assay knows up to %d; upgrade assay", version, newest)
+	}
+	return nil
+}
+
 // migrate brings the schema up to date in one transaction. That holds the lock which
 // all writes share, so replicas can start together.
 func (s *Store) migrate(ctx context.Context) error {
@@ -48,8 +55,8 @@ func (t *Tx) applyMigrations(ctx context.Context, d dialect) error {
 	if err := t.one(ctx, selectVersion, nil, &version); err != nil {
 		return err
 	}
-	if version > len(files) {
-		return fmt.Errorf("its schema is version %d, and this assay knows up to %d; upgrade assay", version, len(files))
+	if err := checkIsKnown(version); err != nil {
+		return err
 	}
 	for _, file := range files[version:] {
 		script, err := migrations.ReadFile(file)

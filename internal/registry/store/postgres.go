@@ -60,5 +60,7 @@ func openPostgres(ctx context.Context, databaseURL string, prepare preparation) 
 		servedSQL:         servedBySeq,
 		rowsPerInsert:     200,
 		scrub:             scrubPostgres,
+
+		findVersionTableSQL: `SELECT 1 WHERE to_regclass('schema_versions') IS NOT NULL`,
 	})
 }

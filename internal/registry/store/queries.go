@@ -11,6 +11,8 @@ import (
 type Queries struct {
 	runner           runner
 	statementTimeout time.Duration
+	// predatesLog means that the database lacks the log's tables, and was opened without a migration.
+	predatesLog bool
 }
 
 // A runner runs statements.

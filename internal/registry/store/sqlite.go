@@ -12,12 +12,14 @@ import (
 	_ "modernc.org/sqlite" // the driver
 )
 
-const sqliteSettings = "_txlock=immediate" + // a write takes the lock first, so it cannot fail halfway for lack of it
-	"&_pragma=busy_timeout(8000)" + // milliseconds to wait for another process's write
+const sqliteReadSettings = "_pragma=busy_timeout(8000)" + // milliseconds to wait for another process's write
+	"&_pragma=cache_size(-6144)" // KiB of cache for each connection
+
+const sqliteSettings = sqliteReadSettings +
+	"&_txlock=immediate" + // a write takes the lock first, so it cannot fail halfway for lack of it
 	"&_pragma=journal_mode(WAL)" + // look-ups go on during a write
 	"&_pragma=synchronous(FULL)" + // a commit is on disk when it returns
-	"&_pragma=journal_size_limit(16777216)" + // the journal shrinks again after a large import
-	"&_pragma=cache_size(-6144)" // KiB of cache for each connection
+	"&_pragma=journal_size_limit(16777216)" // the journal shrinks again after a large import
 
 // OpenSQLite opens the database in a file, creating and migrating it as needed.
 // It returns [ErrRetired] for a file whose records have moved.
@@ -31,10 +33,6 @@ func OpenSQLiteAsIs(ctx context.Context, path string) (*Store, error) {
 }
 
 func openSQLite(ctx context.Context, path string, prepare preparation) (*Store, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
 	// SQLite does not wait for its own lock when two processes switch a new file to WAL.
 	unlock, err := lockedfile.MutexAt(path + ".lock").Lock()
 	if err != nil {
@@ -46,8 +44,16 @@ func openSQLite(ctx context.Context, path string, prepare preparation) (*Store, 
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	}
+	return connectSQLite(ctx, path, sqliteSettings, prepare)
+}
+
+func connectSQLite(ctx context.Context, path, settings string, prepare preparation) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
 	location := url.URL{Path: filepath.ToSlash(path)}
-	db, err := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+sqliteSettings)
+	db, err := sql.Open("sqlite", "file:"+location.EscapedPath()+"?"+settings)
 	if err != nil {
 		return nil, err
 	}
@@ -59,5 +65,7 @@ func openSQLite(ctx context.Context, path string, prepare preparation) (*Store, 
 		isFile:          true,
 		rowsPerInsert:   1,
 		scrub:           scrubSQLite,
+
+		findVersionTableSQL: `SELECT 1 FROM sqlite_schema WHERE name = 'schema_versions'`,
 	})
 }

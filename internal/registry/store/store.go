@@ -1,5 +1,5 @@
 // Package store keeps a registry in SQLite or PostgreSQL. Both run the same queries and
-// migrations. All that differs between them is in sqlite.go and postgres.go.
+// migrations. What differs between them is a dialect, which sqlite.go and postgres.go fill in.
 //
 // Every change is made inside [Store.Write]. Each entry and each change of a signing key
 // becomes a leaf of the registry's log in the same transaction.
@@ -34,6 +34,8 @@ type dialect struct {
 	scriptPrefix string
 	// servedSQL is the query of [Store.Served].
 	servedSQL string
+	// findVersionTableSQL gives a row if the database has had any migration.
+	findVersionTableSQL string
 	// isFile means that the database is a SQLite file, which can be retired.
 	isFile bool
 	// rowsPerInsert is how many rows a [Loader] sends in one statement.
@@ -64,7 +66,7 @@ func open(ctx context.Context, db *sql.DB, prepare preparation, d dialect) (*Sto
 	err := db.PingContext(ctx)
 	if err == nil {
 		err = prepare(s, ctx)
-	} else {
+	} else if !d.isFile {
 		// The driver gives each attempt to connect a line of its own.
 		err = errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}
@@ -122,7 +124,8 @@ func (s *Store) Snapshot(ctx context.Context, read func(Queries) error) error {
 	if err != nil {
 		return err
 	}
-	queries := Queries{runner: tx, statementTimeout: s.statementTimeout}
+	queries := s.Queries
+	queries.runner = tx
 	if shared, ok := s.runner.(*statementCache); ok {
 		borrowed := &statementCache{connection: borrowingTx{Tx: tx, shared: shared}}
 		queries.runner = borrowed
