@@ -57,10 +57,11 @@ func (r *Registry) MatchHolder(ctx context.Context, credentialID, name string) (
 	return npcwire.NameDiffers, nil
 }
 
-// HasHolder reports whether a credential has a holder's name, public or private.
-func (r *Registry) HasHolder(ctx context.Context, credentialID string) (bool, error) {
-	holder, _, err := r.holderOf(ctx, credentialID)
-	return record.FoldName(holder) != "", err
+// HasHolder reports whether the answer is about a credential that has a holder's name, public or private.
+func (a Answer) HasHolder() (bool, error) {
+	stored, err := a.entry.Record()
+	credential, isCredential := stored.(*record.Credential)
+	return isCredential && record.FoldName(credential.Holder()) != "", err
 }
 
 func digestOf(name string) []byte { return []byte(npcwire.Digest([]byte(name))) }

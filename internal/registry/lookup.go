@@ -24,6 +24,9 @@ type Answer struct {
 	Body []byte
 	// Proof is zero unless it was asked for.
 	Proof logwire.Proof
+
+	// entry is the stored version that the answer was made from. It has what is never served.
+	entry store.Entry
 }
 
 // Answer answers a question. With [ErrUnknown], the answer still has the proof's checkpoint.
@@ -44,7 +47,7 @@ func (r *Registry) Answer(ctx context.Context, question Question) (Answer, error
 		return Answer{}, err
 	}
 
-	var answer Answer
+	answer := Answer{entry: found.record.entry}
 	if question.WithProof {
 		answer.Proof, err = found.proof(ctx)
 		if err != nil {

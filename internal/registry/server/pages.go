@@ -40,15 +40,9 @@ func (s *Server) recordPage(c *call) response {
 	}
 	shown := pages.Record{Site: s.site(link), Token: link.Token, HasFinalSlash: strings.HasSuffix(c.path, "/")}
 	answer := response{status: http.StatusOK}
-	if link.Kind == record.KindCredential {
-		shown.HasHolder, err = s.registry.HasHolder(c.Context(), link.ID)
-		if err != nil {
-			return unknownOrUnavailable(err)
-		}
-		if c.Method == http.MethodPost {
-			// This may have to wait, so it comes before the record is read.
-			shown.NameCheck, answer = s.checkTypedName(c, link.ID)
-		}
+	if link.Kind == record.KindCredential && c.Method == http.MethodPost {
+		// This may have to wait, so it comes before the record is read.
+		shown.NameCheck, answer = s.checkTypedName(c, link.ID)
 	}
 
 	checked, err := s.checkedAnswer(c.Context(), link)
@@ -56,6 +50,7 @@ func (s *Server) recordPage(c *call) response {
 		return unknownOrUnavailable(err)
 	}
 	shown.Answer = checked.Answer
+	shown.HasHolder = checked.hasHolder
 	answer.body, err = shown.Page()
 	if err != nil {
 		return unavailable(err)
@@ -119,7 +114,7 @@ func (s *Server) download(c *call) response {
 		status:      http.StatusOK,
 		contentType: "application/json",
 		fileName:    handout.FileStem(link) + ".answer.json",
-		body:        answers.Encode(s.site(link).URL, checked, ""),
+		body:        answers.Encode(s.site(link).URL, checked.AnswerWithProof, ""),
 	}
 }
 

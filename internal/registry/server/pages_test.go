@@ -116,6 +116,19 @@ func TestAPageSaysFirstHowTheRecordStands(t *testing.T) {
 	}
 }
 
+func TestAPageSaysWhatItKnowsOfTheHolder(t *testing.T) {
+	const credential = `{"kind":"credential","id":"x","title":"T","issuer":"I","status":"valid","issued_at":"2020-01-05"`
+	for holder, want := range map[string]string{
+		``:                                "Not recorded",
+		`,"holder_name":"Private Holder"`: "Kept private",
+		`,"holder_name":"Ann Example","holder_public":true`: "Ann Example",
+	} {
+		s := newSite(t, rt.SQLite(t), server.Options{})
+		rt.Import(t, s.registry, credential+holder+"}")
+		s.shows(s.browse(s.pageOf(record.KindCredential, "x"), ""), 200, "yes: Valid now", want)
+	}
+}
+
 func TestAPageChangesWithItsRecord(t *testing.T) {
 	rt.EachDatabase(t, func(t *testing.T, place registry.Options) {
 		s := newSite(t, place, server.Options{BaseURL: "https://moved.example"})

@@ -14,14 +14,32 @@ import (
 	"github.com/assay/assay/npc"
 )
 
+// A linkAnswer is the answer about a link's record, as a client accepted it.
+type linkAnswer struct {
+	*npc.AnswerWithProof
+	// hasHolder means that the registry has a holder's name, which the answer may keep private.
+	hasHolder bool
+}
+
 // checkedAnswer answers about a link's record, and then checks that answer with the client's own code.
 // A browser checks no signature. This way a page never says more than a client would.
-func (s *Server) checkedAnswer(ctx context.Context, link store.Link) (*npc.AnswerWithProof, error) {
+func (s *Server) checkedAnswer(ctx context.Context, link store.Link) (checked linkAnswer, err error) {
 	subject := logwire.Subject{Kind: string(link.Kind), ID: link.ID}
 	answer, err := s.registry.Answer(ctx, registry.Question{Subject: subject, WithProof: true})
 	if err != nil {
-		return nil, err
+		return checked, err
 	}
+	checked.hasHolder, err = answer.HasHolder()
+	if err != nil {
+		return checked, err
+	}
+	checked.AnswerWithProof, err = s.checkAsClient(ctx, subject, answer)
+	return checked, err
+}
+
+func (s *Server) checkAsClient(
+	ctx context.Context, subject logwire.Subject, answer registry.Answer,
+) (*npc.AnswerWithProof, error) {
 	keys, signer, err := s.registry.KeyList(ctx)
 	if err != nil {
 		return nil, err
