@@ -116,13 +116,15 @@ func readLogged(ctx context.Context, q store.Queries, name logwire.Subject) (fou
 	if err != nil {
 		return found, err
 	}
-	if found.Version.Seq == 0 {
-		// The log knows no version, so the history must have none either.
-		unlogged, err := orZero(q.Latest(ctx, record.Kind(name.Kind), name.ID))
-		if err == nil && unlogged.Seq != 0 {
-			err = errEntryDiffers(unlogged.Seq)
-		}
+	// If the subject's row is lost or is an older copy, the history has a version that it does not know.
+	newest, err := orZero(q.Latest(ctx, record.Kind(name.Kind), name.ID))
+	switch {
+	case err != nil:
 		return found, err
+	case newest.Seq > found.Version.Seq:
+		return found, errEntryDiffers(newest.Seq)
+	case found.Version.Seq == 0:
+		return found, nil
 	}
 
 	version, err := markedEntry(ctx, q, found.Subject, found.Version)

@@ -101,6 +101,11 @@ func TestLossesAndRewritesAreCaught(t *testing.T) {
 		{"a changed rank", executing(`UPDATE entries SET rank = 0 WHERE seq = 8`), claim, false},
 		{"a revocation lost from its subject's row",
 			executing(`UPDATE log_subjects SET revocation_seq = 0 WHERE id = 'c-1'`), credential, false},
+		{"a subject's row from before an update", func(s scene) {
+			mustImport(s.t, s.running, strings.Replace(rt.Records, "authentic", "unknown", 1))
+			rt.Exec(s.t, s.place, `DELETE FROM log_subjects WHERE id = 'p-1';
+				INSERT INTO log_subjects SELECT * FROM older_log_subjects WHERE id = 'p-1'`)
+		}, product, false},
 		{"a lost subject", executing(`DELETE FROM log_subjects WHERE id = 'c-1'`), credential, false},
 		{"a revocation blanked as if erased", func(s scene) {
 			rt.Exec(s.t, s.place, `UPDATE entries SET answer = $1 WHERE seq = 9`, []byte("{}"))

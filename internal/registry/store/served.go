@@ -23,7 +23,7 @@ const (
 		h.entries FROM log_subjects s JOIN entries e ON `
 	servedEnd = ` AND e.kind = s.kind AND e.id = s.id CROSS JOIN log_head h
 		WHERE s.kind = $1 AND s.id = $2 AND s.revocation_seq = 0 AND NOT ` + historyRevokesSQL + `
-		AND h.entries = ` + lastSeqSQL
+		AND ` + notReplaced + ` AND h.entries = ` + lastSeqSQL
 
 	// historyRevokesSQL asks the history itself about the subject s. A revocation is recorded both
 	// there and in the subject's row, so that losing it from one place cannot undo it.
@@ -38,7 +38,8 @@ const (
 )
 
 // Served reads a record in one statement. It returns [ErrNotFound] for anything but the usual
-// case: a record that is stored and not revoked, in a history that ends where the log says.
+// case: a record that is stored and not revoked, whose subject points to its newest version,
+// in a history that ends where the log says.
 func (s *Store) Served(ctx context.Context, name logwire.Subject) (Served, error) {
 	served := Served{Subject: Subject{Subject: name}}
 	head, subject, entry := &served.Head, &served.Subject, &served.Entry
