@@ -48,6 +48,9 @@ type KeptLog struct {
 	Forgotten bool
 	// Checkpoint is the newest signed checkpoint that the registry has shown, if any.
 	Checkpoint []byte
+	// Contradicted is an [EarlierCheckpoint] that the log signed, and then failed to extend.
+	// Later checkpoints must extend both it and Checkpoint.
+	Contradicted []byte
 	// Keys are response keys that the registry has proved to be its own. They identify it at any address.
 	Keys []ed25519.PublicKey
 	// Approved is the origin of a log that may take the place of the checkpoint's. Set it to the origin
@@ -88,6 +91,7 @@ func (m *memoryCheckpointStore) Update(_ string, change func(KeptLog) KeptLog) e
 }
 
 // An EarlierCheckpoint is one that the caller has from elsewhere, such as a saved answer.
+// If the log signed it and does not extend it, the client keeps it, and goes on withholding answers.
 type EarlierCheckpoint struct {
 	// Signed is as in a [Checkpoint].
 	Signed []byte

@@ -61,14 +61,15 @@ func (c checkpoint) exported() Checkpoint {
 	return Checkpoint{Origin: c.Origin, Size: c.Size, Signed: c.signed}
 }
 
-func parseKept(kept KeptLog) (checkpoint, error) {
-	parsed, err := logwire.ParseCheckpoint(kept.Checkpoint)
+// parseKept parses signed, which is one of kept's checkpoints.
+func parseKept(kept KeptLog, signed []byte) (checkpoint, error) {
+	parsed, err := logwire.ParseCheckpoint(signed)
 	if err != nil {
 		return checkpoint{}, fmt.Errorf("what is kept of the log of %s: %w", kept.URL, err)
 	}
 	return checkpoint{
 		Checkpoint:  parsed,
-		signed:      kept.Checkpoint,
+		signed:      signed,
 		keptFor:     kept.URL,
 		keys:        kept.Keys,
 		wasApproved: kept.WasApproved,
@@ -125,17 +126,19 @@ func (h *history) add(kept KeptLog, isOwn bool) error {
 	if isOwn && kept.Approved != "" {
 		h.approved = append(h.approved, kept.Approved)
 	}
-	if len(kept.Checkpoint) == 0 {
-		return nil
-	}
-	parsed, err := parseKept(kept)
-	if err != nil {
-		return err
-	}
-	if isOwn {
-		h.own = append(h.own, parsed)
-	} else {
-		h.elsewhere = append(h.elsewhere, parsed)
+	for _, signed := range [][]byte{kept.Checkpoint, kept.Contradicted} {
+		if len(signed) == 0 {
+			continue
+		}
+		parsed, err := parseKept(kept, signed)
+		if err != nil {
+			return err
+		}
+		if isOwn {
+			h.own = append(h.own, parsed)
+		} else {
+			h.elsewhere = append(h.elsewhere, parsed)
+		}
 	}
 	return nil
 }

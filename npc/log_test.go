@@ -349,6 +349,54 @@ func TestACheckpointFromElsewhereMustBeExtended(t *testing.T) {
 	}
 }
 
+func TestALossThatASavedAnswerShowsIsRemembered(t *testing.T) {
+	for name, hasAskedBefore := range map[string]bool{"a new client": false, "a client with a checkpoint": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newLoggingRegistry(t)
+			yesterday := f.backup()
+			f.revoke()
+			today := f.backup()
+			saved := earlierFrom(mustProve(t, f.logClient(npc.LogConfig{})))
+
+			f.use(yesterday)
+			store := newCheckpointStore()
+			if hasAskedBefore {
+				mustProve(t, f.keepingClient(store))
+			}
+			if _, err := f.keepingClient(store).CheckLog(t.Context(), saved); !errors.Is(err, npc.ErrWithheld) {
+				t.Fatalf("with the saved answer: %v", err)
+			}
+			mustConflict(t, f.keepingClient(store), npc.Rollback)
+
+			f.use(today)
+			f.grow(1)
+			if answer := mustProve(t, f.keepingClient(store)); answer.Standing != npc.Withdrawn {
+				t.Errorf("with the entries back: %+v", answer)
+			}
+			if kept := store.logs[f.URL]; len(kept.Contradicted) > 0 {
+				t.Errorf("the log extends it, but this is still kept: %s", kept.Contradicted)
+			}
+		})
+	}
+}
+
+func TestAfterAForkNeitherHistoryIsAccepted(t *testing.T) {
+	f := newLoggingRegistry(t)
+	other := f.backup()
+	other.AddOthers(1)
+	f.revoke()
+	store := newCheckpointStore()
+	mustProve(t, f.keepingClient(store))
+	_, err := f.keepingClient(store).CheckLog(t.Context(), npc.EarlierCheckpoint{Signed: other.Signed()})
+	if !errors.Is(err, npc.ErrWithheld) {
+		t.Fatalf("with the other history's checkpoint: %v", err)
+	}
+	mustConflict(t, f.keepingClient(store), npc.Fork)
+	f.use(other)
+	mustConflict(t, f.keepingClient(store), npc.Fork)
+}
+
 func TestARegistryThatHasFoundItsOwnLossSaysSo(t *testing.T) {
 	for by, want := range map[string]bool{"first": true, "stranger": false} {
 		f := newLoggingRegistry(t)

@@ -49,11 +49,33 @@ func (c *Client) viewLog(ctx context.Context, keys *keyList, signed []byte, know
 	view.fetch = func(path string) ([]byte, error) { return c.fetchFromLog(ctx, keys, path) }
 	view.tree = logwire.NewTree(view.presented.Checkpoint, view.fetch)
 	for _, earlier := range known.of(log, registry) {
-		if err := view.explain(view.tree.Extends(earlier.Checkpoint), earlier); err != nil {
+		err := view.explain(view.tree.Extends(earlier.Checkpoint), earlier)
+		if _, isConflict := errors.AsType[*LogConflictError](err); isConflict {
+			return nil, errors.Join(err, c.keepContradicted(view, earlier))
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	return view, nil
+}
+
+// keepContradicted stores a checkpoint that the log does not extend, if the caller gave it.
+// Otherwise the next question, asked without it, would get a yes from a log that is known to have lost entries.
+func (c *Client) keepContradicted(view *logView, earlier checkpoint) error {
+	isStored := earlier.keptFor != ""
+	if isStored || !view.log.hasSigned(earlier) {
+		return nil
+	}
+	return c.log.Checkpoints.Update(c.URL(), func(stored KeptLog) KeptLog {
+		if len(stored.Checkpoint) > 0 {
+			stored.Contradicted = earlier.signed
+			return stored
+		}
+		first := view.toKeep(c.URL())
+		first.Checkpoint = earlier.signed
+		first.Approved = stored.Approved
+		return first
+	})
 }
 
 // checkWithoutLog checks a response of a registry whose key list names no log.
@@ -124,7 +146,7 @@ func (c *Client) keep(view *logView) error {
 		if err != nil || uncompared == nil {
 			return err
 		}
-		rival, err := parseKept(*uncompared)
+		rival, err := parseKept(*uncompared, uncompared.Checkpoint)
 		if err != nil {
 			return err
 		}
@@ -147,10 +169,13 @@ func (c *Client) replaceIfCompared(view *logView, compared []checkpoint) (uncomp
 	next := view.toKeep(c.URL())
 	err = c.log.Checkpoints.Update(c.URL(), func(stored KeptLog) KeptLog {
 		uncompared = nil
-		isStored := func(known checkpoint) bool { return bytes.Equal(known.signed, stored.Checkpoint) }
-		if len(stored.Checkpoint) > 0 && !slices.ContainsFunc(compared, isStored) {
+		if isMissingFrom(compared, stored.Checkpoint) {
 			uncompared = &stored
 			return stored
+		}
+		// A parallel request may have stored this just now.
+		if isMissingFrom(compared, stored.Contradicted) {
+			next.Contradicted = stored.Contradicted
 		}
 		isUsedUp := view.isNewlyApproved() && stored.Approved == view.log.Origin()
 		if !isUsedUp {
@@ -159,4 +184,10 @@ func (c *Client) replaceIfCompared(view *logView, compared []checkpoint) (uncomp
 		return next
 	})
 	return uncompared, err
+}
+
+// isMissingFrom reports whether there is a signed checkpoint, and it is not one of the compared ones.
+func isMissingFrom(compared []checkpoint, signed []byte) bool {
+	isSame := func(known checkpoint) bool { return bytes.Equal(known.signed, signed) }
+	return len(signed) > 0 && !slices.ContainsFunc(compared, isSame)
 }

@@ -53,31 +53,34 @@ type storedLogs struct {
 
 // A storedLog is an [npc.KeptLog] without its URL.
 type storedLog struct {
-	Checkpoint  string              `json:"checkpoint,omitempty"`
-	Keys        []ed25519.PublicKey `json:"response_keys,omitempty"`
-	Approved    string              `json:"approved_log,omitempty"`
-	WasApproved bool                `json:"was_approved,omitempty"`
-	Replaced    []string            `json:"replaced_logs,omitempty"`
+	Checkpoint   string              `json:"checkpoint,omitempty"`
+	Contradicted string              `json:"contradicted_checkpoint,omitempty"`
+	Keys         []ed25519.PublicKey `json:"response_keys,omitempty"`
+	Approved     string              `json:"approved_log,omitempty"`
+	WasApproved  bool                `json:"was_approved,omitempty"`
+	Replaced     []string            `json:"replaced_logs,omitempty"`
 }
 
 func storedLogOf(kept npc.KeptLog) storedLog {
 	return storedLog{
-		Checkpoint:  string(kept.Checkpoint),
-		Keys:        kept.Keys,
-		Approved:    kept.Approved,
-		WasApproved: kept.WasApproved,
-		Replaced:    kept.Replaced,
+		Checkpoint:   string(kept.Checkpoint),
+		Contradicted: string(kept.Contradicted),
+		Keys:         kept.Keys,
+		Approved:     kept.Approved,
+		WasApproved:  kept.WasApproved,
+		Replaced:     kept.Replaced,
 	}
 }
 
 func (log storedLog) keptFor(url string) npc.KeptLog {
 	return npc.KeptLog{
-		URL:         url,
-		Checkpoint:  []byte(log.Checkpoint),
-		Keys:        log.Keys,
-		Approved:    log.Approved,
-		WasApproved: log.WasApproved,
-		Replaced:    log.Replaced,
+		URL:          url,
+		Checkpoint:   []byte(log.Checkpoint),
+		Contradicted: []byte(log.Contradicted),
+		Keys:         log.Keys,
+		Approved:     log.Approved,
+		WasApproved:  log.WasApproved,
+		Replaced:     log.Replaced,
 	}
 }
 

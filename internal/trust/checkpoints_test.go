@@ -63,6 +63,20 @@ func TestADamagedOrNewerCheckpointFileIsNeverReplaced(t *testing.T) {
 	}
 }
 
+func TestAContradictedCheckpointOutlastsTheProcess(t *testing.T) {
+	file := CheckpointFile{filepath.Join(t.TempDir(), "checkpoints.json")}
+	log := logtest.New(t, "example.org/log")
+	kept := npc.KeptLog{Checkpoint: log.Signed()}
+	log.AddOthers(1)
+	kept.Contradicted = log.Signed()
+	if err := file.Update("url", func(npc.KeptLog) npc.KeptLog { return kept }); err != nil {
+		t.Fatal(err)
+	}
+	if loaded := registrytest.Must(file.Load())[0]; !bytes.Equal(loaded.Contradicted, kept.Contradicted) {
+		t.Errorf("got %+v", loaded)
+	}
+}
+
 func TestParallelUpdatesLoseNoCheckpoint(t *testing.T) {
 	file := CheckpointFile{filepath.Join(t.TempDir(), "new folder", "checkpoints.json")}
 	signed := logtest.New(t, "example.org/log").Signed()
