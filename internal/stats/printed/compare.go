@@ -65,9 +65,9 @@ func (s *Study) compareWith(reference *reference, test *Test, isExcerpt bool) co
 	return c
 }
 
-// addUnlessUnlike leaves out a doubtful figure that is not nearly right.
+// addUnlessUnlike leaves out a tentative figure that is not nearly right.
 func (c *comparison) addUnlessUnlike(p pair) {
-	if !p.isDoubtful || p.isNearlyRight() {
+	if !p.isTentative || p.isNearlyRight() {
 		c.pairs = append(c.pairs, p)
 	}
 }
@@ -125,8 +125,8 @@ func (c *comparison) pairInterval(figures []figure) []pair {
 	}
 	ends := []pair{c.pair(figures[0], lower), c.pair(figures[1], upper)}
 	reversed := []pair{c.pair(figures[0], -upper), c.pair(figures[1], -lower)}
-	ends = closer(ends, reversed)
-	if countWrong(ends) == len(ends) && (figures[0].isDoubtful || c.isAroundAMean(figures[0], figures[1])) {
+	ends = betterFit(ends, reversed)
+	if countWrong(ends) == len(ends) && (figures[0].isTentative || c.isAroundAMean(figures[0], figures[1])) {
 		return nil
 	}
 	return ends
@@ -143,8 +143,8 @@ func (c *comparison) isAroundAMean(lower, upper figure) bool {
 	return lower.isLoose && (isAround(groups[0].Mean) || isAround(groups[1].Mean))
 }
 
-// closer returns the pairing with fewer wrong figures, or else the one that is less far off.
-func closer(a, b []pair) []pair {
+// betterFit returns the pairing with fewer wrong figures, or else the one that is less far off.
+func betterFit(a, b []pair) []pair {
 	wrongInA, wrongInB := countWrong(a), countWrong(b)
 	if wrongInB < wrongInA || wrongInB == wrongInA && distance(b) < distance(a) {
 		return b

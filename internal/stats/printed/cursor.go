@@ -9,7 +9,9 @@ import (
 )
 
 // A cursor reads text one character at a time, and sees each in its plain form.
-// A method that takes something leaves the cursor where it was if that is not there.
+//
+// A method that takes something leaves the cursor where it was if that is not there, and one that sees
+// something never moves it. To try several steps, work on a copy, called ahead, and keep it if they succeed.
 type cursor struct {
 	text string
 	at   int
@@ -139,6 +141,27 @@ func (c *cursor) takeWhile(wanted func(rune) bool) string {
 	return c.text[start:c.at]
 }
 
+// takeUpTo is takeWhile for at most some bytes. The limit keeps the work linear, wherever reading starts.
+func (c *cursor) takeUpTo(limit int, wanted func(rune) bool) string {
+	end := c.at + limit
+	return c.takeWhile(func(r rune) bool { return r != endOfText && c.at < end && wanted(r) })
+}
+
+// takeBracket takes a short bracket, round or square, and returns what it holds.
+func (c *cursor) takeBracket() (inside string, ok bool) {
+	const longest = 40
+	ahead := *c
+	if !ahead.takeSign("([") {
+		return "", false
+	}
+	inside = ahead.takeUpTo(longest, func(r rune) bool { return r != ')' && r != ']' })
+	if !ahead.takeAny(")]") {
+		return "", false
+	}
+	*c = ahead
+	return inside, true
+}
+
 // takeWord takes a run of letters and digits, with the points and commas that stand inside a number.
 func (c *cursor) takeWord() string {
 	return c.takeWhile(func(r rune) bool { return isLetterOrDigit(r) || c.isInsideNumber() })
@@ -165,6 +188,11 @@ func (c *cursor) takePhrase(phrases ...string) bool {
 		}
 	}
 	return false
+}
+
+func (c *cursor) seesPhrase(phrases ...string) bool {
+	ahead := *c
+	return ahead.takePhrase(phrases...)
 }
 
 func (c *cursor) isInsideWord() bool { return isLetter(c.previous()) && isLetter(c.peek()) }

@@ -1,10 +1,6 @@
 package printed
 
-import (
-	"math"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // A gatherer shares the figures of one sentence among its tests.
 //
@@ -31,8 +27,10 @@ type gatherer struct {
 type listOwner int
 
 const (
+	// nobody is for a figure that words part from the one before, or a list that has had no statistic yet.
 	nobody listOwner = iota
 	lastTest
+	// somethingElse is for the list of another statistic, as the p is in "F(1, 13) = 2.1, p = .17".
 	somethingElse
 )
 
@@ -72,13 +70,10 @@ func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests
 
 // anchorOf returns the best figure to tell a sentence's tests apart by. An excerpt with no t or interval is one test.
 func anchorOf(figures []figure, isExcerpt bool) Quantity {
-	has := func(quantity Quantity) bool {
-		return slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == quantity })
-	}
 	switch {
-	case has(T):
+	case hasQuantity(figures, T):
 		return T
-	case has(Lower) || isExcerpt:
+	case hasQuantity(figures, Lower) || isExcerpt:
 		return Lower
 	}
 	return P
@@ -98,6 +93,7 @@ func shareWords(tests []Test, sentence span) {
 	}
 }
 
+// survey counts the anchors, and sees on which side of them the means stand.
 func (g *gatherer) survey(figures []figure) {
 	var hasMeanFirst, hasMeanLast bool
 	for _, figure := range figures {
@@ -124,108 +120,16 @@ func listedBefore(text string, figures []figure, i int) (figure, bool) {
 	}
 	gap := cursor{text[:figures[i].phrase.start], int(before.phrase.end)}
 	if before.quantity.hasUnit() {
-		if afterUnit := gap; len(afterUnit.takeUnit()) <= len("mmHg") && afterUnit.seesAny(",;)]") {
+		// A short unit parts nothing, as in "M = 15.3 cm, SD = 1.15".
+		afterUnit := gap
+		if len(afterUnit.takeUnit()) <= len("mmHg") && afterUnit.seesAny(",;)]") {
 			gap = afterUnit
 		}
 	}
 	return before, isPunctuation(gap.text[gap.at:])
 }
 
-// interpret settles what a figure is from what it follows, and whether it may belong to a t-test.
-func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bool) (figure, bool) {
-	f := figures[i]
-	switch {
-	case f.quantity == T:
-		return f, true
-	case f.quantity == otherTest:
-		g.owner = somethingElse
-		return f, false
-	case f.quantity == otherFigure:
-		// Any figure may stand between a t and its p. Anywhere else, a p that follows is its own, if it can have one.
-		if g.owner == nobody && !f.isCohensD(g.text) {
-			g.owner = somethingElse
-		}
-		return f, false
-	case g.owner == somethingElse && !f.quantity.describesGroup():
-		return f, false
-	case isKeyToStars(g.text, figures, i):
-		return f, false
-	case f.isNS():
-		return f, g.standsForP(f, before)
-	case f.quantity == Lower || f.quantity == Upper:
-		return g.interpretEnd(figures, i)
-	case isListed && before.quantity == Difference && f.quantity == SE:
-		f.quantity = DifferenceSE
-	case isListed && before.quantity == Difference && f.quantity == SD,
-		isListed && before.quantity == otherFigure && f.quantity == SE:
-		return f, false
-	}
-	return f, true
-}
-
-// isCohensD includes Hedges' g. The p beside either is the t-test's.
-func (f figure) isCohensD(text string) bool {
-	c := cursor{text, int(f.phrase.start)}
-	return c.takePhrase("d", "g")
-}
-
-// standsForP reports whether an "ns" or a "not significant" is printed in place of a test's p.
-func (g *gatherer) standsForP(ns, before figure) bool {
-	if hasLabel := ns.phrase.start < ns.written.start; hasLabel {
-		return true
-	}
-	isNanoseconds := before.quantity == T && before.written.end+1 >= ns.phrase.start && g.counts[DF] == 0
-	// After a p, the words usually go on, as in "not significant after correction".
-	isRemark := ns.isNSInWords(g.text) && g.counts[P] > 0
-	return g.owner == lastTest && !isNanoseconds && !isRemark
-}
-
-// interpretEnd asks whether an interval is that of the difference, or of the effect size or mean just before it.
-func (g *gatherer) interpretEnd(figures []figure, i int) (figure, bool) {
-	f := figures[i]
-	if f.quantity == Upper {
-		i--
-	}
-	if figures[i].relation == unreadable {
-		return f, true
-	}
-	lower, upper := figures[i].value, figures[i+1].value
-	before, isListed := listedBefore(g.text, figures, i)
-	if isListed && before.quantity.isSpread() {
-		before, isListed = listedBefore(g.text, figures, i-1)
-	}
-	// An excerpt that has no t is offered for its interval.
-	mayBeDoubtful := !g.isExcerpt || g.anchor == T
-	if !isListed {
-		f.isDoubtful = f.isDoubtful || mayBeDoubtful && namesOtherEstimate(g.text, figures, i)
-		return f, true
-	}
-	if before.quantity != otherFigure && before.quantity != Mean {
-		return f, true
-	}
-	f.isDoubtful = mayBeDoubtful && lower <= before.value && before.value <= upper
-	return f, !isCentredOn(before.value, lower, upper)
-}
-
-func isCentredOn(value, lower, upper float64) bool {
-	const offCentre = 0.05 // as a share of the interval's width
-	return math.Abs((lower+upper)/2-value) <= (upper-lower)*offCentre
-}
-
-// otherEstimates are the words for what has an interval, and is not a difference of means.
-var otherEstimates = []string{"size", "d", "cohen", "hedges", "r", "rho", "ρ", "correlation", "ratio", "slope"}
-
-// namesOtherEstimate looks at the words that lead to an interval, as in "an effect size of 1.48 (95% CI …".
-func namesOtherEstimate(text string, figures []figure, i int) bool {
-	const reach = 50
-	lead := span{max(figures[i].phrase.start-reach, 0), figures[i].phrase.start}
-	if i > 0 {
-		lead.start = max(lead.start, figures[i-1].phrase.end)
-	}
-	isPercentage := strings.HasSuffix(strings.TrimRight(lead.in(text), " \n,;(["), "%")
-	return isPercentage || hasAny(wordsOf(lead.in(text)), otherEstimates)
-}
-
+// place gives a figure to a new test or to the last one, or else lets it wait.
 func (g *gatherer) place(f figure) {
 	switch {
 	case f.quantity == g.anchor:
@@ -257,6 +161,8 @@ func (g *gatherer) add(f figure) {
 	g.counts[f.quantity]++
 }
 
+// startTest first shares out the waiting figures. The last test gets a p or
+// degrees of freedom that it lacks, and the means if they follow their tests.
 func (g *gatherer) startTest(anchor figure) {
 	var forNext []figure
 	for _, f := range g.waiting {

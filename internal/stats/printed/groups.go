@@ -52,6 +52,7 @@ func describeGroups(figures []figure) (descriptions []description, lone []figure
 	return descriptions, lone
 }
 
+// pairGroups pairs the means, spreads and sizes. Figures that are not the test's own count only if it lacks a mean.
 func (c *comparison) pairGroups() []pair {
 	var own, others []figure
 	for _, f := range c.test.figures {
@@ -88,13 +89,13 @@ func (c *comparison) pairGroups() []pair {
 	return pairs
 }
 
-// withoutUnlike drops the doubtful descriptions that seem to be of another outcome, or of another group.
+// withoutUnlike drops the tentative descriptions that seem to be of another outcome, or of another group.
 // One stays if it has a right figure. Beside such a one, it also stays if it is nearly right or has a group's label.
 func (c *comparison) withoutUnlike(descriptions []description) []description {
 	hasRightOne := slices.ContainsFunc(descriptions, c.hasTellingFigure)
 	isPair := len(descriptions) == 2
 	return slices.DeleteFunc(descriptions, func(d description) bool {
-		if !d[0].isDoubtful || c.hasTellingFigure(d) {
+		if !d[0].isTentative || c.hasTellingFigure(d) {
 			return false
 		}
 		isLike := hasRightOne && (c.pairWithEither(d)[0].isNearlyRight() || isPair && c.isLabelled(d))
@@ -113,6 +114,7 @@ func (c *comparison) isLabelled(d description) bool {
 	return ok
 }
 
+// pairDescriptions goes by the groups' labels where the text uses them, and otherwise by what fits best.
 func (c *comparison) pairDescriptions(descriptions []description) []pair {
 	if len(descriptions) == 0 {
 		return nil
@@ -125,7 +127,7 @@ func (c *comparison) pairDescriptions(descriptions []description) []pair {
 		return c.pairBoth(named[0], named[1])
 	}
 	if len(descriptions) == 2 {
-		return closer(c.pairBoth(descriptions[0], descriptions[1]), c.pairBoth(descriptions[1], descriptions[0]))
+		return betterFit(c.pairBoth(descriptions[0], descriptions[1]), c.pairBoth(descriptions[1], descriptions[0]))
 	}
 
 	// The sentence describes more groups than the test compares, and does not use their labels.
@@ -195,7 +197,7 @@ func (c *comparison) pairBoth(first, second description) []pair {
 }
 
 func (c *comparison) pairWithEither(d description) []pair {
-	return closer(c.pairWith(0, d), c.pairWith(1, d))
+	return betterFit(c.pairWith(0, d), c.pairWith(1, d))
 }
 
 func (c *comparison) pairWith(group int, d description) []pair {
@@ -212,7 +214,7 @@ func (c *comparison) pairWith(group int, d description) []pair {
 		case SE:
 			pairs[i] = c.pair(f, standardError)
 		case Spread:
-			pairs[i] = closer([]pair{c.pair(f, deviation)}, []pair{c.pair(f, standardError)})[0]
+			pairs[i] = betterFit([]pair{c.pair(f, deviation)}, []pair{c.pair(f, standardError)})[0]
 		case N:
 			pairs[i] = c.pair(f, float64(summary.N))
 		}
@@ -227,10 +229,10 @@ func (c *comparison) pairLone(f figure) pair {
 	switch f.quantity {
 	case N:
 		total := c.reference.Groups[0].N + c.reference.Groups[1].N
-		candidates = closer(candidates, []pair{c.pair(f, float64(total))})
+		candidates = betterFit(candidates, []pair{c.pair(f, float64(total))})
 	case SE:
 		f.quantity = DifferenceSE
-		candidates = closer(candidates, []pair{c.pair(f, c.reference.StandardError)})
+		candidates = betterFit(candidates, []pair{c.pair(f, c.reference.StandardError)})
 	}
 	return candidates[0]
 }

@@ -87,10 +87,17 @@ func ifOnlyRemark(remark string) string {
 	return remark
 }
 
-// The phrases for each kind of p. They are in the order of a [mention]'s index.
+// The kinds of p that a [mention] may name.
+const (
+	oneSidedP = iota
+	twoSidedP
+)
+
 var sidePhrases = [2][]string{
-	{"one tailed", "one sided", "one tail", "1 tailed", "1 sided", "single tailed", "left tailed", "right tailed"},
-	{"two tailed", "two sided", "two tail", "2 tailed", "2 sided"},
+	oneSidedP: {
+		"one tailed", "one sided", "one tail", "1 tailed", "1 sided", "single tailed", "left tailed", "right tailed",
+	},
+	twoSidedP: {"two tailed", "two sided", "two tail", "2 tailed", "2 sided"},
 }
 
 // markOneSided marks each p that some words call one-sided. They are a sentence, or a table's heading.
@@ -111,7 +118,7 @@ func markOneSided(text string, words span, figures []figure) {
 	// If each p has a mention, they are in the same order, whether the mentions stand before or after.
 	if len(mentions) == len(ps) {
 		for i, p := range ps {
-			p.isOneSided = mentions[i].which == 0
+			p.isOneSided = mentions[i].which == oneSidedP
 		}
 		return
 	}
@@ -122,9 +129,9 @@ func markOneSided(text string, words span, figures []figure) {
 	})
 	for _, p := range ps {
 		if own := nearest(mentions, p.phrase); own.distanceTo(p.phrase) <= beside {
-			p.isOneSided = own.which == 0
+			p.isOneSided = own.which == oneSidedP
 		} else if len(general) > 0 {
-			p.isOneSided = nearest(general, p.phrase).which == 0
+			p.isOneSided = nearest(general, p.phrase).which == oneSidedP
 		}
 	}
 }

@@ -3,6 +3,8 @@ package printed
 import "strings"
 
 // A lexer finds the figures in a text, one phrase at a time.
+//
+// A method that reads something adds figures to found. One that takes something only moves the cursor.
 type lexer struct {
 	cursor
 	// found holds the figures of the current phrase.
@@ -91,9 +93,7 @@ func (l *lexer) addUnreadable(quantity Quantity) {
 	const longest = 20
 	l.skipBlanks()
 	start := l.at
-	l.takeWhile(func(r rune) bool {
-		return r != endOfText && !isBlank(r) && !strings.ContainsRune(",;)]|", r) && l.at-start < longest
-	})
+	l.takeUpTo(longest, func(r rune) bool { return !isBlank(r) && !strings.ContainsRune(",;)]|", r) })
 	l.add(quantity, unreadable, number{written: spanOf(start, l.at)})
 }
 
@@ -173,25 +173,16 @@ func (c *cursor) takeSubscript() string {
 		return ""
 	}
 	const longest = 40
-	word := ahead.takeWhile(func(r rune) bool {
-		return (isLetterOrDigit(r) || r == '_' || r == '-') && ahead.at-c.at < longest
-	})
+	word := ahead.takeUpTo(longest, func(r rune) bool { return isLetterOrDigit(r) || r == '_' || r == '-' })
 	*c = ahead
 	return strings.ToLower(word)
 }
 
 // takeRemark takes a few words in brackets, as in "p (two-tailed) = .03", and returns them in lower case.
 func (c *cursor) takeRemark() string {
-	const longest = 40
 	ahead := *c
-	if !ahead.takeSign("([") {
-		return ""
-	}
-	start := ahead.at
-	words := ahead.takeWhile(func(r rune) bool {
-		return r != endOfText && !strings.ContainsRune("()[]=<", r) && ahead.at-start < longest
-	})
-	if !ahead.takeAny(")]") {
+	words, ok := ahead.takeBracket()
+	if !ok || strings.ContainsAny(words, "([=<") {
 		return ""
 	}
 	*c = ahead
@@ -206,13 +197,22 @@ func (c *cursor) takeUnit() string {
 	if isDigit(ahead.peek()) {
 		return ""
 	}
-	start := ahead.at
-	unit := ahead.takeWhile(func(r rune) bool {
-		isPart := isLetterOrDigit(r) || strings.ContainsRune("%°µ/^²³", r)
-		return isPart && ahead.at-start < longest
-	})
+	unit := ahead.takeUpTo(longest, func(r rune) bool { return isLetterOrDigit(r) || strings.ContainsRune("%°µ/^²³", r) })
 	if unit != "" {
 		*c = ahead
 	}
 	return unit
+}
+
+// takeAfterUnit is takePhrase for what follows a number, where a unit may come first.
+func (c *cursor) takeAfterUnit(phrases ...string) bool {
+	ahead := *c
+	if !ahead.seesPhrase(phrases...) {
+		ahead.takeUnit()
+	}
+	if !ahead.takePhrase(phrases...) {
+		return false
+	}
+	*c = ahead
+	return true
 }

@@ -7,9 +7,6 @@ import (
 
 // This file reads the difference between the groups, and its interval.
 
-// usualLevel is 95%, in the unit of a figure's level.
-const usualLevel = 9500
-
 // readInterval reads such as "95% CI [0.88, 3.87]" and "confidence interval, 0.88 to 3.87".
 func (l *lexer) readInterval() bool {
 	start := l.at
@@ -76,7 +73,7 @@ func (c *cursor) takeLevel() (uint16, bool) {
 		return 0, false
 	}
 	*c = ahead
-	return uint16(math.Round(percent.value * 100)), true
+	return uint16(math.Round(percent.value * levelsPerPercent)), true
 }
 
 // takeTrailingLevel takes the level from "CI_95%", "CI (95%)" or "CI95".
@@ -172,7 +169,7 @@ func (l *lexer) readDifference() bool {
 	l.add(Difference, relation, value)
 	if l.takePlusMinus() {
 		l.readNumber(DifferenceSE, equal)
-	} else if ahead := l.cursor; ahead.takeSign("([") {
+	} else if l.seesPhrase("(", "[") {
 		l.readEnds(usualLevel)
 	}
 	return true

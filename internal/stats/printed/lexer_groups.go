@@ -87,11 +87,8 @@ func (c *cursor) takeOutcome() {
 func (l *lexer) readSecondGroup() bool {
 	first := l.found[0]
 	ahead := l.cursor
-	if !ahead.takeVersus() {
-		ahead.takeUnit()
-		if !ahead.takeVersus() {
-			return false
-		}
+	if !ahead.takeAfterUnit(versusWords...) {
+		return false
 	}
 	second, ok := ahead.takeNumber()
 	if !ok || (second.place < 0) != (first.place < 0) {
@@ -105,9 +102,8 @@ func (l *lexer) readSecondGroup() bool {
 	return true
 }
 
-func (c *cursor) takeVersus() bool {
-	return c.takePhrase("vs.", "vs", "versus", "and", "compared with", "compared to", "against")
-}
+// versusWords lead from one group's figure to the other's.
+var versusWords = []string{"vs.", "vs", "versus", "and", "compared with", "compared to", "against"}
 
 // readSpread reads the "± 1.15" or "(1.15)" after a mean. It leaves the cursor alone if it fails.
 func (l *lexer) readSpread() bool {
@@ -147,27 +143,27 @@ func (l *lexer) readBareMean() bool {
 }
 
 // readBarePair reads "15.3 vs. 12.9".
-func (l *lexer) readBarePair() bool { return l.readDoubtfulPair("vs.", "vs", "versus") }
+func (l *lexer) readBarePair() bool { return l.readTentativePair("vs.", "vs", "versus") }
 
 // readFromTo reads "from 12.9 to 15.3".
-func (l *lexer) readFromTo() bool { return l.takePhrase("from") && l.readDoubtfulPair("to") }
+func (l *lexer) readFromTo() bool { return l.takePhrase("from") && l.readTentativePair("to") }
 
-// readDoubtfulPair reads two numbers with one of some words between them. They are often means, but may be anything.
-func (l *lexer) readDoubtfulPair(joiners ...string) bool {
+// readTentativePair reads two numbers with one of some words between them. They are often means, but may be anything.
+func (l *lexer) readTentativePair(joiners ...string) bool {
 	first, ok := l.takeNumber()
 	if !ok || first.place >= 0 {
 		return false
 	}
-	if !l.takePhrase(joiners...) && (l.takeUnit() == "" || !l.takePhrase(joiners...)) {
+	if !l.takeAfterUnit(joiners...) {
 		return false
 	}
 	second, ok := l.takeNumber()
-	if ahead := l.cursor; !ok || second.place != first.place || ahead.takePlusMinus() {
+	if !ok || second.place != first.place || l.takePlusMinus() {
 		return false
 	}
 	l.found = append(l.found,
-		figure{number: first, quantity: Mean, isDoubtful: true},
-		figure{number: second, quantity: Mean, isDoubtful: true})
+		figure{number: first, quantity: Mean, isTentative: true},
+		figure{number: second, quantity: Mean, isTentative: true})
 	return true
 }
 
@@ -177,8 +173,7 @@ func (l *lexer) readMeansFromR() bool {
 	if !l.takePhrase("mean") {
 		return false
 	}
-	start := l.at
-	l.takeWhile(func(r rune) bool { return r != '\n' && r != endOfText && l.at-start < longest })
+	l.takeUpTo(longest, func(r rune) bool { return r != '\n' })
 	for range 2 {
 		if mean, ok := l.takeNumber(); ok {
 			l.add(Mean, equal, mean)

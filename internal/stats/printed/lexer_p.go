@@ -90,11 +90,9 @@ func (c *cursor) takeSubject() string {
 	}
 	for range mostWords {
 		ahead.skipBlanks()
-		start := ahead.at
-		word := ahead.takeWhile(func(r rune) bool {
+		word := ahead.takeUpTo(longestWord, func(r rune) bool {
 			isInNumber := r == '.' && isDigit(ahead.peekSecond())
-			isPart := isLetterOrDigit(r) || isInNumber || strings.ContainsRune("-'’_/", r)
-			return isPart && ahead.at-start < longestWord
+			return isLetterOrDigit(r) || isInNumber || strings.ContainsRune("-'’_/", r)
 		})
 		if word == "" || word == "was" || word == "is" {
 			break
@@ -119,7 +117,8 @@ func (l *lexer) readBoundBeforeP() bool {
 		return false
 	}
 	sign, ok := l.takeBound()
-	if ahead := l.cursor; !ok || !ahead.takePLabel() {
+	ahead := l.cursor
+	if !ok || !ahead.takePLabel() {
 		return false
 	}
 	turned := [...]relation{below: above, atMost: atLeast, above: below, atLeast: atMost}

@@ -5,9 +5,9 @@ package printed
 
 // A secondFigure is a number that an earlier group's figure has announced.
 type secondFigure struct {
-	at         int
-	quantity   Quantity
-	isDoubtful bool
+	at          int
+	quantity    Quantity
+	isTentative bool
 }
 
 // mostWordsForGroup is enough for "cm in the compost group".
@@ -19,7 +19,7 @@ func (l *lexer) expectSecondFigure(first figure, isList bool) {
 	ahead := l.cursor
 	for range mostWordsForGroup + 1 {
 		hasComma := ahead.takeSign(",")
-		if ahead.takeVersus() || hasComma && isList {
+		if ahead.takePhrase(versusWords...) || hasComma && isList {
 			l.expectNumberLike(first, ahead)
 			return
 		}
@@ -30,9 +30,9 @@ func (l *lexer) expectSecondFigure(first figure, isList bool) {
 }
 
 // expectNumberLike notes the next number if it has as many decimals as the first. Words before it make
-// it doubtful: they may name the group, as in "and the sand plants 12.9", or a new figure, as in "and the median 14.2".
+// it tentative: they may name the group, as in "and the sand plants 12.9", or a new figure, as in "and the median 14.2".
 func (l *lexer) expectNumberLike(first figure, ahead cursor) {
-	isDoubtful := first.isDoubtful || !ahead.seesNumber()
+	isTentative := first.isTentative || !ahead.seesNumber()
 	for words := 0; words < mostWordsForGroup && !ahead.seesNumber(); words++ {
 		if _, hasOwnLabel := ahead.takeGroupLabel(); hasOwnLabel || !ahead.takeWordOrBracket() {
 			return
@@ -42,33 +42,26 @@ func (l *lexer) expectNumberLike(first figure, ahead cursor) {
 	start := ahead.at
 	second, ok := ahead.takeNumber()
 	if ok && second.place == first.place && first.place < 0 && !ahead.seesComparative() {
-		l.second = secondFigure{at: start, quantity: first.quantity, isDoubtful: isDoubtful}
+		l.second = secondFigure{at: start, quantity: first.quantity, isTentative: isTentative}
 	}
 }
 
 // seesComparative reports whether the number just taken is a difference, as in "2.4 cm lower".
 func (c *cursor) seesComparative() bool {
-	words := []string{"higher", "lower", "more", "less", "fewer", "greater", "smaller", "above", "below"}
 	ahead := *c
-	return ahead.takePhrase(words...) || ahead.takeUnit() != "" && ahead.takePhrase(words...)
+	return ahead.takeAfterUnit("higher", "lower", "more", "less", "fewer", "greater", "smaller", "above", "below")
 }
 
 // takeWordOrBracket takes one word, or a short bracket with all that it holds.
 func (c *cursor) takeWordOrBracket() bool {
-	const longestBracket = 40
-	if ahead := *c; ahead.takeSign("([") {
-		start := ahead.at
-		ahead.takeWhile(func(r rune) bool {
-			return r != endOfText && r != ')' && r != ']' && ahead.at-start < longestBracket
-		})
-		*c = ahead
-		return c.takeAny(")]")
+	if _, ok := c.takeBracket(); ok {
+		return true
 	}
 	if c.takeUnit() == "" {
 		return false
 	}
 	if isLetter(c.peekSecond()) {
-		c.takeAny("-'’")
+		c.takeAny("-'’") // the rest of such a word is taken as the next one
 	}
 	return true
 }
@@ -79,17 +72,17 @@ func (l *lexer) readSecondFigure() bool {
 		return false
 	}
 	value, _ := l.takeNumber() // it has been taken once already
-	l.found = append(l.found, figure{number: value, quantity: l.second.quantity, isDoubtful: l.second.isDoubtful})
+	l.found = append(l.found, figure{number: value, quantity: l.second.quantity, isTentative: l.second.isTentative})
 	return true
 }
 
-// readAveraged reads the number after "averaged". That is often an age or a size, so it is doubtful.
+// readAveraged reads the number after "averaged". That is often an age or a size, so it is tentative.
 func (l *lexer) readAveraged() bool {
 	mean, ok := l.takeNumber()
 	if !ok || mean.place >= 0 {
 		return false
 	}
-	first := figure{number: mean, quantity: Mean, isDoubtful: true}
+	first := figure{number: mean, quantity: Mean, isTentative: true}
 	l.found = append(l.found, first)
 	if l.readSpread() {
 		return false // that makes it a mean beyond doubt, which readBareMean reads

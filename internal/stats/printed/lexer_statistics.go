@@ -156,16 +156,12 @@ func (l *lexer) readOtherFigure() bool {
 
 // takeDFOfOtherTest takes "(1, 13)" or "(1, N = 90)".
 func (c *cursor) takeDFOfOtherTest() bool {
-	const longest = 30
 	ahead := *c
-	if !ahead.takeSign("([") || !isDigit(ahead.peek()) {
-		return false
-	}
-	start := ahead.at
-	ahead.takeWhile(func(r rune) bool {
-		return (isDigit(r) || strings.ContainsRune(".,; Nn=", r)) && ahead.at-start < longest
-	})
-	if !ahead.takeAny(")]") {
+	inside, _ := ahead.takeBracket()
+	df := cursor{text: inside}
+	startsWithDigit := isDigit(df.peek())
+	df.takeWhile(func(r rune) bool { return isDigit(r) || strings.ContainsRune(".,; Nn=", r) })
+	if !startsWithDigit || !df.isAtEnd() {
 		return false
 	}
 	*c = ahead

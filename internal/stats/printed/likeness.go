@@ -6,6 +6,9 @@ import (
 	"strconv"
 )
 
+// This file ranks one printed test against one study. The paper does not say which study a test reports,
+// so a misprint can be told from another test only by how much it has in common with the right result.
+
 // A likeness says how sure it is that a printed test reports a study.
 type likeness uint8
 
@@ -165,7 +168,7 @@ func (c *comparison) statistics() statistics {
 func (c *comparison) likenessOfStatistics() likeness {
 	s := c.statistics()
 	switch {
-	case s.areTiedByT() || s.areTiedByDF() || s.areTiedByP():
+	case s.areMisprinted():
 		return misprinted
 	case s.areNear():
 		return near
@@ -175,32 +178,29 @@ func (c *comparison) likenessOfStatistics() likeness {
 	return unrelated
 }
 
-// areTiedByT is for a t that is right or all but right. The fewer its digits, the more the rest must fit.
-func (s statistics) areTiedByT() bool {
+// areMisprinted reports whether a test that has some wrong figure is still plainly the study's.
+// A t with two right decimals all but settles that. Any other figure needs a second one beside it.
+func (s statistics) areMisprinted() bool {
+	hasRightT := s.t.agreesTo(tenths)
+	hasRightP := s.p.agreesIn(1)
 	switch {
 	case s.t.agreesTo(hundredths):
-		return s.dfFits || s.pFits || s.dfSuitsSize
-	case s.t.agreesTo(tenths):
-		return s.dfFits || s.p.agreesIn(1)
+		return s.pFits || s.dfSuitsSize
+	case !s.hasDF:
+		isTAllButRight := s.t.place <= hundredths && s.t.isWithin(allButRight)
+		return hasRightT || hasRightP && s.t.isCloseOrSlip() || s.pFits && isTAllButRight
+	case !s.df.agrees:
+		return hasRightT && hasRightP
 	}
-	return !s.hasDF && s.pFits && s.t.place <= hundredths && s.t.isWithin(allButRight)
-}
 
-// areTiedByDF is for right degrees of freedom. Many tests share those, so they need a second figure.
-func (s statistics) areTiedByDF() bool {
-	if !s.df.agrees {
-		return false
-	}
-	isTAllButRight := s.pFits && (s.t.isWithin(allButRight) || s.t.isSlip())
-	if s.t.agreesIn(1) || s.p.agreesIn(1) || isTAllButRight {
+	// The degrees of freedom are right, but many tests share those.
+	switch {
+	case hasRightT, s.t.agreesIn(1), hasRightP:
+		return true
+	case s.pFits && (s.t.isWithin(allButRight) || s.t.isSlip()):
 		return true
 	}
 	return s.hasTellingDF() && (s.df.agreesTo(hundredths) && s.t.isWithin(notFarOff) || s.t.relation == unreadable)
-}
-
-// areTiedByP is for a right p, beside a t and degrees of freedom that are nearly right.
-func (s statistics) areTiedByP() bool {
-	return s.p.agreesIn(1) && (s.t.isWithin(veryClose) || s.t.isSlip()) && s.dfFits
 }
 
 // areNear is for a t that is wrong, beside one figure that is right. The more that one tells, the further off t may be.
@@ -211,7 +211,7 @@ func (s statistics) areNear() bool {
 	case s.df.agrees:
 		return s.t.isWithin(veryClose) || s.t.isSlip() && s.t.isWithin(fairlyClose)
 	}
-	return s.p.agreesIn(1) && s.df.isSlip() && (s.t.isWithin(veryClose) || s.t.isSlip())
+	return s.p.agreesIn(1) && s.df.isSlip() && s.t.isCloseOrSlip()
 }
 
 // hasTellingDF reports whether the degrees of freedom are right in their decimals.
@@ -220,10 +220,15 @@ func (s statistics) hasTellingDF() bool {
 	return s.df.agreesTo(tenths) && s.df.value != math.Trunc(s.df.value)
 }
 
+// haveOneTie is for as little in common as another test might have by chance.
 func (s statistics) haveOneTie() bool {
-	hasTellingT := s.t.agreesTo(hundredths) || s.t.agreesTo(tenths) && s.pFits
-	isAllNear := s.t.isWithin(fairlyClose) && s.dfFits || s.t.isWithin(allButRight) && s.df.isWithin(fairlyClose)
-	return hasTellingT || s.hasTellingDF() || isAllNear || s.t.isSlip() && s.dfFits
+	switch {
+	case s.hasTellingDF(), s.t.agreesTo(hundredths), s.t.agreesTo(tenths) && s.pFits:
+		return true
+	case s.dfFits:
+		return s.t.isWithin(fairlyClose) || s.t.isSlip()
+	}
+	return s.t.isWithin(allButRight) && s.df.isWithin(fairlyClose)
 }
 
 // isWithin reports whether a printed value is off by no more than a share of the right one, or two in its last digit.
@@ -235,6 +240,8 @@ func (p pair) isWithin(share float64) bool {
 	}
 	return p.digits > 0 && p.relation == equal && math.Abs(p.value-p.right) <= allowed
 }
+
+func (p pair) isCloseOrSlip() bool { return p.isWithin(veryClose) || p.isSlip() }
 
 // isSlip reports whether a figure is one slip of the fingers from the right one:
 // a wrong digit, two digits exchanged, or a misplaced decimal point.

@@ -11,7 +11,7 @@ import (
 // A mention is a place where the text names one of two things, such as one of the groups.
 type mention struct {
 	span
-	// which is 0 or 1.
+	// which is the index of the group, or of the set of phrases.
 	which int
 }
 

@@ -107,8 +107,23 @@ func (p *Paper) Unbacked() []*Test {
 type choice struct{ correct, wrong, doubtful, others, students, vague []int }
 
 func (p *Paper) choose(study *Study) choice {
-	var chosen choice
 	claims := p.claimsOf(study)
+	chosen := p.sortTests(study, claims)
+	if len(chosen.correct) == 0 {
+		// Student's test may stand beside the study's own, but not in its place.
+		chosen.wrong = append(chosen.wrong, chosen.students...)
+		chosen.students = nil
+	}
+	if len(chosen.correct) == 0 && len(chosen.wrong) == 0 {
+		chosen.wrong = p.nearMiss(study, claims, chosen.doubtful)
+		chosen.doubtful = nil
+	}
+	return chosen
+}
+
+// sortTests sorts the tests by the study's claim to each. A test that another study fits better is that one's.
+func (p *Paper) sortTests(study *Study, claims []claim) choice {
+	var chosen choice
 	isCrowded := p.isCrowded(study, claims)
 	for i, own := range claims {
 		switch {
@@ -128,29 +143,23 @@ func (p *Paper) choose(study *Study) choice {
 			chosen.vague = append(chosen.vague, i)
 		}
 	}
-	if len(chosen.correct) == 0 {
-		// Student's test may stand beside the study's own, but not in its place.
-		chosen.wrong = append(chosen.wrong, chosen.students...)
-		chosen.students = nil
-	}
-	if len(chosen.correct) > 0 || len(chosen.wrong) > 0 {
-		return chosen
-	}
+	return chosen
+}
 
-	// With nothing better, the likeliest test is the near miss. An excerpt is said to have the result somewhere.
-	candidates := chosen.doubtful
+// nearMiss returns the likeliest of some tests that has a wrong figure, or none. It is for a study
+// that has nothing better. An excerpt is said to have the result somewhere, so there any test will do.
+func (p *Paper) nearMiss(study *Study, claims []claim, candidates []int) (best []int) {
 	if p.isExcerpt {
 		for i := range claims {
 			candidates = append(candidates, i)
 		}
 	}
 	for _, i := range candidates {
-		if p.isWrongFor(study, i) && (chosen.wrong == nil || claims[i].isBetterThan(claims[chosen.wrong[0]])) {
-			chosen.wrong = []int{i}
+		if p.isWrongFor(study, i) && (best == nil || claims[i].isBetterThan(claims[best[0]])) {
+			best = []int{i}
 		}
 	}
-	chosen.doubtful = nil
-	return chosen
+	return best
 }
 
 // isCrowded reports whether the paper has several tests of about the study's size that resemble no Record.

@@ -1,14 +1,3 @@
-// Package printed reads t-tests as papers print them, and compares them with a study's observations.
-//
-// It takes text without mark-up, as the package manuscript gives it. There a subscript follows
-// "_", a superscript follows "^", and "|" divides the cells of a table's row.
-//
-// The work has four steps:
-//
-//  1. A lexer finds each figure, such as "p < .01".
-//  2. The figures of a sentence, or of a table's row, are gathered into a [Test].
-//  3. A [Study] compares each figure of a test with the right one, at the precision printed.
-//  4. A [Paper] decides which of its tests report which study.
 package printed
 
 import (
@@ -87,20 +76,25 @@ type figure struct {
 	phrase   span
 	quantity Quantity
 	relation relation
-	// isLoose means that words stand between the figure and its test, so it may be about something else.
-	isLoose bool
-	// isApart means that the figure is in another sentence or clause, so it does not show whose test this is.
-	isApart bool
+	// These say how surely the figure is its test's. The package comment defines them.
+	isLoose, isApart, isTentative bool
 	// isOneSided marks a p that the text calls one-sided.
 	isOneSided bool
-	// isDoubtful marks an estimate that is as likely to be about something else, such as an effect size
-	// or another outcome. It is compared only if its values are like the study's.
-	isDoubtful bool
 	// level is an interval's confidence level, in hundredths of a percent.
 	level uint16
 }
 
-func (f figure) isOwn() bool { return !f.isApart && !f.isDoubtful }
+// levelsPerPercent is the unit of a figure's level, and usualLevel is 95% in it.
+const (
+	levelsPerPercent = 100
+	usualLevel       = 95 * levelsPerPercent
+)
+
+func hasQuantity(figures []figure, quantity Quantity) bool {
+	return slices.ContainsFunc(figures, func(f figure) bool { return f.quantity == quantity })
+}
+
+func (f figure) isOwn() bool { return !f.isApart && !f.isTentative }
 
 // A Test is one printed result: a t, an interval, or two means and a p, with the figures that go with it.
 type Test struct {
@@ -138,7 +132,7 @@ func (t *Test) count(quantity Quantity) int {
 	return t.countWhere(func(f figure) bool { return f.quantity == quantity })
 }
 
-// countOwn leaves out the figures that are doubtful or apart.
+// countOwn leaves out the figures that are tentative or apart.
 func (t *Test) countOwn(quantity Quantity) int {
 	return t.countWhere(func(f figure) bool { return f.quantity == quantity && f.isOwn() })
 }

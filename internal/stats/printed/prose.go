@@ -91,30 +91,29 @@ func (r *proseReader) endSentence(part span, figures []figure) {
 }
 
 // borrowFrom gives a t-test what it lacks, from a sentence beside it that has no t.
-// If the two have different subjects, it takes only the groups' figures, and those are doubtful.
+// If the two have different subjects, it takes only the groups' figures, and those are tentative.
 func (t *Test) borrowFrom(neighbour sentence, isSameSubject bool) {
 	if !t.HasT() {
 		return
 	}
-	var lacks [quantityCount]bool
-	for quantity := range quantityCount {
-		lacks[quantity] = t.count(quantity) == 0
+	var has [quantityCount]bool
+	for _, f := range t.figures {
+		has[f.quantity] = true
 	}
-	lacks[P] = lacks[P] && lacks[AdjustedP]
-	lacks[AdjustedP] = lacks[P]
-	lendsMeans := slices.ContainsFunc(neighbour.spare, func(f figure) bool { return f.quantity == Mean })
-	takesGroups := lendsMeans && t.countOwn(Mean) < 2
+	has[P] = has[P] || has[AdjustedP]
+	has[AdjustedP] = has[P]
+	takesGroups := hasQuantity(neighbour.spare, Mean) && t.countOwn(Mean) < 2
 
 	own := len(t.figures)
 	for _, f := range neighbour.spare {
-		isWanted := isSameSubject && lacks[f.quantity]
+		isWanted := isSameSubject && !has[f.quantity]
 		if f.quantity.describesGroup() {
 			isWanted = takesGroups
 		}
 		if isWanted {
 			f.isApart = true
 			f.isLoose = true
-			f.isDoubtful = f.isDoubtful || !isSameSubject
+			f.isTentative = f.isTentative || !isSameSubject
 			t.figures = append(t.figures, f)
 		}
 	}

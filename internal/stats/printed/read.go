@@ -61,7 +61,7 @@ func (t *Test) looksLikeTest() bool {
 	return t.count(DF) > 0 || hasOwnP || !t.isWholeT() && len(t.figures) > 1
 }
 
-// hasTwoMeans counts those of the test's own clause. Doubtful ones count only if they are needed to make two.
+// hasTwoMeans counts those of the test's own clause. Tentative ones count only if they are needed to make two.
 func (t *Test) hasTwoMeans() bool {
 	inClause := t.countWhere(func(f figure) bool { return f.quantity == Mean && !f.isApart })
 	return inClause == 2 || t.countOwn(Mean) == 2

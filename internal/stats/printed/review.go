@@ -61,7 +61,7 @@ func (p *Paper) Review(study *Study, test *Test) Review {
 		review.Rows = append(review.Rows, Row{
 			Quantity:     pair.quantity,
 			Group:        pair.group,
-			Level:        float64(pair.level) / 100,
+			Level:        float64(pair.level) / levelsPerPercent,
 			Printed:      strings.Join(strings.Fields(pair.written.in(test.text)), " "),
 			Right:        c.formatRight(pair),
 			Agrees:       pair.agrees,

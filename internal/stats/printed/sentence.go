@@ -82,7 +82,7 @@ func hasFewerStops(text string, gap span, limit int) bool {
 }
 
 // joiningWords may stand between the figures of one list.
-var joiningWords = slices.Concat(sidePhrases[0], sidePhrases[1], []string{
+var joiningWords = slices.Concat(sidePhrases[oneSidedP], sidePhrases[twoSidedP], []string{
 	"cohen's", "cohen’s", "hedges'", "hedges’", "welch's", "welch’s", "welch", "satterthwaite",
 	"corrected", "adjusted", "uncorrected", "unadjusted", "exact", "with", "on",
 })

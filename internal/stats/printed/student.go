@@ -29,14 +29,18 @@ func (c *comparison) isStudents() bool {
 	return !hasP || student.accepts(p, student.P)
 }
 
-// The phrases for Welch's test and for Student's, in the order of a [mention]'s index.
-// A regression on the group gives Student's test too.
+// The tests that a [mention] may name. A regression on the group gives Student's test too.
+const (
+	welchsTest = iota
+	studentsTest
+)
+
 var testPhrases = [2][]string{
-	{
+	welchsTest: {
 		"welch", "satterthwaite", "unequal variance", "unequal variances",
 		"equal variances not", "not assuming equal", "without assuming equal", "not assume equal",
 	},
-	{
+	studentsTest: {
 		"student's", "student’s", "student t", "pooled", "equal variance", "equal variances",
 		"regression", "linear model",
 	},
@@ -49,7 +53,7 @@ func (c *comparison) isRightAsStudents() bool {
 	if len(names) == 0 {
 		names = findMentions(c.test.text, c.test.words, testPhrases)
 	}
-	if len(names) == 0 || nearest(names, c.test.core).which == 0 {
+	if len(names) == 0 || nearest(names, c.test.core).which == welchsTest {
 		return false
 	}
 	asStudents := c.study.compareWith(c.study.student, c.test, c.isExcerpt)

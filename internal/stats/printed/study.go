@@ -77,7 +77,7 @@ func (r *reference) interval(level uint16) (lower, upper float64) {
 		if r.critical == nil {
 			r.critical = map[uint16]float64{}
 		}
-		r.critical[level] = welch.CriticalAt(float64(level)/10000, r.DF)
+		r.critical[level] = welch.CriticalAt(float64(level)/(100*levelsPerPercent), r.DF)
 	}
 	halfWidth := r.critical[level] * r.StandardError
 	return r.Estimate - halfWidth, r.Estimate + halfWidth

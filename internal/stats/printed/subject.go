@@ -18,10 +18,12 @@ var (
 		welch test tailed sided sample samples independent unpaired corresponding associated resulting exact
 		value statistic probability degrees freedom df confidence interval ci sd se cohen hedges size
 		reject rejected null hypothesis`)
+	// contrastWords start a clause about something else, wherever it stands in the sentence.
+	contrastWords = []string{"although", "though", "while", "whereas", "despite"}
 	// openingWords start a clause that stands apart from the test, as in "Although they weighed less (M = 2.4), …".
-	openingWords = []string{"although", "though", "while", "whereas", "despite", "age", "aged"}
+	openingWords = append([]string{"age", "aged"}, contrastWords...)
 	// turningWords lead from one clause to another, as in "…, but they weighed less (M = 2.4)".
-	turningWords = []string{"although", "though", "while", "whereas", "despite", "but", "so", "because"}
+	turningWords = append([]string{"but", "so", "because"}, contrastWords...)
 )
 
 // hasNewSubject reports whether some word is neither about results in general, nor in the text that came before.
@@ -123,7 +125,7 @@ func (t *Test) wordsUpTo(end int32) string {
 	return t.text[min(max(t.words.start, end-maxGap), end):end]
 }
 
-// setApartOutside drops the figures outside a stretch of the text. It keeps as doubtful
+// setApartOutside drops the figures outside a stretch of the text. It keeps as tentative
 // the estimates and the groups' sizes, since their values can show whether they are the study's.
 func (t *Test) setApartOutside(own span) {
 	// The groups' sizes hold for any subject, unless they come with its means.
@@ -133,7 +135,7 @@ func (t *Test) setApartOutside(own span) {
 		isOutside := f.phrase.start < own.start || f.phrase.end > own.end
 		if isOutside && (f.quantity != N || !sparesSizes) {
 			f.isApart = true
-			f.isDoubtful = true
+			f.isTentative = true
 		}
 		if !isOutside || f.quantity.hasUnit() || f.quantity == N {
 			kept = append(kept, f)

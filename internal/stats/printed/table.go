@@ -25,8 +25,8 @@ type column struct {
 	df    number
 	hasDF bool
 	level uint16
-	// isDoubtful is for an interval that may be that of the column before it, such as an effect size.
-	isDoubtful bool
+	// isTentative is for an interval that may be that of the column before it, such as an effect size.
+	isTentative bool
 	// isOneSided is for a heading such as "p (one-tailed)".
 	isOneSided bool
 }
@@ -109,7 +109,7 @@ func (t *table) readHeading(cells []span) []column {
 			return nil // this is a row with a result in it
 		}
 		next := c.readColumn()
-		next.isDoubtful = hasT && columns[len(columns)-1].quantity == otherFigure
+		next.isTentative = hasT && columns[len(columns)-1].quantity == otherFigure
 		hasT = hasT || next.quantity == T
 		columns = append(columns, next)
 	}
@@ -127,6 +127,7 @@ func (t *table) namesTOrP(cell span) bool {
 	return quantity == T || quantity == P
 }
 
+// readColumn reads a cell of a heading. Any other words in it make the column one that is not compared.
 func (c *cursor) readColumn() column {
 	found := column{quantity: otherFigure}
 	start := c.at
@@ -160,7 +161,7 @@ func (c *cursor) readColumn() column {
 	if !c.isAtEnd() || isAdjusted || found.quantity == P && kindOfP("", title.in(c.text)) != P {
 		return column{quantity: otherFigure}
 	}
-	found.isOneSided = len(findMentions(c.text, title, [2][]string{sidePhrases[0]})) > 0
+	found.isOneSided = len(findMentions(c.text, title, [2][]string{sidePhrases[oneSidedP]})) > 0
 	return found
 }
 
@@ -168,7 +169,7 @@ func (c *cursor) skipFootnoteMarks() {
 	for c.takeSign("*†‡§" + superscripts) {
 	}
 	if c.takeSign("^") {
-		c.takeWhile(func(r rune) bool { return r != endOfText })
+		c.at = len(c.text)
 	}
 }
 
@@ -227,7 +228,7 @@ func (l *lexer) readUnder(column column) bool {
 		if !l.readEnds(column.level) {
 			return false
 		}
-		l.found[0].isDoubtful = column.isDoubtful
+		l.found[0].isTentative = column.isTentative
 		return true
 	}
 	if column.quantity == P && l.readNS() {
