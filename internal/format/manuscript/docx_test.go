@@ -55,6 +55,9 @@ var docxBodies = map[string]string{
 
 	para(`<w:r><w:sym w:font="Symbol" w:char="F02D"/><w:t>1</w:t><w:noBreakHyphen/><w:tab/><w:t>&#xF0B1;</w:t></w:r>`): "-1- ±",
 
+	para(`<m:acc><m:accPr><m:chr m:val="&#x305;"/></m:accPr><m:e>` + run("x") + "</m:e></m:acc>"): "x\u0305",
+	para("<m:bar><m:e>" + run("x") + "</m:e></m:bar>"):                                            "x\u0304",
+
 	para(run("3."), "<w:del><w:r><w:delText>9</w:delText></w:r>"+run("9")+"</w:del>", "<w:ins>"+run("4")+"</w:ins>"): "3.4",
 
 	para("<w:moveFrom>"+run("gone")+"</w:moveFrom>", "<w:moveTo>"+run("a")+"</w:moveTo>"):                 "a",

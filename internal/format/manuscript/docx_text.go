@@ -38,7 +38,7 @@ type wordElement struct {
 	isCounted, joinsNext bool
 	// columns is a cell's width.
 	columns int
-	// opener and closer are an equation's brackets.
+	// opener and closer are an equation's brackets. An accent, such as the bar of x̄, is a closer too.
 	opener, closer string
 }
 
@@ -112,7 +112,7 @@ func (r *wordReader) readProperty(property xml.StartElement) {
 		owner.columns, _ = strconv.Atoi(value) // anything else counts as one column
 	case list == "dPr" && name == "begChr":
 		owner.opener = value
-	case list == "dPr" && name == "endChr":
+	case list == "dPr" && name == "endChr", list == "accPr" && name == "chr":
 		owner.closer = value
 	}
 }
@@ -239,7 +239,9 @@ func (r *wordReader) end(element *wordElement) {
 		r.out.endRow()
 	case "tbl":
 		r.out.endParagraph()
-	case "d":
+	case "d", "acc":
 		r.out.write(element.closer)
+	case "bar":
+		r.out.write(bar)
 	}
 }

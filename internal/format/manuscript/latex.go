@@ -186,6 +186,12 @@ func (r *latexReader) readStructure(name string, s *source) bool {
 		columns, _ := strconv.Atoi(r.takeArgument(s)) // anything else counts as one column
 		r.extraColumns = columns - 1
 		r.takeArgument(s)
+	case "bar", "overline":
+		barred := r.takeArgument(s)
+		r.readNested(barred)
+		if len(barred) == 1 {
+			r.out.write(bar)
+		}
 	case "cmidrule":
 		skipEnclosed(s, "(", ")")
 		r.takeArgument(s)

@@ -36,7 +36,7 @@ var latexCommands = sync.OnceValue(func() map[string]latexCommand {
 	}
 	add("( ) [ ] ! / - textit textbf textrm textsf texttt textsc textsl textup textnormal emph text mbox underline "+
 		"mathit mathrm mathbf mathsf mathtt mathnormal boldsymbol bm operatorname ensuremath left right big Big "+
-		"it bf em rm itshape bfseries num SI qty bar overline protect xspace relax", latexCommand{isStyle: true})
+		"it bf em rm itshape bfseries num SI qty protect xspace relax", latexCommand{isStyle: true})
 	add("label ref eqref pageref autoref cref Cref index url href "+
 		"cite citep citet citealp parencite textcite autocite "+
 		"hspace vspace phantom hphantom vphantom color textcolor cellcolor rowcolor cline includegraphics "+

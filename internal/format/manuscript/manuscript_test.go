@@ -60,6 +60,8 @@ func TestLaTeX(t *testing.T) {
 	expectText(t, "paper.tex", map[string]string{
 		`\textit{t}\textsubscript{12.8}~=~$-3.44$, \(p \leq 4.5\times10^{-3}\)`: "t_12.8 = -3.44, p ≤ 4.5×10^-3",
 		`95\% CI 0.88--3.87~\cite[p.~4]{a2001}\label{b}`:                        "95% CI 0.88–3.87",
+		`$\bar{x}_1 = 2, \overline X = 3$`:                                      "x\u0304_1 = 2, X\u0304 = 3",
+
 		`a\footnote{note} b`: "a b note",
 		`\newcommand{\ttest}[2][12]{$t(#1) = #2$}\ttest{3}, \ttest[4]{5}`:                             "t(12) = 3, t(4) = 5",
 		`\def\result{a}\newcommand\again{\result}\again`:                                              "a",

@@ -21,6 +21,9 @@ type writer struct {
 // invisible has the characters that take no room, and so may lie unseen in the middle of a number.
 const invisible = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\ufeff"
 
+// bar is the combining macron, which makes a letter the sign for a mean.
+const bar = "\u0304"
+
 func (w *writer) write(text string) {
 	if w.isMuted || text == "" {
 		return

@@ -8,6 +8,7 @@ import "slices"
 // part from every test, as the means usually are, goes to the next test, or to the last if none follows.
 type gatherer struct {
 	text      string
+	sentence  span
 	isExcerpt bool
 	// anchor is the quantity that each test has one of.
 	anchor      Quantity
@@ -38,7 +39,7 @@ const (
 // If it has no t, its figures are also returned as spare, since they may belong to a t nearby.
 func gather(text string, sentence span, figures []figure, isExcerpt bool) (tests []Test, spare []figure) {
 	settleSpreads(text, sentence, figures)
-	g := gatherer{text: text, isExcerpt: isExcerpt, anchor: anchorOf(figures, isExcerpt)}
+	g := gatherer{text: text, sentence: sentence, isExcerpt: isExcerpt, anchor: anchorOf(figures, isExcerpt)}
 	g.survey(figures)
 	for i, figure := range figures {
 		before, isListed := listedBefore(text, figures, i)
@@ -227,7 +228,7 @@ func (t *Test) includeBrackets() {
 func (t *Test) dropStrays() {
 	var isListed [quantityCount]bool
 	for _, f := range t.figures {
-		isListed[f.quantity] = isListed[f.quantity] || !f.isLoose
+		isListed[f.quantity] = isListed[f.quantity] || !f.isLoose && !f.isTentative
 	}
 	isListed[AdjustedP] = isListed[AdjustedP] || isListed[P]
 	isStray := func(f figure) bool { return f.isLoose && isListed[f.quantity] && !f.quantity.describesGroup() }

@@ -16,6 +16,8 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 	case f.quantity == otherTest:
 		g.owner = somethingElse
 		return f, false
+	case isListed && before.quantity == Mean && f.isLetterS(g.text):
+		f.quantity = SD
 	case f.quantity == otherFigure:
 		// Any figure may stand between a t and its p. Anywhere else, a p that follows is its own, if it can have one.
 		if g.owner == nobody && !f.isCohensD(g.text) {
@@ -37,6 +39,17 @@ func (g *gatherer) interpret(figures []figure, i int, before figure, isListed bo
 		return f, false // it is the spread of something that is not compared
 	}
 	return f, true
+}
+
+// isLetterS is for the "s = 1.15" or "s_1 = 1.15" that goes with "x̄ = 15.3". Anywhere else, an s may be anything.
+func (f figure) isLetterS(text string) bool {
+	c := cursor{text, int(f.phrase.start)}
+	if f.quantity != otherFigure || !c.takeAny("s") {
+		return false
+	}
+	c.takeAny("_")
+	c.takeAny("12")
+	return c.takeSign("=")
 }
 
 // isCohensD includes Hedges' g. The p beside either is the t-test's.
@@ -73,14 +86,14 @@ func (g *gatherer) interpretInterval(figures []figure, i int) (figure, bool) {
 	// An excerpt that has no t is offered for its interval.
 	mayBeTentative := !g.isExcerpt || g.anchor == T
 	if !isListed {
-		f.isTentative = f.isTentative || mayBeTentative && namesOtherEstimate(g.text, figures, i)
+		f.isTentative = f.isTentative || mayBeTentative && g.namesOtherEstimate(figures, i)
 		return f, true
 	}
 	if before.quantity != otherFigure && before.quantity != Mean {
 		return f, true
 	}
 	// An interval is that of the figure before it if it is centred on that, and may be if it only holds it.
-	f.isTentative = mayBeTentative && lower <= before.value && before.value <= upper
+	f.isTentative = f.isTentative || mayBeTentative && lower <= before.value && before.value <= upper
 	return f, !isCentredOn(before.value, lower, upper)
 }
 
@@ -93,12 +106,12 @@ func isCentredOn(value, lower, upper float64) bool {
 var otherEstimates = []string{"size", "d", "cohen", "hedges", "r", "rho", "ρ", "correlation", "ratio", "slope"}
 
 // namesOtherEstimate looks at the words that lead to an interval, as in "an effect size of 1.48 (95% CI …".
-func namesOtherEstimate(text string, figures []figure, i int) bool {
+func (g *gatherer) namesOtherEstimate(figures []figure, i int) bool {
 	const reach = 50
-	lead := span{max(figures[i].phrase.start-reach, 0), figures[i].phrase.start}
+	lead := span{max(figures[i].phrase.start-reach, g.sentence.start), figures[i].phrase.start}
 	if i > 0 {
 		lead.start = max(lead.start, figures[i-1].phrase.end)
 	}
-	isPercentage := strings.HasSuffix(strings.TrimRight(lead.in(text), " \n,;(["), "%")
-	return isPercentage || hasAny(wordsOf(lead.in(text)), otherEstimates)
+	isPercentage := strings.HasSuffix(strings.TrimRight(lead.in(g.text), " \n,;(["), "%")
+	return isPercentage || hasAny(wordsOf(lead.in(g.text)), otherEstimates)
 }

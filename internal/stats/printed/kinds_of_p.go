@@ -79,10 +79,8 @@ func remarkBeforeP(text string, p int) string {
 
 // ifOnlyRemark returns nothing for words that do more than name a test or an adjustment.
 func ifOnlyRemark(remark string) string {
-	for _, word := range wordsOf(remark) {
-		if !slices.Contains(remarkWords, word) {
-			return ""
-		}
+	if !hasOnly(wordsOf(remark), remarkWords) {
+		return ""
 	}
 	return remark
 }

@@ -69,7 +69,8 @@ var (
 	tReaders    = []reader{(*lexer).readT, (*lexer).readOtherFigure}
 	wordReaders = []reader{
 		(*lexer).readP, (*lexer).readDF, (*lexer).readInterval, (*lexer).readDifference,
-		(*lexer).readGroupFigure, (*lexer).readFromTo, (*lexer).readNotSignificant, (*lexer).readOtherFigure,
+		(*lexer).readGroupFigure, (*lexer).readJoinedLabel, (*lexer).readFromTo, (*lexer).readNotSignificant,
+		(*lexer).readOtherFigure,
 	}
 )
 
@@ -197,7 +198,8 @@ func (c *cursor) takeUnit() string {
 	if isDigit(ahead.peek()) {
 		return ""
 	}
-	unit := ahead.takeUpTo(longest, func(r rune) bool { return isLetterOrDigit(r) || strings.ContainsRune("%°µ/^²³", r) })
+	isPart := func(r rune) bool { return isLetterOrDigit(r) || strings.ContainsRune("%°µ/^²³", r) }
+	unit := ahead.takeUpTo(longest, isPart)
 	if unit != "" {
 		*c = ahead
 	}

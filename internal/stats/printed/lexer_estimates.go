@@ -3,6 +3,7 @@ package printed
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // This file reads the difference between the groups, and its interval.
@@ -14,29 +15,44 @@ func (l *lexer) readInterval() bool {
 	if !ok {
 		return false
 	}
-	l.takePhrase("for the", "of the", "for", "of")
-	l.takePhrase("mean")
-	l.takePhrase("difference in means", "difference", "diff")
-	l.takePhrase("ranged", "was", "is", "of")
-	l.takePhrase("from", "between")
+	words := l.takeWordsBeforeEnds()
+	isPlain := hasOnly(words, intervalWords)
+	if !isPlain && !slices.Contains(intervalWords, words[len(words)-1]) && !l.seesAny("([:=,") {
+		return false // the numbers go with the last word, as in "CI is shown in Figures 2 and 3"
+	}
 	if l.seesSeparatingComma() {
 		l.advance()
 	}
 	l.takeSign("=:")
-	if l.readEnds(level) {
-		// An interval that was found by resampling is not the test's.
-		if slices.Contains([]string{"bootstrap", "bootstrapped", "bca"}, wordBefore(l.text, int32(start))) {
-			l.found[0].quantity, l.found[1].quantity = otherFigure, otherFigure
+	if !l.readEnds(level) {
+		// A bracket or a number shows that an interval is printed here, in some form that was not understood.
+		l.takeSign("([")
+		if !isPlain || !l.seesNumber() && !l.takePhrase("-inf") {
+			return false
 		}
+		l.addUnreadable(Lower)
 		return true
 	}
-	// A bracket or a number shows that an interval is printed here, in some form that was not understood.
-	l.takeSign("([")
-	if !l.seesNumber() && !l.takePhrase("-inf") {
-		return false
+
+	lower, upper := &l.found[0], &l.found[1]
+	// An interval that was found by resampling is not the test's.
+	if slices.Contains([]string{"bootstrap", "bootstrapped", "bca"}, wordBefore(l.text, int32(start))) {
+		lower.quantity, upper.quantity = otherFigure, otherFigure
 	}
-	l.addUnreadable(Lower)
+	// Other words may name another estimate, as in "95% CI for d".
+	namesDifference := slices.Contains(words, "difference") && !hasAny(words, otherDifferences)
+	lower.isTentative = !isPlain && !namesDifference
+	upper.isTentative = lower.isTentative
 	return true
+}
+
+// intervalWords say no more than that an interval is the difference's, as in "CI of the mean difference was".
+var intervalWords = strings.Fields("for of the mean means difference diff in ranged was is from between")
+
+// takeWordsBeforeEnds takes the words after an interval's label, and returns them in lower case.
+func (c *cursor) takeWordsBeforeEnds() []string {
+	const longest = 60
+	return wordsOf(c.takeUpTo(longest, func(r rune) bool { return isLetter(r) || isBlank(r) || r == '_' }))
 }
 
 // seesSeparatingComma tells the comma of "CI, 0.88" from that of ",88".

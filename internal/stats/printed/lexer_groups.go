@@ -10,9 +10,9 @@ import (
 // takeGroupLabel takes the label of a figure that describes one group.
 func (c *cursor) takeGroupLabel() (Quantity, bool) {
 	switch {
-	case c.takePhrase("m", "ms", "mean", "means", "average", "mw", "x̄"):
+	case c.takeBarredLetter(), c.takePhrase("m", "ms", "mean", "means", "average", "mw"):
 		return Mean, true
-	case c.takePhrase("sd", "sds", "s.d.", "standard deviation", "standard deviations", "std dev"):
+	case c.takePhrase("sd", "sds", "s.d.", "standard deviation", "standard deviations", "std dev", "st dev", "std"):
 		return SD, true
 	case c.takePhrase("se", "ses", "sem", "s.e.m.", "s.e.", "standard error"):
 		return SE, true
@@ -20,6 +20,38 @@ func (c *cursor) takeGroupLabel() (Quantity, bool) {
 		return N, true
 	}
 	return 0, false
+}
+
+// takeBarredLetter takes such as "x̄". The bar is a combining macron or overline.
+func (c *cursor) takeBarredLetter() bool {
+	ahead := *c
+	ahead.skipBlanks()
+	if !ahead.takeAny("xXyYM") || !ahead.takeAny("\u0304\u0305") {
+		return false
+	}
+	*c = ahead
+	return true
+}
+
+// readJoinedLabel reads "Mcontrol = 15.3" and "SDcontrol = 1.15", as text from a PDF has
+// them once the subscript is lost. Many other words start in the same way, so the figure is tentative.
+func (l *lexer) readJoinedLabel() bool {
+	const shortestGroup = 3 // this leaves out "Mdn", "Max" and "MSE"
+	quantity := Mean
+	if !l.takeAny("M") {
+		quantity = SD
+		if !l.takeAny("S") || !l.takeAny("D") {
+			return false
+		}
+	}
+	group := l.takeWhile(isLetter)
+	isOther := slices.Contains([]string{"edian", "ode", "inimum", "aximum", "age", "diff", "pooled"}, group)
+	if len(group) < shortestGroup || isOther || !l.takeSign("=") {
+		return false
+	}
+	value, ok := l.takeNumber()
+	l.found = append(l.found, figure{number: value, quantity: quantity, isTentative: true})
+	return ok
 }
 
 // readGroupFigure reads such as "M = 15.3", "SD 1.15" and "ns = 7 and 8".

@@ -98,7 +98,7 @@ func (t *Test) borrowFrom(neighbour sentence, isSameSubject bool) {
 	}
 	var has [quantityCount]bool
 	for _, f := range t.figures {
-		has[f.quantity] = true
+		has[f.quantity] = has[f.quantity] || !f.isTentative
 	}
 	has[P] = has[P] || has[AdjustedP]
 	has[AdjustedP] = has[P]

@@ -14,6 +14,8 @@ type table struct {
 	heading span
 	// above is the last line that was read, if it had cells and came before any heading.
 	above span
+	// spanned are the indexes of the columns that share a cell of the heading. The next line may name each.
+	spanned []int
 	// linesSinceRow counts the lines of other text since the heading or the last row.
 	linesSinceRow int
 }
@@ -53,12 +55,14 @@ func (t *table) readLine(line span) []Test {
 	if columns := t.readHeading(cells); columns != nil {
 		t.columns = columns
 		t.heading = above.joinedWith(line)
+		t.spanned = t.spannedColumns(cells)
 		t.linesSinceRow = 0
 		return nil
 	}
 	if t.columns == nil {
 		return nil
 	}
+	t.readSecondHeading(cells)
 	tests := t.readRow(line, cells)
 	if len(tests) > 0 || len(cells) == len(t.columns) {
 		t.linesSinceRow = 0
@@ -114,6 +118,38 @@ func (t *table) readHeading(cells []span) []column {
 		columns = append(columns, next)
 	}
 	return columns
+}
+
+func (t *table) isEmpty(cell span) bool { return strings.TrimSpace(cell.in(t.text)) == "" }
+
+// spannedColumns returns each named cell that empty ones follow, with those, as in "Compost | | Sand | |".
+func (t *table) spannedColumns(cells []span) (spanned []int) {
+	firstNamed := slices.IndexFunc(cells, func(cell span) bool { return !t.isEmpty(cell) })
+	for i := firstNamed; i < len(cells); i++ {
+		if t.isEmpty(cells[i]) || i+1 < len(cells) && t.isEmpty(cells[i+1]) {
+			spanned = append(spanned, i)
+		}
+	}
+	return spanned
+}
+
+// readSecondHeading reads the "M | SD | M | SD" below a heading, if it has a name for each spanned column.
+func (t *table) readSecondHeading(cells []span) {
+	spanned := t.spanned
+	t.spanned = nil
+	if spanned == nil {
+		return
+	}
+	names := slices.DeleteFunc(slices.Clone(cells), t.isEmpty)
+	if len(names) != len(spanned) {
+		return
+	}
+	for i, name := range names {
+		c := t.cursorOn(name)
+		if named := c.readColumn(); named.quantity.describesGroup() {
+			t.columns[spanned[i]] = named
+		}
+	}
 }
 
 func (t *table) namesTOrP(cell span) bool {

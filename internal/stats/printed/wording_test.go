@@ -141,6 +141,53 @@ func TestTheSecondMeanNeedsNoLabelOfItsOwn(t *testing.T) {
 	)
 }
 
+func TestTheLabelsOfMeansAsTheyAreTypeset(t *testing.T) {
+	for _, means := range []string{
+		"Compost (x̄ = {15.3/15.8}, s = {1.15/1.85}) beat sand (x̄ = 12.93, s = 1.52)",
+		"They differed (X\u0305_1 = {15.3/15.8}, s_1 = 1.15; X\u0305_2 = 12.9, s_2 = {1.52/1.25})",
+		"Compost (y\u0304 = {15.3/15.8}, s² = 1.32) beat sand (y\u0304 = 12.93, s² = 2.30)",
+		"Compost (M = 15.3, std = {1.15/1.85}) beat sand (M = 12.93, StDev = {1.52/1.25})",
+		// Text from a PDF has lost its subscripts.
+		"They differed (Mcompost = {15.30/15.80}, SDcompost = {1.15/1.85}; Msand = 12.93, SDsand = 1.52)",
+		"They differed (MCompost = 15.3, SD = {1.15/1.85}; MSand = {12.9/12.5}, SD = 1.52)",
+		// These are no means, however near they come.
+		"They differed (Median = 15.3 and Median = 12.8; SD = {1.15/1.85} and SD = 1.52)",
+		"They differed (Mdn = 15.3 and Mdn = 12.8; SD = {1.15/1.85} and SD = 1.52)",
+		"They differed (Mweight = 4.25 and Mlength = 3.10; SD = {1.15/1.85} and SD = 1.52)",
+	} {
+		expectTwins(t, seedlings(t), means+", "+rightResult)
+	}
+}
+
+func TestWordsMayStandBetweenAnIntervalAndItsLabel(t *testing.T) {
+	for _, interval := range []string{
+		"95% CI for the difference in height {[0.88, 3.87]/[0.48, 2.10]}",
+		"95% CI for the difference between the two groups: {0.88/0.48} to 3.87",
+		"95% CI for the difference in height [1, {4/5}]",
+		"95% CI_diff [{0.88/0.48}, 3.87]",
+		"with a 95% confidence interval that ran from {0.88/0.48} to 3.87",
+		"95% CI for d [0.51, 2.94], and the difference had a 95% CI {[0.88, 3.87]/[0.48, 2.10]}",
+		"95% CI for d [0.51, 2.94]. The 95% CI of the difference was {[0.88, 3.87]/[0.48, 2.10]}",
+		"d = 1.75. The 95% CI of the difference was {[0.88, 3.87]/[0.48, 2.10]}",
+		// These are other intervals, or none.
+		"d = 1.75, 95% CI for d [0.51, 2.94]",
+		"95% CI for the standardized difference [0.51, 2.94]",
+		"95% CI for weight [0.51, 2.94]",
+		"95% CI for the difference is shown in Tables 2.1 and 2.2",
+	} {
+		expectTwins(t, seedlings(t), "It grew, t(12.8) = 3.44, p = {.005/.04}, "+interval+".")
+	}
+}
+
+func TestAHeadingMayNameTheMeansOnItsSecondLine(t *testing.T) {
+	const first = "Outcome | {Compost | | Sand/Sand | | Compost} | | t | df | p | d |\n"
+	const row = "Height | {15.3/15.8} | 1.1 | 12.9 | {1.5/1.9} | 3.44 | 12.8 | {.005/.04} | 1.75 |"
+	expectTwins(t, seedlings(t),
+		first+"| M | SD | M | SD | | | | |\n"+row,
+		first+"M | SD | M | SD |\n"+row, // HTML has no cell below one that spans two rows
+	)
+}
+
 func TestLabelsThatLookLikeSomethingElse(t *testing.T) {
 	for labels, pattern := range map[[2]string]string{
 		{"High", "high"}:          "The high ones (M = 12.9) trailed the High ones (M = {15.3/15.9})",

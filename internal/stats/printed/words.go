@@ -25,6 +25,10 @@ func hasAny(words, wanted []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
+func hasOnly(words, allowed []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) })
+}
+
 // wordBefore returns, in lower case, the word that only blanks part from a place.
 func wordBefore(text string, at int32) string {
 	const reach = 40
