@@ -28,7 +28,8 @@ func suspectUnlabelledEnds(groups []series) {
 }
 
 // suspectRowsAfterGap marks the few rows that a blank row parts from the rest of their group, if each
-// matches a statistic of the rest. With that gap, even a count or a coarsely rounded mean is worth a warning.
+// matches a statistic of the rest or lies outside its range, as a p or a difference does.
+// With that gap, even a count or a coarsely rounded mean is worth a warning.
 func (s series) suspectRowsAfterGap() {
 	start := slices.IndexFunc(s, func(e entry) bool { return e.of.row.block != s[0].of.row.block })
 	if start < fewestSummarized || len(s)-start > longestRun {
@@ -36,7 +37,8 @@ func (s series) suspectRowsAfterGap() {
 	}
 	others := s[:start].ordinaryMoments()
 	for _, e := range s[start:] {
-		if matchStatistics(e.value, e.lastPlace(), others).strength == noMatch {
+		isInRange := others.min <= e.value && e.value <= others.max
+		if isInRange && matchStatistics(e.value, e.lastPlace(), others).strength == noMatch {
 			return
 		}
 	}
@@ -75,10 +77,13 @@ func (s series) lastRun(length int) (run series, chance float64) {
 	}
 	data := s[:len(s)-length]
 	run = s[len(s)-length:]
-	if data.oftenHasEachOf(run) {
+	others := data.ordinaryMoments()
+	// Data with few levels, such as scores, equal their own minimum, median or rounded mean all the time.
+	// They seldom equal their exact mean, which is mostly no whole number.
+	isExactMean := length == 1 && run[0].value == others.sum/float64(others.n)
+	if data.oftenHasEachOf(run) && !isExactMean {
 		return nil, 1
 	}
-	others := data.ordinaryMoments()
 	dataPlace := data.usualPlace()
 
 	// Most blocks of summaries have a mean or a sum, in any of their rows. The other rows may hold any statistic.
@@ -112,14 +117,10 @@ func (s series) lastRun(length int) (run series, chance float64) {
 	return run, chance
 }
 
-// oftenHasEachOf reports whether each value of a run comes up repeatedly in the series. Data with few
-// levels, such as doses or scores, equal their own minimum, median or mean all the time.
+// oftenHasEachOf reports whether each value of a run comes up repeatedly in the series.
 func (s series) oftenHasEachOf(run series) bool {
-	counts := map[float64]int{}
-	for _, e := range s {
-		counts[e.value]++
-	}
-	return !slices.ContainsFunc(run, func(e entry) bool { return counts[e.value] < 2 })
+	isCommon := s.commonValues()
+	return !slices.ContainsFunc(run, func(e entry) bool { return !isCommon[e.value] })
 }
 
 // finestPlace returns the last decimal place that any of the numbers has.

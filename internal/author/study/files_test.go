@@ -60,6 +60,12 @@ func TestFormulasThatDoNotNameTheirOwnColumn(t *testing.T) {
 	}
 }
 
+// LibreOffice Calc saved this one with a line through the 44 in its last row.
+func TestAStruckOutcome(t *testing.T) {
+	book := string(testkit.Read(t, "testdata", "struck.xlsx"))
+	checkCases(t, []readCase{{book, wide, `warning: line 8 ("44"): the outcome is struck through`}})
+}
+
 // LibreOffice Calc 7.4 calculated and saved this workbook. Its sheets are:
 //
 //   - Long: a title, merged group names, a formula, dates, a hidden row and a coloured cell in column AMJ.

@@ -38,6 +38,8 @@ type rowLabel struct {
 	recurs bool
 	// isSummaryWord means that a label is one of the usual English names of a summary.
 	isSummaryWord bool
+	// isAside means that the label stands after the outcomes and is no id, so it may caption a figure beside the data.
+	isAside bool
 }
 
 // judgeLabels returns the label of each row.
@@ -52,11 +54,16 @@ func (s *source) judgeLabels(rows []*row) []rowLabel {
 		// Ids are in the first spare column. To the right of the outcomes, that column may as well hold notes.
 		isBeforeOutcomes := column < slices.Min(s.outcomeColumns)
 		pattern.namesRows = column == s.unitColumn || i == 0 && (isBeforeOutcomes || pattern.isIDs())
+		isInBlocks := headsBlocks(texts)
 		for j, text := range texts {
 			label := pattern.judge(text)
+			if isInBlocks && (text == "" || isAboveBlank(texts, j)) && !label.isSummaryWord {
+				continue
+			}
 			if label.oddity == unlabelled && slices.ContainsFunc(rows[j].labels, isWords) {
 				label.oddity = unusual // the row has its other details, and only lacks its id
 			}
+			label.isAside = !isBeforeOutcomes && !pattern.namesRows
 			if label.outranks(labels[j]) {
 				labels[j] = label
 			}
@@ -64,6 +71,24 @@ func (s *source) judgeLabels(rows []*row) []rowLabel {
 	}
 	return labels
 }
+
+// headsBlocks reports whether a column's labels each stand for a block of rows, as when
+// a cage or a site is typed only in its first row. Such labels, and the blanks below them, are not odd.
+func headsBlocks(texts []string) bool {
+	var labels, heads int
+	for i, text := range texts {
+		if text == "" {
+			continue
+		}
+		labels++
+		if isAboveBlank(texts, i) {
+			heads++
+		}
+	}
+	return 2*heads > labels && texts[0] != ""
+}
+
+func isAboveBlank(texts []string, i int) bool { return i+1 < len(texts) && texts[i+1] == "" }
 
 func isWords(text string) bool { return !isMissingValue(text) && !isNumber(text) }
 

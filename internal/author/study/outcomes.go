@@ -24,6 +24,7 @@ type cell struct {
 	// readsSeveralRows means that its formula reads a range of rows, in any column.
 	readsSeveralRows bool
 	isTotal          bool
+	isStruck         bool
 	isMerged         bool // it is covered by the cell above
 }
 
@@ -157,6 +158,8 @@ func (s *source) checkOutcomes(observations []observation, found *problems) {
 // problem returns what is wrong or doubtful about an outcome. endsColumn means that no value comes after it.
 func (c cell) problem(endsColumn bool) (problem, bool) {
 	switch {
+	case c.exists() && c.isStruck:
+		return struckOutcome, true
 	case c.exists():
 		return lostDigits, c.losesDigits()
 	case c.isAmbiguous:

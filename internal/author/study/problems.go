@@ -144,6 +144,11 @@ var (
 		fix:       "a Record declares that no value was left out",
 		isWarning: true,
 	}
+	struckOutcome = problem{
+		what:      "the outcome is struck through, and was included",
+		fix:       "a Record declares that no value was left out",
+		isWarning: true,
+	}
 	splitNumber = problem{
 		what:      "the row has a cell more than the header, so a comma may have split this number in two",
 		fix:       "if so, the result is wrong, so write the number with a point, or put it in double quotes",

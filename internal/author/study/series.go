@@ -42,6 +42,7 @@ func matchSuspects(groups []series) {
 	for _, e := range entries {
 		e.of.matches = nil
 		e.of.isAtEdge = false
+		e.of.hasRareValue = false
 	}
 	everyGroup := entries.ordinaryMoments()
 	if everyGroup.n < fewestInAStudy {
@@ -49,6 +50,7 @@ func matchSuspects(groups []series) {
 	}
 	for _, group := range groups {
 		ownGroup := group.ordinaryMoments()
+		isCommon := group.commonValues()
 		above := group.surroundings()
 		below := reversed(reversed(group).surroundings())
 		for i, e := range group {
@@ -64,6 +66,9 @@ func matchSuspects(groups []series) {
 			e.of.matches = append(e.of.matches, best)
 			if above[i].block.n == 0 || below[i].block.n == 0 {
 				e.of.isAtEdge = true
+			}
+			if !isCommon[e.value] {
+				e.of.hasRareValue = true
 			}
 		}
 	}
@@ -85,6 +90,19 @@ func (s series) ordinaryMoments() moments {
 		m.hasMedian = true
 	}
 	return m
+}
+
+// commonValues returns the numbers that come up repeatedly in rows that are not suspect.
+func (s series) commonValues() map[float64]bool {
+	isSeen := map[float64]bool{}
+	isCommon := map[float64]bool{}
+	for _, e := range s {
+		if !e.of.isSuspect() {
+			isCommon[e.value] = isSeen[e.value]
+			isSeen[e.value] = true
+		}
+	}
+	return isCommon
 }
 
 // A surrounding describes the numbers that come before one entry.

@@ -103,7 +103,10 @@ func (s *source) assignColumns(columns []int) error {
 
 // chooseLabelColumns takes the unit's column, and the first few that the layout does not name.
 func (s *source) chooseLabelColumns(named []int) {
-	for column := range s.reader.Header.Cells {
+	for column, name := range s.reader.Header.Cells {
+		if name == "" && column > slices.Max(named) {
+			return // what lies beyond an empty column is another table, often one of means
+		}
 		isOther := !slices.Contains(named, column)
 		if column == s.unitColumn || isOther && len(s.labelColumns) < maxLabelColumns {
 			s.labelColumns = append(s.labelColumns, column)
@@ -213,6 +216,7 @@ func (s *source) newRow(read table.Row, filtered []string, found *problems) *row
 			inputs:           s.reader.InputsInColumn(read, column),
 			readsSeveralRows: read.ReadsSeveralRows(column),
 			isTotal:          read.IsTotal(column),
+			isStruck:         read.Value(column).IsStruck,
 			isMerged:         read.MergedIn(column) != "",
 		})
 	}

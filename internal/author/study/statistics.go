@@ -50,6 +50,8 @@ const (
 	majorMatch
 )
 
+func (m match) isExactMajor() bool { return m.exact && m.strength == majorMatch }
+
 // better returns whichever match is the better evidence of a summary.
 func (m match) better(other match) match {
 	if m.strength != other.strength {

@@ -35,6 +35,8 @@ type evidence struct {
 	matches []match
 	// isAtEdge means that no ordinary row of its group comes before it, or none after it.
 	isAtEdge bool
+	// hasRareValue means that one of its numbers is not among those that its group has repeatedly.
+	hasRareValue bool
 	// hasLoneFormula means that the row has a formula where most rows have typed values.
 	hasLoneFormula bool
 	verdict        verdict
@@ -167,6 +169,9 @@ func (e *evidence) isProvenByName() bool {
 	if !e.label.isSummaryWord {
 		return false
 	}
+	if e.label.isAside {
+		return allOf(e.matches).strength == majorMatch
+	}
 	isWhereSummariesAre := e.isAtEdge && !couldBeInitials(e.label.text)
 	return isWhereSummariesAre || e.label.oddity == breaksPattern || allOf(e.matches).strength != noMatch
 }
@@ -175,6 +180,10 @@ func (e *evidence) isProvenByName() bool {
 func (e *evidence) isProvenByValues(sameLabel match) bool {
 	own := allOf(e.matches)
 	breaks := e.label.oddity == breaksPattern
+	// Scores with few levels equal their own median, maximum or rounded mean all the time.
+	if !e.hasRareValue && !own.isExactMajor() {
+		return false
+	}
 	if own.strength != majorMatch {
 		// Two medians or two maxima in one row are no accident.
 		return breaks && own.strength == minorMatch && len(e.matches) > 1
@@ -199,10 +208,8 @@ func (e *evidence) isDoubtful(sameLabel match) bool {
 	switch {
 	case e.label.isSummaryWord:
 		return true
-	case e.label.oddity == breaksPattern:
+	case e.label.oddity == breaksPattern, e.label.oddity == unlabelled:
 		return anyIsMajor || e.isAtEdge
-	case e.label.oddity == unlabelled:
-		return anyIsMajor || e.isAtEdge && own.strength == minorMatch
 	case own.strength == majorMatch && own.chance <= convincingWithHint:
 		return true
 	}

@@ -56,6 +56,8 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{mice(names, "Mittelwert,3.325,5.55"), wide, `warning: line 6 ("Mittelwert")` + doubted},
 		{mice(numbers, "5,3.325,5.55"), wide, `warning: line 6 ("5")` + doubted},
 		{mice(numbers, "Mittel,3.5,5.4"), wide, `warning: line 6 ("Mittel")` + doubted},
+		{mice(numbers, ",3.7,5.3"), wide, `warning: line 6 ("3.7")` + doubted},
+		{mice(names, " / p-Wert,0.006,"), wide, `warning: line 7 ("p-Wert")` + doubted},
 		{mice("AB,JK,LM,PQ", "SD,3.6,5.3"), wide, `warning: line 6 ("SD")` + doubted},
 		{rowsOf("a,b / 3.1,5.2 / 2.9,5.8 / 3.3,6.1 / 3.1,5.7 / 0.2,0.46"), wide,
 			`warning: line 5 ("3.1"), line 6 ("0.2")` + doubted},
@@ -71,7 +73,6 @@ func TestSummaryRowsOfAWideTable(t *testing.T) {
 		{mice(names, "Mary Ann,3.6,5.3"), wide, accepted},
 		{mice("1,Max,3,4", ""), wide, accepted},
 		{mice(numbers, "4b,3.3,5.3"), wide, accepted},
-		{mice(numbers, ",3.7,5.3"), wide, accepted},
 	})
 }
 
@@ -133,11 +134,49 @@ func TestRealDataAreNotTakenForSummaries(t *testing.T) {
 func TestValuesWithFewLevelsAreNotTakenForSummaries(t *testing.T) {
 	table := "g,y\n"
 	for _, group := range []string{"a", "b"} {
-		for _, temperature := range []string{"10", "15", "20", "10", "20", "15"} {
+		for _, temperature := range []string{"10", "15", "20", "10", "15", "20"} {
 			table += strings.Repeat(group+","+temperature+"\n", 4)
 		}
 	}
 	checkCases(t, []readCase{{table, long, accepted}})
+}
+
+// scores returns a wide table of eight named people, and then some more rows. The means are exactly 4 and 6.
+func scores(more string) string {
+	return rowsOf("id,a,b / Ann,3,6 / Ben,5,7 / Cai,4,5 / Dev,2,7 / Eva,6,4 / Fay,4,6 / Gus,5,7 / Hal,3,6 / " + more)
+}
+
+func TestWholeScores(t *testing.T) {
+	checkCases(t, []readCase{
+		{scores("Mittelwert,4,6"), wide, `warning: line 10 ("Mittelwert")` + doubted},
+		{scores("Mittelwert:,4,6"), wide, refused},
+		{scores("Ivy,4,7"), wide, accepted},
+		{scores("Ivy,5,7 / Joe,4,6"), wide, accepted},
+		// This row lacks its name, and only equals the rounded means, as two other rows do.
+		{scores("Ivy,5,7 / ,4,6"), wide, `warning: line 11 ("4")` + doubted},
+	})
+}
+
+func TestLabelsTypedOnlyInTheFirstRowOfABlock(t *testing.T) {
+	const sites = "site,a,b / North,4,6 / ,3,5 / ,5,7 / South,4,6 / ,2,4 / ,6,8 / ,5,8"
+	const cages = "cage,g,y / Cage 1,a,3 / ,a,5 / Cage 2,a,4 / ,a,3.5 / Cage 3,b,6 / ,b,7 / Cage 4,b,8 / ,b,7"
+	checkCases(t, []readCase{
+		{rowsOf(sites), wide, accepted},
+		{rowsOf(cages), long, accepted},
+		{rowsOf("trial,a,b / Spring,4,6 / ,3,4 / ,5,7 / ,5,8"), wide, accepted},
+		{rowsOf(sites + " / Mittel,4.14,6.29"), wide, `line 9 ("Mittel")` + refused},
+		{rowsOf(sites + " / ,4.14,6.29"), wide, `warning: line 9 ("4.14")` + doubted},
+		{rowsOf("id,a,b / Mean,4,6 / ,3,5 / ,5,7"), wide, `line 2 ("Mean")` + refused},
+	})
+}
+
+func TestATableBesideTheDataLabelsNoRow(t *testing.T) {
+	const rest = " / 2,2.9,5.8 / 3,3.3,6.1 / 4,4.0,5.1"
+	checkCases(t, []readCase{
+		{rowsOf("id,a,b,,figure,value / 1,3.1,5.2,,Mean,3.325" + rest), wide, accepted},
+		{rowsOf("id,a,b,figure,value / 1,3.1,5.2,Mean,3.325" + rest), wide, `warning: line 2 ("Mean")` + doubted},
+		{rowsOf("id,a,b,note / 1,3.1,5.2" + rest + " / 5,13.3,22.2,Total"), wide, `line 6 ("Total")` + refused},
+	})
 }
 
 // honestTable draws two groups of normal values, in a long or a wide table with numbered rows.
