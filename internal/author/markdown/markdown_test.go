@@ -225,6 +225,8 @@ func TestTagsAndComments(t *testing.T) {
 		{withYAML("tags: a #b"), `"tags":["a"]`, `"#b" are not sealed`},
 		{"\n\n" + withYAML("tags:\n- #a\n- b\n- #c/d\nx: y"), `"tags":["b"]`, `line 4: the tags "#a #c/d"`},
 		{withYAML("tags:\n  #a"), noTags, `"#a" are not sealed`},
+		{withYAML("tags:\n#a\n#b #c\nx: y"), noTags, `"#a #b #c" are not sealed`},
+		{withYAML("tags: [a]\n# For the theme\nx: y"), `"tags":["a"]`, ""},
 		{withYAML("title: Issue #3 notes"), `"title":"Issue"`, `title is sealed as "Issue"`},
 		{withYAML("title: #1 hit"), `"title":""`, "title has no value"},
 		{withYAML("title: # to come"), `"title":""`, ""},

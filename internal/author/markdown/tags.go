@@ -71,7 +71,9 @@ func (r *reader) linesOf(f field) [][]byte {
 	for i, line := range lines[1:] {
 		content := bytes.TrimSpace(line)
 		isItem := bytes.HasPrefix(content, []byte("- "))
-		if len(content) > 0 && !isItem && indentationOf(line) <= keyIndentation {
+		// A comment with a colon is a key that is switched off. Any other may be a tag.
+		mayBeTag := bytes.HasPrefix(content, []byte("#")) && !bytes.Contains(content, []byte(":"))
+		if len(content) > 0 && !isItem && !mayBeTag && indentationOf(line) <= keyIndentation {
 			return lines[:i+1]
 		}
 	}
