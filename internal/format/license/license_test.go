@@ -95,6 +95,7 @@ func TestNamesAsPeopleWriteThem(t *testing.T) {
 		"notice sa": {
 			"GPLv3", "GPLv2+", "LGPLv2.1", "GNU AGPLv3", "GNU GPL v3 OR LATER", "GNU General Public License v3.0",
 			"GNU General Public License v3 or later (GPLv3+)", "Mozilla Public License, Version 2.0 [MPL-2.0]",
+			"Mozilla Public License, v. 2.0", // as its own notice has it
 		},
 		"by": {
 			"Attribution 4.0 International (CC BY 4.0)", "Attribution 4.0 International", "Attribution (CC BY)",

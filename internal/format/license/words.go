@@ -11,7 +11,7 @@ const separators = " -.,()+\u00A0\u2010\u2011\u2013"
 
 // filler are the words that say nothing about what a licence grants.
 var filler = []string{
-	"THE", "GNU", "LICENSE", "VERSION", "CLAUSE", "INTERNATIONAL", "UNIVERSAL", "UNPORTED", "GENERIC",
+	"THE", "GNU", "LICENSE", "VERSION", "V", "CLAUSE", "INTERNATIONAL", "UNIVERSAL", "UNPORTED", "GENERIC",
 }
 
 // abbreviations shorten full names. They apply before filler words are dropped, so
