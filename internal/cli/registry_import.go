@@ -101,7 +101,7 @@ func (o *operator) importFile(command *cobra.Command, path string, f importFlags
 
 // capImportHeap has the collector run sooner once the heap is large. Only a workbook, which is held whole, gets there.
 func capImportHeap() {
-	const softLimit = 256 << 20
+	const softLimit = 160 << 20
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softLimit)
 	}
