@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -116,6 +117,8 @@ func couldBeInitials(label string) bool { return utf8.RuneCountInString(label) <
 type pattern struct {
 	// namesRows means that the column is where a row's id would be, and is not notes or other measurements.
 	namesRows bool
+	// isMeasured means that the column holds numbers in no order, such as ages or a third group. It may have blanks.
+	isMeasured bool
 
 	rows, blanks int
 	counts       map[string]int // of each label that is not blank
@@ -124,7 +127,7 @@ type pattern struct {
 }
 
 func findPattern(texts []string) pattern {
-	p := pattern{rows: len(texts), counts: map[string]int{}}
+	p := pattern{rows: len(texts), counts: map[string]int{}, isMeasured: goesUpAndDown(texts)}
 	for _, text := range texts {
 		if isMissingValue(text) {
 			p.blanks++
@@ -142,6 +145,25 @@ func findPattern(texts []string) pattern {
 		}
 	}
 	return p
+}
+
+// goesUpAndDown tells measurements from ids that count up. Measurements fall at about every
+// second step, and ids only where a group starts anew.
+func goesUpAndDown(texts []string) bool {
+	const stepsPerFall = 4
+	var steps, falls int
+	var previous number
+	for _, text := range texts {
+		current := cmp.Or(parseNumber(text, point), parseNumber(text, comma))
+		if previous.exists() && current.exists() {
+			steps++
+			if current.value < previous.value {
+				falls++
+			}
+		}
+		previous = current
+	}
+	return stepsPerFall*falls > steps
 }
 
 // hasNamesWithDigits tells names such as "Fiat 128" and BRCA1 from codes. Codes share their letters, or
@@ -247,7 +269,7 @@ func (p pattern) mostlyDiffers() bool { return 2*len(p.counts) > p.rows }
 // identifiesRows reports whether most rows have a label, and few share one. Each group may number its rows anew.
 func (p pattern) identifiesRows() bool {
 	labelled := p.rows - p.blanks
-	return labelled > 0 && !p.isSparse() && 2*len(p.counts) >= labelled
+	return labelled > 0 && !p.isMeasured && !p.isSparse() && 2*len(p.counts) >= labelled
 }
 
 // isSparse reports whether the column is blank but for a few labels.

@@ -65,14 +65,7 @@ func (s *source) withoutSummaries(rows []*row, found *problems) []*row {
 		matchSuspects(groups) // the cleared rows count as data this time
 	}
 
-	byLabel := map[string][]match{}
-	for _, e := range all {
-		byLabel[e.label.text] = append(byLabel[e.label.text], e.matches...)
-	}
-	together := map[string]match{}
-	for label, matches := range byLabel {
-		together[label] = allOf(matches)
-	}
+	together := matchesByLabel(all)
 	for _, e := range all {
 		e.verdict = e.weigh(together[e.label.text])
 	}
@@ -136,6 +129,23 @@ func clearCategories(all []*evidence) (found bool) {
 		}
 	}
 	return found
+}
+
+// matchesByLabel combines the matches of all the rows that share a label, as the summaries of each group do.
+func matchesByLabel(all []*evidence) map[string]match {
+	byLabel := map[string][]match{}
+	for _, e := range all {
+		matches := e.matches
+		if e.label.oddity == unusual && !e.isAtEdge {
+			matches = []match{{strength: noMatch}} // a name that recurs inside a group is a namesake's
+		}
+		byLabel[e.label.text] = append(byLabel[e.label.text], matches...)
+	}
+	together := map[string]match{}
+	for label, matches := range byLabel {
+		together[label] = allOf(matches)
+	}
+	return together
 }
 
 // allOf combines the matches of several values. It is as strong as the weakest of them.

@@ -111,6 +111,7 @@ func TestSummaryRowsOfALongTable(t *testing.T) {
 			`warning: line 5 ("3.133"), line 9 ("5.733")` + doubted},
 
 		{rowsOf("id,g,y / Ann,a,3 / Ben,a,5 / Max,a,4 / Eva,b,6 / Min,b,6 / Joe,b,8"), long, accepted},
+		{rowsOf("id,g,y / Ann,a,2 / Max,a,4 / Ben,a,7 / Eva,b,5 / Joe,b,8 / Ida,b,9 / Max,b,7"), long, accepted},
 		{rowsOf("g,y,note / a,3, / a,5, / a,4,reweighed / b,6, / b,8,"), long, accepted},
 		{rowsOf("rating,g,y / good,a,3 / good,a,5 / average,a,4 / good,b,6 / average,b,8 / good,b,5"), long, accepted},
 		{rowsOf("id,g,y,age / 1,a,3,31 / 2,a,5,44 / 3,a,4,unknown / 4,b,6,27 / 5,b,8,50"), long, accepted},
@@ -167,6 +168,16 @@ func TestLabelsTypedOnlyInTheFirstRowOfABlock(t *testing.T) {
 		{rowsOf(sites + " / Mittel,4.14,6.29"), wide, `line 9 ("Mittel")` + refused},
 		{rowsOf(sites + " / ,4.14,6.29"), wide, `warning: line 9 ("4.14")` + doubted},
 		{rowsOf("id,a,b / Mean,4,6 / ,3,5 / ,5,7"), wide, `line 2 ("Mean")` + refused},
+	})
+}
+
+func TestABlankAmongMeasurementsIsNoMissingID(t *testing.T) {
+	checkCases(t, []readCase{
+		{rowsOf("c,a,b / 7.2,3,5 / 6.1,5,7 / 8.4,2,8 / 7.7,7,5 / ,4,6"), wide, accepted},
+		{rowsOf("a,b,c / 3,5,72 / 5,7,61 / 2,8,84 / 7,5,77 / 4,6,"), wide, accepted},
+		{rowsOf("c,a,b / 1,3,5 / 2,5,7 / 3,2,8 / 4,7,5 / ,4,6"), wide, refused},
+		{rowsOf("c,a,b / 72,3,5 / 61,5,7 / 84,2,8 / 77,7,5 / ,4.25,6.25"), wide, `warning: line 6 ("4.25")` + doubted},
+		{rowsOf("c,a,b / 72,3,5 / 61,5,7 / 84,2,8 / 77,7,5 / Mittel,4.25,6.25"), wide, refused},
 	})
 }
 
