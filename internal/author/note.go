@@ -67,8 +67,17 @@ func SealNote(request NoteRequest) (Sealed, error) {
 	}
 	hasDefaultStatus := draft.QuarantineStatus == "" && overrides.Extra["quarantine_status"] == nil
 	result.AwaitsReview = hasDefaultStatus && result.File.Permits(knobe.ActionPublish).AwaitsReview()
-	err = result.keepFrontmatter(note, !overrides.needsFallbackTitle(note))
+	err = result.keepFrontmatter(note, request.showsTitle(note, overrides))
 	return result, err
+}
+
+// showsTitle reports whether the title goes into a frontmatter that lacks one. A folder may be a site, which
+// would print the title and make an address from it. So there, only a title that was asked for is added.
+func (r NoteRequest) showsTitle(note *markdown.Note, overrides Overrides) bool {
+	if r.IsOneOfMany {
+		return overrides.has("title")
+	}
+	return !overrides.needsFallbackTitle(note)
 }
 
 // read returns the note, and the overrides that apply to it.

@@ -162,3 +162,20 @@ func TestATitleFallsBackToAHeadingAndThenTheName(t *testing.T) {
 		t.Errorf("got %s, %v", sealed.File.Bytes(), err)
 	}
 }
+
+// Hugo makes a page's address from its title, under a pattern such as /:year/:slug/.
+func TestAPageInAFolderGainsNoTitleFromItsHeading(t *testing.T) {
+	page := NoteRequest{Path: "post.md", Data: []byte("---\nlayout: post\n---\n# Pond\n"), Overrides: underMIT}
+	for _, isInFolder := range []bool{true, false} {
+		page.IsOneOfMany = isInFolder
+		sealed, err := SealNote(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		title, _ := sealed.File.Field("title")
+		isShown := bytes.Contains(sealed.File.Bytes(), []byte("title:"))
+		if title != "Pond" || isShown == page.IsOneOfMany {
+			t.Errorf("in a folder: %v; sealed the title %q as\n%s", page.IsOneOfMany, title, sealed.File.Bytes())
+		}
+	}
+}
