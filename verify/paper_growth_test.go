@@ -30,7 +30,7 @@ var awkwardPapers = []awkwardPaper{
 	{"spans.md", "", "[[a]{.b}"},
 	{"nested.html", "", "<p><b></i>"},
 	{"braces.tex", "", `{\emph{\iftrue\\[`},
-	{"macros.tex", `\newcommand{\r}[1]{t(9) = #1}`, `\r{1.1}, `},
+	{"macros.tex", `\newcommand{\r}[1]{t(9) = #1}`, `\r{1.1} as before, `},
 }
 
 func (p awkwardPaper) content(size int) []byte {
