@@ -219,15 +219,15 @@ test("a copy of the page that is cut short or damaged says so, and gives no verd
 
 test("the page's policy stops a request and an added script", async () => {
   const { page } = await open(browser, pagePath);
-  const violated = await page.evaluate(async () => {
+  const violated = await page.evaluateHandle(async () => {
     const directives = [];
     document.addEventListener("securitypolicyviolation", (event) => directives.push(event.effectiveDirective));
     document.body.append(Object.assign(document.createElement("script"), { text: "document.title = 'ran'" }));
     await fetch("data:,x").catch(() => {});
-    await new Promise((resolve) => setTimeout(resolve, 200));
-    return directives.sort();
+    return directives;
   });
-  assert.deepEqual(violated, ["connect-src", "script-src-elem"]);
+  await page.waitForFunction((directives) => directives.length >= 2, violated);
+  assert.deepEqual((await violated.jsonValue()).sort(), ["connect-src", "script-src-elem"]);
 });
 
 pageTest("past a limit there is a message, and a long check can be stopped", async (page) => {
