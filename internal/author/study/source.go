@@ -104,12 +104,12 @@ func (s *source) assignColumns(columns []int) error {
 // chooseLabelColumns takes the unit's column, and the first few that the layout does not name.
 func (s *source) chooseLabelColumns(named []int) {
 	for column, name := range s.reader.Header.Cells {
-		if name == "" && column > slices.Max(named) {
-			return // what lies beyond an empty column is another table, often one of means
-		}
 		isOther := !slices.Contains(named, column)
 		if column == s.unitColumn || isOther && len(s.labelColumns) < maxLabelColumns {
 			s.labelColumns = append(s.labelColumns, column)
+		}
+		if name == "" && column > slices.Max(named) {
+			return // what lies beyond a column with no name is another table, often one of means
 		}
 	}
 }

@@ -186,6 +186,8 @@ func TestATableBesideTheDataLabelsNoRow(t *testing.T) {
 	checkCases(t, []readCase{
 		{rowsOf("id,a,b,,figure,value / 1,3.1,5.2,,Mean,3.325" + rest), wide, accepted},
 		{rowsOf("id,a,b,figure,value / 1,3.1,5.2,Mean,3.325" + rest), wide, `warning: line 2 ("Mean")` + doubted},
+		{rowsOf("g,y,,date / a,1.2 / a,2.5 / a,4.1 / a,3.0 / a,2.7,Mittel / b,3.3 / b,7.1 / b,5.9 / b,6.1 / b,5.6,Mittel"),
+			long, `line 6 ("Mittel"), line 11 ("Mittel")` + refused},
 		{rowsOf("id,a,b,note / 1,3.1,5.2" + rest + " / 5,13.3,22.2,Total"), wide, `line 6 ("Total")` + refused},
 	})
 }
