@@ -204,3 +204,18 @@ func TestSpreadsheetResidueWarns(t *testing.T) {
 		imports(t, r, product(id))
 	}
 }
+
+func TestGarbledTextWarnsWithoutBeingQuoted(t *testing.T) {
+	withName := func(name string) string {
+		return `{"kind":"product","tag_id":"p","status":"authentic","name":"` + name + `","creator":"C"}`
+	}
+	for _, name := range []string{"Jos\uFFFD", "JosÃ©", "Åukasz Å»ak", "Ð˜Ð²Ð°Ð½", "Oâ€™Neil", "Nguyá»…n"} {
+		got := imports(t, rt.Open(t, rt.SQLite(t), ""), withName(name), "name has letters that a wrong encoding")
+		if strings.Contains(got.Warnings[0], name) {
+			t.Errorf("the warning quotes the name: %s", got.Warnings[0])
+		}
+	}
+	for _, name := range []string{"José", "SÃO JOÃO", "JOSÉ’S", "Åsa Ängel", "Иван", "„Gruß“", "Câmara"} {
+		imports(t, rt.Open(t, rt.SQLite(t), ""), withName(name))
+	}
+}

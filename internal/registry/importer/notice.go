@@ -68,6 +68,7 @@ const (
 	endsBeforeStart record.Cause = "the record ends before it starts"
 	formulaError    record.Cause = "is a formula's error"
 	missingValue    record.Cause = "is how some programs write a missing value"
+	garbledText     record.Cause = "has letters that a wrong encoding seems to have garbled"
 	joinedRows      record.Cause = "seems to hold the rows below it"
 	validLonger     record.Cause = "is valid for longer"
 	holderChanges   record.Cause = "changes its holder"

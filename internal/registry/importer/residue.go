@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
+	"github.com/assay/assay/internal/format/restore"
 	"github.com/assay/assay/internal/format/strictjson"
 	"github.com/assay/assay/internal/registry/record"
 )
@@ -42,6 +44,13 @@ func findResidue(object strictjson.Value) record.Problems {
 		if fault := residueIn(name.Text(), value.Text()); fault != nil {
 			doubts = append(doubts, fault.in(name.Text(), value.Text()))
 		}
+		if isGarbled(value.Text()) {
+			// The value is not quoted, since it may be a name, and a request's warnings outlast an erasure.
+			doubt := problemf(garbledText, "%s %s; it is stored as written, so export it again as UTF-8",
+				name.Text(), garbledText)
+			doubt.Member = name.Text()
+			doubts = append(doubts, doubt)
+		}
 	}
 	return doubts
 }
@@ -68,4 +77,14 @@ func residueIn(member, value string) *valueFault {
 func isFormulaError(value string) bool {
 	return strings.HasPrefix(value, "#") &&
 		slices.Contains([]string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}, value)
+}
+
+// isGarbled reports whether some program read a text in the wrong encoding, as in "JosÃ©", or lost a letter of it.
+func isGarbled(text string) bool {
+	// Misread Latin, Greek and Cyrillic letters start with these. Others would also catch real text, such as JOSÉ’S.
+	const misreadStarts = "ÂÃÄÅÈÎÏÐÑáâ"
+	if strings.ContainsRune(text, utf8.RuneError) {
+		return true
+	}
+	return strings.ContainsAny(text, misreadStarts) && string(restore.FromMojibake([]byte(text))) != text
 }
