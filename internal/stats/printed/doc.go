@@ -10,7 +10,7 @@
 //
 //  1. Find each figure, such as "p < .01". lexer.go lists the readers, and each lexer_*.go has those
 //     for one kind of figure. They are built on cursor.go and number.go.
-//  2. Gather the figures into a [Test]. prose.go goes sentence by sentence, and table.go row by row.
+//  2. Gather the figures into a [Test]. prose.go goes sentence by sentence, and table*.go row by row.
 //     Both call gather.go. Before it places a figure, interpret.go, kinds_of_p.go and spreads.go
 //     settle what that is. Afterwards, subject.go sets apart what is about something else.
 //  3. Pair each figure with the right value, in compare.go. study.go has the values and the rule for

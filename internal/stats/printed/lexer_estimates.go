@@ -130,12 +130,16 @@ func (l *lexer) readEnds(level uint16) bool {
 		ahead.takeAny(")]")
 	}
 	l.cursor = ahead
+	l.found = append(l.found, endsOf(lower, upper, level)...)
+	return true
+}
+
+// endsOf returns the two figures of an interval, whose ends may be printed in either order.
+func endsOf(lower, upper number, level uint16) []figure {
 	if lower.value > upper.value {
 		lower, upper = upper, lower
 	}
-	l.found = append(l.found,
-		figure{number: lower, quantity: Lower, level: level}, figure{number: upper, quantity: Upper, level: level})
-	return true
+	return []figure{{number: lower, quantity: Lower, level: level}, {number: upper, quantity: Upper, level: level}}
 }
 
 // takeRangeSign takes what stands between two ends. In "-3.9 -0.9", as R prints it, the dash is a minus sign.

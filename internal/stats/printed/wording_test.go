@@ -188,6 +188,19 @@ func TestAHeadingMayNameTheMeansOnItsSecondLine(t *testing.T) {
 	)
 }
 
+func TestAnIntervalMayHaveAColumnForEachEnd(t *testing.T) {
+	const row = "Height | 3.44 | 12.8 | {.005/.04} | {0.88/1.38} | {3.87/3.17} |"
+	expectTwins(t, seedlings(t),
+		"Outcome | t | df | p | 95% CI | |\n| | | | LL | UL |\n"+row,
+		"Outcome | t | df | p | 95% CI lower | 95% CI upper |\n"+row,
+		"Outcome | t | df | p | Lower | Upper |\n"+row,
+		"Outcome | t | df | p | 99% CI | |\nLower | Upper |\nHeight | 3.44 | 12.8 | .005 | {0.29/0.88} | {4.46/3.87} |",
+		// These intervals are those of the effect size, or at a level that the table does not give.
+		"Outcome | t | df | p | d | 95% CI | |\nLL | UL |\nHeight | 3.44 | 12.8 | {.005/.04} | 1.75 | 0.51 | 2.95 |",
+		"Outcome | t | df | p | Lower | Upper |\nHeight | 3.44 | 12.8 | {.005/.04} | 0.29 | 4.46 |",
+	)
+}
+
 func TestLabelsThatLookLikeSomethingElse(t *testing.T) {
 	for labels, pattern := range map[[2]string]string{
 		{"High", "high"}:          "The high ones (M = 12.9) trailed the High ones (M = {15.3/15.9})",
