@@ -3,6 +3,7 @@ package printed
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // This file decides which of the study's groups each printed mean, standard deviation and size is about.
@@ -54,10 +55,14 @@ func describeGroups(figures []figure) (descriptions []description, lone []figure
 
 // pairGroups pairs the means, spreads and sizes. Figures that are not the test's own count only if it lacks a mean.
 func (c *comparison) pairGroups() []pair {
-	var own, others []figure
+	var own, others, wholeSample []figure
+	hasGroupSize := slices.ContainsFunc(c.test.figures, func(f figure) bool { return c.isSizeLabelled(f, "n") })
 	for _, f := range c.test.figures {
 		switch {
 		case !f.quantity.describesGroup():
+		case hasGroupSize && c.isSizeLabelled(f, "N") && f.value == c.totalSize():
+			// Beside a group's n, this is the whole sample's size. It is right, and is not the other group's.
+			wholeSample = append(wholeSample, f)
 		case f.isOwn():
 			own = append(own, f)
 		default:
@@ -80,13 +85,21 @@ func (c *comparison) pairGroups() []pair {
 	default:
 		pairs = c.pairDescriptions(descriptions)
 	}
-	for _, f := range lone {
+	for _, f := range append(lone, wholeSample...) {
 		// In a paper, a size or a spread on its own is as likely to be about something else.
 		if pair := c.pairLone(f); pair.agrees || c.isExcerpt || !f.isLoose {
 			pairs = append(pairs, pair)
 		}
 	}
 	return pairs
+}
+
+func (c *comparison) isSizeLabelled(f figure, letter string) bool {
+	return f.quantity == N && strings.HasPrefix(f.phrase.in(c.test.text), letter)
+}
+
+func (c *comparison) totalSize() float64 {
+	return float64(c.reference.Groups[0].N + c.reference.Groups[1].N)
 }
 
 // withoutUnlike drops the tentative descriptions that seem to be of another outcome, or of another group.
@@ -189,7 +202,7 @@ func (c *comparison) pairOnlyDescription(only description) []pair {
 
 func (c *comparison) overallMean() float64 {
 	first, second := c.reference.Groups[0], c.reference.Groups[1]
-	return (first.Mean*float64(first.N) + second.Mean*float64(second.N)) / float64(first.N+second.N)
+	return (first.Mean*float64(first.N) + second.Mean*float64(second.N)) / c.totalSize()
 }
 
 func (c *comparison) pairBoth(first, second description) []pair {
@@ -228,8 +241,7 @@ func (c *comparison) pairLone(f figure) pair {
 	candidates := c.pairWithEither(description{f})
 	switch f.quantity {
 	case N:
-		total := c.reference.Groups[0].N + c.reference.Groups[1].N
-		candidates = betterFit(candidates, []pair{c.pair(f, float64(total))})
+		candidates = betterFit(candidates, []pair{c.pair(f, c.totalSize())})
 	case SE:
 		f.quantity = DifferenceSE
 		candidates = betterFit(candidates, []pair{c.pair(f, c.reference.StandardError)})

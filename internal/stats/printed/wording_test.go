@@ -201,6 +201,14 @@ func TestAnIntervalMayHaveAColumnForEachEnd(t *testing.T) {
 	)
 }
 
+func TestTheWholeSampleBesideOneGroupsSize(t *testing.T) {
+	expectTwins(t, seedlings(t),
+		"Of all plants ({N/n} = {15/16}), those in compost (n = 7) grew taller, t(12.8) = 3.44, p = .005.",
+		"Compost grew taller, t(12.8) = 3.44, p = .005, n = {7/9}, N = {15/14}.",
+		"Compost (N = 7) beat sand (N = {8/15}), t(12.8) = 3.44, p = .005.",
+	)
+}
+
 func TestLabelsThatLookLikeSomethingElse(t *testing.T) {
 	for labels, pattern := range map[[2]string]string{
 		{"High", "high"}:          "The high ones (M = 12.9) trailed the High ones (M = {15.3/15.9})",
