@@ -160,6 +160,9 @@ func (o *operator) printChange(change importer.Change, dryRun bool) {
 	for _, member := range change.Members {
 		fmt.Fprintf(o.stdout, "  %s: %s -> %s\n", member.Name, cmp.Or(member.Old, absent), cmp.Or(member.New, absent))
 	}
+	if change.Revoked {
+		fmt.Fprintln(o.stdout, "  it is revoked, and this change does not undo that")
+	}
 }
 
 func (o *operator) printImportCounts(counts importer.Counts, dryRun bool) {

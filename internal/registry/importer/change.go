@@ -18,6 +18,8 @@ type Change struct {
 	Replaces string
 	// Members are those that differ.
 	Members []ChangedMember
+	// Revoked means that a revocation overrules the new version, even if its own status is a yes.
+	Revoked bool
 }
 
 // A ChangedMember holds a member's old and new value as JSON that is safe to print.
@@ -99,7 +101,7 @@ func (r review) report(ctx context.Context, entry store.Entry) error {
 		return err
 	}
 
-	change := Change{Kind: entry.Kind, ID: entry.ID}
+	change := Change{Kind: entry.Kind, ID: entry.ID, Revoked: entry.Revocation != nil}
 	change.Members = changedMembers(record.Item{Record: was}, record.Item{Record: is})
 	if old.ID != entry.ID {
 		change.Replaces = old.ID
